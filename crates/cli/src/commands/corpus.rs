@@ -1,0 +1,181 @@
+//! `corpus`, and the flags of every command that reads one.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use phrasemark_corpus::{EncodedCorpus, Format, ReadOptions, Source, Spelling, Stats, encode, read};
+use phrasemark_io::{AtomicFile, Context as _, Error, Result};
+use phrasemark_suite::Observer;
+use phrasemark_trainer::{Model, list_pairs};
+use serde_json::json;
+
+use crate::context::{Context, STDOUT, with_stdout};
+
+#[derive(clap::Args)]
+pub(crate) struct Text {
+    /// Files, folders or tar archives, compressed or not; `-` for standard input; or data:NAME
+    #[arg(value_name = "CORPUS", required = true)]
+    sources: Vec<PathBuf>,
+    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]) or wikitext
+    #[arg(long, default_value = "auto", help_heading = "Reading")]
+    format: Format,
+    /// Make every letter lower case
+    #[arg(long, help_heading = "Reading")]
+    lowercase: bool,
+    /// Write every digit as 0
+    #[arg(long, help_heading = "Reading")]
+    zero_digits: bool,
+    /// Keep only the first of equal paragraphs
+    #[arg(long, help_heading = "Reading")]
+    drop_repeats: bool,
+    /// Stop after about this many tokens
+    #[arg(long, value_name = "N", help_heading = "Reading")]
+    max_tokens: Option<u64>,
+}
+
+impl Text {
+    fn spelling(&self) -> Spelling {
+        Spelling { lowercase: self.lowercase, zero_digits: self.zero_digits }
+    }
+
+    fn sources(&self, context: &Context) -> Result<(Vec<Source>, ReadOptions)> {
+        if let Some(path) = self.sources.iter().find(|path| EncodedCorpus::is_at(path)) {
+            return Err(Error::in_file(
+                path,
+                "is an encoded corpus, which can only be given alone, with no reading flags, to train, stats or pairs",
+            ));
+        }
+        let mut options = ReadOptions::default();
+        (options.format, options.drop_repeats, options.max_tokens) = (self.format, self.drop_repeats, self.max_tokens);
+        Ok((self.sources.iter().map(|path| Ok(Source::Path(context.path(path)?))).collect::<Result<_>>()?, options))
+    }
+
+    /// The corpus, if it was given already encoded.
+    fn stored(&self) -> Result<Option<EncodedCorpus>> {
+        let no_flags = self.spelling() == Spelling::default()
+            && self.format == Format::Auto
+            && !self.drop_repeats
+            && self.max_tokens.is_none();
+        match &self.sources[..] {
+            [path] if no_flags && EncodedCorpus::is_at(path) => EncodedCorpus::open(path).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Opens the corpus, or encodes it into a nameless file in the folder `scratch`.
+    pub fn encoded(&self, scratch: &Path, context: &Context) -> Result<EncodedCorpus> {
+        if let Some(corpus) = self.stored()? {
+            return Ok(corpus);
+        }
+        let (sources, options) = self.sources(context)?;
+        EncodedCorpus::temporary(
+            &sources,
+            &options,
+            self.spelling(),
+            scratch,
+            &*context.terminal.begin("read the corpus"),
+        )
+    }
+
+    /// Refuses an output that would replace an input.
+    pub fn create_output(&self, path: &Path) -> Result<AtomicFile> {
+        let output = path.canonicalize().ok();
+        if output.is_some() && self.sources.iter().any(|source| source.canonicalize().ok() == output) {
+            return Err(Error::Settings(format!(
+                "{} is also the corpus; give the output another name",
+                path.display()
+            )));
+        }
+        AtomicFile::create(path)
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Corpus {
+    /// Print the tokens, a paragraph a line, with phrases as [[New York]]
+    #[command(after_help = "Example:\n  phrasemark corpus text data:wikipedia | head")]
+    Text(Text),
+    /// Count documents, tokens and phrases
+    #[command(after_help = "Example:\n  phrasemark corpus stats data:wikipedia --drop-repeats")]
+    Stats(Text),
+    /// Print a model's target and context pairs, with the whole window and no word dropped
+    #[command(
+        after_help = "Example:\n  echo 'to [[New York]] has' | phrasemark corpus pairs - --model sphrase --window 1"
+    )]
+    Pairs {
+        #[command(flatten)]
+        text: Text,
+        /// word2vec, sphrase, sphrase-r, sphrase-nu or placebo
+        #[arg(long, default_value = "word2vec", help_heading = None)]
+        model: Model,
+        /// Words or units on each side
+        #[arg(long, default_value_t = 5, value_name = "N", help_heading = None)]
+        window: usize,
+        /// For the models that draw at random
+        #[arg(long, default_value_t = 1, value_name = "N", help_heading = None)]
+        seed: u64,
+    },
+    /// Store a corpus as word ids, so that many trainings need not read its text again
+    #[command(after_help = "Example:\n  phrasemark corpus encode articles/ --lowercase -o articles.corpus")]
+    Encode {
+        #[command(flatten)]
+        text: Text,
+        /// The file to write
+        #[arg(long, short, value_name = "FILE", help_heading = None)]
+        output: PathBuf,
+    },
+}
+
+impl Corpus {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let json = context.options.json;
+        match self {
+            Self::Text(text) => with_stdout(|out| {
+                let (sources, options) = text.sources(context)?;
+                let stats = read(&sources, &options, &|_, _| (), |paragraph| {
+                    let line = paragraph.to_string();
+                    let line = text.spelling().apply(&line);
+                    if json { writeln!(out, "{}", json!({ "text": line })) } else { writeln!(out, "{line}") }
+                        .context("write to it", STDOUT)
+                })?;
+                stats.refuse_empty(&sources)
+            }),
+            Self::Stats(text) => {
+                let count = || {
+                    let (sources, options) = text.sources(context)?;
+                    let stats = read(&sources, &options, &*context.terminal.begin("read the corpus"), |_| Ok(()))?;
+                    stats.refuse_empty(&sources).map(|()| stats)
+                };
+                print_stats(&text.stored()?.map_or_else(count, |corpus| Ok(corpus.stats().clone()))?, context)
+            }
+            Self::Pairs { text, model, window, seed } => with_stdout(|out| {
+                list_pairs(&text.encoded(&std::env::temp_dir(), context)?, model, window, seed, |target, word| {
+                    let written = if json {
+                        writeln!(out, "{}", json!({ "target": target, "context": word }))
+                    } else {
+                        writeln!(out, "{target}\t{word}")
+                    };
+                    written.context("write to it", STDOUT)
+                })
+            }),
+            Self::Encode { text, output } => {
+                let ((sources, options), mut file) = (text.sources(context)?, text.create_output(&output)?);
+                let stats = encode(
+                    &sources,
+                    &options,
+                    text.spelling(),
+                    &mut file,
+                    &*context.terminal.begin("read the corpus"),
+                )?;
+                file.commit()?;
+                print_stats(&stats, context)
+            }
+        }
+    }
+}
+
+fn print_stats(stats: &Stats, context: &Context) -> Result<()> {
+    let mut fields = json!(stats);
+    fields["percent_in_phrases"] = ((1e4 * stats.phrase_tokens() as f64 / stats.tokens as f64).round() / 100.0).into();
+    context.print_fields(&fields)
+}

@@ -1,0 +1,104 @@
+//! `eval`: a task's flags are changes to its section of a profile.
+
+use std::path::PathBuf;
+
+use phrasemark_io::Result;
+use phrasemark_report::{Task, write_report};
+use phrasemark_suite::{Profile, Suite};
+
+use super::change;
+use super::reproduce::print_results;
+use crate::context::Context;
+
+#[derive(clap::Args)]
+pub(crate) struct Common {
+    /// word2vec text or binary, or GloVe
+    vectors: PathBuf,
+    /// Where the data and settings come from: sample, quick, standard or a TOML file
+    #[arg(long, default_value = "standard")]
+    profile: String,
+    /// Change a key of the profile
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Also write a report into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Eval {
+    /// Train a BiLSTM-CRF on the frozen vectors, over several seeds
+    #[command(after_help = "Example:\n  phrasemark eval ner words.bin --seeds 2 --epochs 5")]
+    Ner {
+        #[command(flatten)]
+        common: Common,
+        /// Taggers to train [default: 10]
+        #[arg(long, value_name = "N")]
+        seeds: Option<u64>,
+        /// Epochs for each [default: 20]
+        #[arg(long, value_name = "N")]
+        epochs: Option<u32>,
+        /// A CoNLL file to train on, in place of CoNLL-2003
+        #[arg(long, alias = "ner-train", value_name = "FILE", requires = "dev", requires = "test")]
+        train: Option<String>,
+        /// A CoNLL file that picks the best epoch
+        #[arg(long, alias = "ner-dev", value_name = "FILE")]
+        dev: Option<String>,
+        /// A CoNLL file to score
+        #[arg(long, alias = "ner-test", value_name = "FILE")]
+        test: Option<String>,
+    },
+    /// Answer word analogies by 3CosAdd
+    #[command(after_help = "Example:\n  phrasemark eval analogy words.bin --cap 30000")]
+    Analogy {
+        #[command(flatten)]
+        common: Common,
+        /// Four words a line [default: word2vec's 19,544 questions]
+        #[arg(long, value_name = "FILE")]
+        questions: Option<String>,
+        /// Use only this many words, from the top of the file [default: 300000]
+        #[arg(long, value_name = "N")]
+        cap: Option<usize>,
+        /// Tell apart words that differ only in case
+        #[arg(long)]
+        exact_case: bool,
+    },
+}
+
+/// A user's file goes by its own name in results.
+fn name_of(file: &str) -> &str {
+    file.rsplit(['/', '\\', ':']).find(|part| !part.is_empty()).unwrap_or(file)
+}
+
+/// A change that makes a file the only entry of a table of named sets.
+fn only_set(key: &str, file: Option<&str>) -> Option<String> {
+    Some(format!("{key} = {{ {} = {} }}", serde_json::json!(name_of(file?)), serde_json::json!(file?)))
+}
+
+impl Eval {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (task, common, flags) = match self {
+            Self::Ner { common, seeds, epochs, train, dev, test } => {
+                let sets = [change("ner.train", train), change("ner.dev", dev), only_set("ner.test", test.as_deref())];
+                (
+                    Task::Ner,
+                    common,
+                    [&sets[..], &[change("ner.seeds", seeds), change("ner.tagger.epochs", epochs)]].concat(),
+                )
+            }
+            Self::Analogy { common, questions, cap, exact_case } => {
+                let set =
+                    [change("analogy.name", questions.as_deref().map(name_of)), change("analogy.questions", questions)];
+                let rules =
+                    [change("analogy.rules.cap", cap), change("analogy.rules.exact_case", exact_case.then_some(true))];
+                (Task::Analogy, common, [set, rules].concat())
+            }
+        };
+        let changes: Vec<String> = flags.into_iter().flatten().chain(common.set).collect();
+        let (profile, store) = (Profile::load(&common.profile, &changes, &context.assets)?, context.store()?);
+        let results =
+            Suite::new(&store, context.options.simd, &context.terminal).evaluate(&profile, task, common.vectors)?;
+        common.out.iter().try_for_each(|out| write_report(&results, out))?;
+        print_results(&results, context)
+    }
+}

@@ -1,0 +1,38 @@
+//! Turns files into paragraphs of tokens with phrase spans, and those into an encoded corpus.
+//!
+//! The stages: `source` cuts files into pieces, `wikitext` and `marked` strip each piece's markup,
+//! `tokenise` splits it, [`read`] filters and counts, and [`EncodedCorpus`] stores word ids.
+//!
+//! ```
+//! use phrasemark_corpus::{ReadOptions, Source, read};
+//!
+//! let source = Source::bytes("fox", "See [[Vulpes vulpes|red fox]] run.");
+//! let mut lines = Vec::new();
+//! read(&[source], &ReadOptions::default(), &|_, _| (), |paragraph| Ok(lines.push(paragraph.to_string())))?;
+//! assert_eq!(lines, ["See [[red fox]] run ."]);
+//! # Ok::<(), phrasemark_io::Error>(())
+//! ```
+
+mod encoded;
+mod encoder;
+mod marked;
+mod overlap;
+mod read;
+mod source;
+mod text;
+mod tokenise;
+mod wikitext;
+
+pub use encoded::{EncodedCorpus, Token, WordId};
+pub use encoder::{Spelling, encode};
+pub use overlap::Overlap;
+pub use read::{ReadOptions, Stats, read};
+pub use source::{Format, Source};
+pub use text::{MAX_PHRASE, Paragraph};
+pub use tokenise::tokenise;
+
+/// A digest of this crate's source, for cache keys.
+pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+
+#[cfg(test)]
+mod tests;

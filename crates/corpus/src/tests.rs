@@ -1,0 +1,185 @@
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn read_with(sources: &[Source], options: &ReadOptions) -> (String, Stats) {
+    let mut lines = Vec::new();
+    let stats = read(sources, options, &|_, _| (), |paragraph| {
+        lines.push(paragraph.to_string());
+        Ok(())
+    });
+    (lines.join("\n"), stats.unwrap())
+}
+
+fn read_as(format: Format, text: &str) -> (String, Stats) {
+    read_with(&[Source::bytes("t", text)], &ReadOptions { format, ..Default::default() })
+}
+
+fn encoded(text: &str, spelling: Spelling) -> phrasemark_io::Result<EncodedCorpus> {
+    EncodedCorpus::temporary(
+        &[Source::bytes("t", text)],
+        &Default::default(),
+        spelling,
+        &std::env::temp_dir(),
+        &|_, _| (),
+    )
+}
+
+#[test]
+fn tokens_follow_conll() {
+    for (text, tokens) in [
+        ("He didn't, can't and won't.", "He did n't , ca n't and wo n't ."),
+        ("John’s dogs' “bone”; I'd've", "John 's dogs ' \" bone \" ; I 'd 've"),
+        ("O'Brien's well-known U.S.-led 20-year-old", "O'Brien 's well-known U.S.-led 20-year-old"),
+        (
+            "$1,250.50 (3%) at 10:30 a.m. on 1996–08–22, 1/2 .500 +3",
+            "$ 1,250.50 ( 3 % ) at 10:30 a.m. on 1996-08-22 , 1/2 .500 +3",
+        ),
+        ("Mr. J. R. Smith of AT&T Inc. paid US$5 in the U.S.", "Mr. J. R. Smith of AT&T Inc. paid US$ 5 in the U.S."),
+        (
+            "the end.The war—World War I. So... and/or a_b a*b",
+            "the end . The war -- World War I . So ... and / or a _ b a * b",
+        ),
+        ("cafe\u{301} Straße हिन्दी x\u{a0}y", "café Straße हिन्दी x y"),
+    ] {
+        assert_eq!(tokenise(text).join(" "), tokens);
+    }
+}
+
+#[test]
+fn wikitext_leaves_prose_and_phrases() {
+    for (source, text) in [
+        ("{{box|k={{in|1}}|m=[[Z]]}}Owls fly.", "Owls fly ."),
+        ("It is {{convert|7|km|mi}} long.", "It is 7 km long ."),
+        ("{{Convert|2|to|3|m|abbr=on}} on {{USS|Owl|BB-1}}", "2 to 3 m on [[USS Owl]]"),
+        ("[[File:o.png|thumb|An [[owl]] rests]]Night.", "Night ."),
+        ("[[image:o|by [http://x.example Al]]]Night[[Datei:o.JPG|mini|Eule]].", "Night ."),
+        ("See [[Vulpes vulpes|red fox]] run.", "See [[red fox]] run ."),
+        (
+            "[[barn owl]]s of [[New York]]'s [[New York]]-based [[owl]]",
+            "[[barn owls]] of [[New York]] 's [[New York-based]] owl",
+        ),
+        ("A<ref name=x>{{cite|t}}</REF> b<ref name=x /> k<!-- d -->.<br>E<sup>2</sup>", "A b k . E2"),
+        ("'''Owls''' ({{IPA|aul}}; ''Strix'') ({{x}}) of ''Titanic'''s deck", "Owls ( Strix ) of Titanic 's deck"),
+        ("One\ntwo\n\n== Head ==\n* three\n{|\n|a\n{|\n|}\nb\n|}\nfour", "One two\nthree\nfour"),
+        ("A\n==References==\n* b\n===More===\nc\n==Life==\nD\n[[Category:E]]\n[[fr:F]]", "A\nD"),
+        ("[http://x.example/a the site] at https://x.example/b?c=d now __NOTOC__", "the site at now"),
+        ("1<U+2013>2&nbsp;caf<U+00E9> &amp; x < y <nowiki>[[a|b]]</nowiki>", "1-2 café & x < y [ [ a | b ] ]"),
+        ("{{open\n| a = b\nText [[here\n\nand }} there", "there"),
+        ("{{open\n| a = b\nText [[here\n\nand there", "open\nText here\nand there"),
+        ("#REDIRECT [[Owl]]", ""),
+    ] {
+        assert_eq!(read_as(Format::Wikitext, source).0, text, "{source}");
+    }
+    assert_eq!(read_as(Format::Auto, "{{a}} {{nowrap|b}} {{c|{{d}}}}").1.dropped_templates, 3);
+}
+
+#[test]
+fn the_format_is_told_from_the_content() {
+    assert_eq!(read_as(Format::Auto, "a [[b c]]\nd | e [[f | g]]").0, "a [[b c]]\nd | e [[f | g]]");
+    assert_eq!(read_as(Format::Auto, "a [[x|b c]]\r\nd").0, "a [[b c]] d");
+}
+
+#[test]
+fn a_link_of_over_ten_tokens_is_plain_words() {
+    let (text, stats) = read_as(Format::Auto, "[[a b c d e f g h i j]] [[a b c d e f g h i j k]] [[a]] [[ b");
+    assert_eq!(text, "[[a b c d e f g h i j]] a b c d e f g h i j k a [ [ b");
+    assert_eq!((stats.phrases, stats.long_phrases, stats.phrase_tokens()), (1, 1, 10));
+}
+
+#[test]
+fn unclosed_and_deep_markup_is_read_to_its_end() {
+    for opening in ["{{", "[[", "<ref>", "<a ", "[[a|", "{{nowrap|", "(", "&", "[http://x ", "]]]", "a's"] {
+        let (text, _) = read_as(Format::Wikitext, &format!("{}\n\nOwls fly.", opening.repeat(100_000)));
+        assert!(text.ends_with("Owls fly ."), "{opening}");
+    }
+}
+
+#[test]
+fn one_endless_line_loses_no_token_or_phrase() {
+    let (text, stats) = read_as(Format::Auto, &"x [[p q]] ".repeat(200_000));
+    assert_eq!((stats.documents, stats.tokens, stats.phrases), (1, 600_000, 200_000));
+    assert!(text.lines().all(|line| line.split(' ').count() <= 10_000));
+}
+
+#[test]
+fn repeats_and_evaluation_text_are_dropped_and_counted() {
+    let shared = "one two three four five six seven eight nine ten eleven twelve-thirteen";
+    let mut options = ReadOptions { drop_repeats: true, ..Default::default() };
+    options.exclude.add("So ONE two three , four five six seven eight nine ten eleven twelve - thirteen".split(' '));
+    let twelve = shared.trim_end_matches("-thirteen");
+    let sources = [format!("'''Gone'''\n\n{shared}"), format!("kept\n{shared}\nkept\n{twelve}")]
+        .map(|text| Source::bytes("t", text));
+    let (text, stats) = read_with(&sources, &options);
+    assert_eq!(text, format!("kept\n{twelve}"));
+    assert_eq!((stats.overlapping, stats.repeated_paragraphs), (2, 1));
+}
+
+#[test]
+fn folders_and_archives_give_a_document_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("b", "two"), ("a", "one"), (".DS_Store", "\0")] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut archive = tar::Builder::new(Vec::new());
+    for name in ["a", ".DS_Store", "b"] {
+        archive.append_path_with_name(folder.path().join(name), name).unwrap();
+    }
+    for source in [Source::Path(folder.path().into()), Source::bytes("t.tar", archive.into_inner().unwrap())] {
+        let (text, stats) = read_with(&[source], &Default::default());
+        assert_eq!((text.as_str(), stats.documents), ("one\ntwo", 2));
+    }
+}
+
+#[test]
+fn encoding_ranks_words_and_keeps_boundaries() {
+    let corpus = encoded("b [[A 12]]\na 34 a", Spelling { lowercase: true, zero_digits: true }).unwrap();
+    assert_eq!(corpus.words(), ["a", "00", "b"]);
+    assert_eq!(corpus.counts(), [3, 2, 1]);
+    assert_eq!(corpus.vocabulary_size(2), 2);
+    let mut tokens = Vec::new();
+    corpus.read_chunk(0, &mut tokens).unwrap();
+    let found: Vec<_> = tokens.iter().map(|token| (token.word().0, token.starts_paragraph(), token.joined())).collect();
+    assert_eq!(
+        found,
+        [(2, true, false), (0, false, false), (1, false, true), (0, true, false), (1, false, false), (0, false, false)]
+    );
+    assert!(encoded("", Spelling::default()).err().unwrap().to_string().contains("0 tokens read"));
+}
+
+#[test]
+fn a_cut_or_newer_encoded_corpus_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("c");
+    let mut file = phrasemark_io::AtomicFile::create(&path).unwrap();
+    encode(&[Source::bytes("t", "a b c")], &Default::default(), Spelling::default(), &mut file, &|_, _| ()).unwrap();
+    file.commit().unwrap();
+    let mut bytes = fs::read(&path).unwrap();
+    for length in 0..bytes.len() {
+        fs::write(&path, &bytes[..length]).unwrap();
+        assert!(EncodedCorpus::open(&path).is_err(), "{length}");
+    }
+    bytes[12] = 2;
+    fs::write(&path, &bytes).unwrap();
+    assert!(EncodedCorpus::open(&path).err().unwrap().to_string().contains("upgrade"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn printed_text_reads_back_the_same(text in r"(\[\[|\]\]|n't|'s|Mr|U\.S|[aAsé01 .,:'&$+|\[\]{=\n–-]){0,30}") {
+        let (printed, _) = read_as(Format::Text, &text);
+        prop_assert_eq!(read_as(Format::Auto, &printed).0, printed);
+    }
+
+    #[test]
+    fn any_wikitext_gives_clean_tokens(text in r"(\[\[|\]\]|\{\{|\}\}|<ref>|</ref>|<nowiki>|</nowiki>|<!--|<U\+|convert|&#1;|://|''|__|[aé(){}<>|=:;& \n\x01]){0,40}") {
+        let (printed, stats) = read_as(Format::Wikitext, &text);
+        prop_assert_eq!(printed.split_whitespace().count() as u64, stats.tokens);
+        prop_assert!(!printed.contains(|c: char| c.is_control() && c != '\n'));
+    }
+}

@@ -1,0 +1,156 @@
+//! Tokenised paragraphs with their phrases.
+
+use std::fmt;
+use std::ops::Range;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+use crate::tokenise::split;
+
+/// Stands before a phrase in text whose markup is gone. Readers blank any in the user's own text.
+pub(crate) const OPEN: char = '\u{1}';
+/// Stands after a phrase.
+pub(crate) const CLOSE: char = '\u{2}';
+
+/// The most tokens in a phrase, as in the SPhrase paper. Longer links become plain words.
+pub const MAX_PHRASE: usize = 10;
+/// Longer paragraphs are cut, between units, so that one-line corpora such as text8 fit in memory.
+pub(crate) const MAX_PARAGRAPH: usize = 10_000;
+/// Longer tokens are data and not words; they are dropped and counted.
+const MAX_TOKEN_BYTES: usize = 200;
+
+/// Where a token lies in [`Text::buffer`].
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    start: u32,
+    end: u32,
+    /// Whether it is in one phrase with the token before it.
+    joined: bool,
+}
+
+/// The paragraphs of one piece of a corpus.
+#[derive(Default)]
+pub(crate) struct Text {
+    buffer: String,
+    places: Vec<Place>,
+    paragraphs: Vec<Range<usize>>,
+    pub long_phrases: u64,
+    pub long_tokens: u64,
+    pub dropped_templates: u64,
+}
+
+impl Text {
+    /// Tokenises one paragraph, in which phrases stand between [`OPEN`] and [`CLOSE`].
+    ///
+    /// The marks never move a token's edges, so every model sees the same tokens: a token that a
+    /// phrase only touches, as in `[[New York]]-based`, belongs to it whole.
+    pub fn push(&mut self, marked: &str) {
+        let (start, first) = (self.buffer.len(), self.places.len());
+        let spans = if marked.is_ascii() || is_nfc_quick(marked.chars()) == IsNormalized::Yes {
+            self.append(marked)
+        } else {
+            self.append(&marked.nfc().collect::<String>())
+        };
+        split(&self.buffer[start..], |token| {
+            if token.len() > MAX_TOKEN_BYTES {
+                self.long_tokens += 1;
+            } else {
+                self.places.push(Place {
+                    start: (start + token.start) as u32,
+                    end: (start + token.end) as u32,
+                    joined: false,
+                });
+            }
+        });
+        let mut rest = &mut self.places[first..];
+        for span in spans.into_iter().filter(|span| !span.is_empty()) {
+            let before = rest.iter().take_while(|place| place.end as usize <= span.start).count();
+            let inside = rest[before..].iter().take_while(|place| (place.start as usize) < span.end).count();
+            let phrase;
+            (phrase, rest) = rest[before..].split_at_mut(inside);
+            if inside > MAX_PHRASE {
+                self.long_phrases += 1;
+            } else {
+                phrase.iter_mut().skip(1).for_each(|place| place.joined = true);
+            }
+        }
+        self.end_paragraph(first);
+    }
+
+    /// Copies text in the plain typography of the task data, and returns its phrases' byte ranges.
+    fn append(&mut self, mut marked: &str) -> Vec<Range<usize>> {
+        let (mut spans, mut open) = (Vec::new(), None);
+        loop {
+            let plain = marked.bytes().position(|byte| !(b' '..=b'~').contains(&byte)).unwrap_or(marked.len());
+            self.buffer.push_str(&marked[..plain]);
+            let mut chars = marked[plain..].chars();
+            let Some(c) = chars.next() else { return spans };
+            marked = chars.as_str();
+            match c {
+                OPEN => open = Some(self.buffer.len()),
+                CLOSE => spans.extend(open.take().map(|start| start..self.buffer.len())),
+                '‘' | '’' | '‚' | '‛' | '′' => self.buffer.push('\''),
+                '“' | '”' | '„' | '‟' | '″' => self.buffer.push('"'),
+                '‐' | '‑' | '‒' | '–' | '−' => self.buffer.push('-'),
+                '—' | '―' => self.buffer.push_str(" -- "),
+                '…' => self.buffer.push_str(" ... "),
+                '\u{ad}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => {}
+                _ if c.is_whitespace() || c.is_control() || c == '\u{200b}' => self.buffer.push(' '),
+                _ => self.buffer.push(c),
+            }
+        }
+    }
+
+    fn end_paragraph(&mut self, mut first: usize) {
+        while first < self.places.len() {
+            let mut end = self.places.len().min(first + MAX_PARAGRAPH);
+            while self.places.get(end).is_some_and(|place| place.joined) {
+                end -= 1;
+            }
+            self.paragraphs.push(first..end);
+            first = end;
+        }
+    }
+
+    pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph<'_>> {
+        self.paragraphs.iter().map(|range| Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] })
+    }
+}
+
+/// A run of tokens that no window crosses. It prints with spaces between and `[[phrases]]` marked.
+#[derive(Clone, Copy)]
+pub struct Paragraph<'a> {
+    buffer: &'a str,
+    places: &'a [Place],
+}
+
+impl<'a> Paragraph<'a> {
+    /// The tokens, in order.
+    pub fn tokens(self) -> impl ExactSizeIterator<Item = &'a str> {
+        self.places.iter().map(|place| &self.buffer[place.start as usize..place.end as usize])
+    }
+
+    /// The units, in order: each is a phrase or a lone word.
+    pub fn units(self) -> impl Iterator<Item = Paragraph<'a>> {
+        self.places.chunk_by(|_, next| next.joined).map(move |places| Paragraph { places, ..self })
+    }
+
+    /// The text from the first token to the last, as it was spaced.
+    pub(crate) fn source(self) -> &'a str {
+        &self.buffer[self.places[0].start as usize..self.places[self.places.len() - 1].end as usize]
+    }
+}
+
+impl fmt::Display for Paragraph<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (at, token) in self.tokens().enumerate() {
+            let joins_next = self.places.get(at + 1).is_some_and(|next| next.joined);
+            let joined = self.places[at].joined;
+            f.write_str(if at > 0 { " " } else { "" })?;
+            f.write_str(if joins_next && !joined { "[[" } else { "" })?;
+            f.write_str(token)?;
+            f.write_str(if joined && !joins_next { "]]" } else { "" })?;
+        }
+        Ok(())
+    }
+}

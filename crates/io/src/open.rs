@@ -1,0 +1,149 @@
+//! Opens files by content, not by extension.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use crate::{Context, Error, Result};
+
+/// A buffered stream of bytes.
+pub type Reader<'a> = Box<dyn BufRead + 'a>;
+
+const BUFFER: usize = 1 << 18;
+/// How much of a stream's start is kept for recognising its format.
+const HEAD: u64 = 1 << 16;
+/// Compression inside compression is followed this far, which also stops self-containing files.
+const MAX_LAYERS: usize = 3;
+
+/// A stream with any gzip, bzip2 or zstd compression undone, whose start can be looked at.
+pub struct Input<'a> {
+    path: PathBuf,
+    head: Vec<u8>,
+    rest: Box<dyn Read + 'a>,
+}
+
+impl<'a> Input<'a> {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::new("standard input", io::stdin());
+        }
+        Self::new(path, File::open(path).context("open it", path)?)
+    }
+
+    /// Wraps any stream; `path` names it in errors.
+    pub fn new(path: impl AsRef<Path>, stream: impl Read + 'a) -> Result<Self> {
+        let path = path.as_ref();
+        let mut input = Self::unchanged(path, Box::new(stream))?;
+        for _ in 0..=MAX_LAYERS {
+            // The multi-stream decoders matter: the plain ones end silently after one stream.
+            let decoder: Box<dyn Read> = match input.head[..] {
+                [0x1f, 0x8b, 8, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(input.into_reader())),
+                [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..] | [b'B', b'Z', b'h', _, 0x17, 0x72, ..] => {
+                    Box::new(bzip2::bufread::MultiBzDecoder::new(input.into_reader()))
+                }
+                [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                    Box::new(zstd::Decoder::with_buffer(input.into_reader()).context("read it", path)?)
+                }
+                [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => return Err(unsupported(path, "an xz file")),
+                [b'7', b'z', 0xbc, 0xaf, ..] => return Err(unsupported(path, "a 7z archive")),
+                [b'P', b'K', 3, 4, ..] => return Err(unsupported(path, "a zip archive or an Office document")),
+                _ => return Ok(input),
+            };
+            input = Self::unchanged(path, decoder)?;
+        }
+        Err(Error::in_file(path, format!("is compressed more than {MAX_LAYERS} times over; unpack it first")))
+    }
+
+    fn unchanged(path: &Path, mut rest: Box<dyn Read + 'a>) -> Result<Self> {
+        let mut head = Vec::new();
+        rest.by_ref().take(HEAD).read_to_end(&mut head).context("read it", path)?;
+        Ok(Self { path: path.into(), head, rest })
+    }
+
+    /// The name that errors use.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The first 64 KiB, or all of a shorter stream.
+    pub fn head(&self) -> &[u8] {
+        &self.head
+    }
+
+    /// Whether the stream is a tar archive.
+    pub fn is_tar(&self) -> bool {
+        matches!(self.head.get(257..263), Some(b"ustar\0" | b"ustar ")) && self.head[..257].contains(&0)
+    }
+
+    /// Gives `each` the name and content of every file in a tar archive but the hidden ones, for as
+    /// long as it returns true. Returns whether it reached the end.
+    pub fn for_each_member(self, mut each: impl FnMut(&Path, &mut dyn Read) -> Result<bool>) -> Result<bool> {
+        let path = self.path.clone();
+        let mut archive = tar::Archive::new(self.into_reader());
+        for entry in archive.entries().context("read it", &path)? {
+            let mut entry = entry.context("read it", &path)?;
+            let name = entry.path().context("read it", &path)?.into_owned();
+            if entry.header().entry_type().is_file() && !is_hidden(&name) && !each(&name, &mut entry)? {
+                return Ok(false);
+            }
+        }
+        // A compressed stream's checksum lies past the archive's end mark.
+        io::copy(&mut archive.into_inner(), &mut io::sink()).context("read it", &path)?;
+        Ok(true)
+    }
+
+    /// Turns UTF-16 into UTF-8 and drops a leading byte-order mark. Other bytes pass unchanged.
+    pub fn into_text(mut self) -> Result<Self> {
+        if self.head.starts_with(b"\xef\xbb\xbf") {
+            self.head.drain(..3);
+        }
+        let Some(encoding) = utf16(&self.head) else { return Ok(self) };
+        let path = self.path.clone();
+        let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+        let decoder = builder.encoding(Some(encoding)).strip_bom(true).build(self.into_reader());
+        Self::unchanged(&path, Box::new(decoder))
+    }
+
+    /// All the bytes, from the start.
+    pub fn into_reader(self) -> Reader<'a> {
+        let capacity = if self.head.len() < HEAD as usize - 3 { 1 } else { BUFFER };
+        Box::new(Cursor::new(self.head).chain(BufReader::with_capacity(capacity, self.rest)))
+    }
+}
+
+/// UTF-16 shows by its mark, or else by the zero byte that pads each ASCII character.
+fn utf16(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    match head {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(encoding_rs::UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(encoding_rs::UTF_16BE),
+        _ => None,
+    }
+}
+
+fn unsupported(path: &Path, kind: &str) -> Error {
+    Error::in_file(path, format!("is {kind}, which is not read; unpack or export it first"))
+}
+
+/// `.git`, `.DS_Store` and the like are no part of anyone's data.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// A folder's entries in order of name, without the hidden ones.
+pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut entries: Vec<PathBuf> = entries.context("list it", folder)?;
+    entries.retain(|entry| !is_hidden(entry));
+    entries.sort();
+    Ok(entries)
+}
+
+/// A stream, and a function that is told the size of each read from it.
+pub struct Metered<R, F>(pub R, pub F);
+
+impl<R: Read, F: FnMut(u64)> Read for Metered<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|read| self.1(*read as u64))
+    }
+}

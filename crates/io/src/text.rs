@@ -1,0 +1,136 @@
+//! Reads text a line at a time, whatever its encoding and line ends.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use crate::{Context, Error, Input, Reader, Result};
+
+/// The longest line of a table, in bytes. A vector of 100,000 dimensions fits several times.
+const MAX_LINE: usize = 1 << 24;
+
+/// Reads bytes as UTF-8, and any that are not as Windows-1252, the usual meaning of "Latin-1".
+///
+/// The result is borrowed exactly when the bytes were UTF-8.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let mut text = String::with_capacity(bytes.len() + 16);
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+    }
+    Cow::Owned(text)
+}
+
+/// One line, without its line end.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// What the line holds.
+    pub text: &'a str,
+    /// Its number, from 1.
+    pub number: u64,
+    /// The file that it is in.
+    pub path: &'a Path,
+}
+
+impl Line<'_> {
+    /// An error that names this line.
+    pub fn error(&self, problem: impl Into<String>) -> Error {
+        Error::at_line(self.path, self.number, problem)
+    }
+
+    /// Logs a warning that names this line.
+    pub fn warn(&self, problem: impl std::fmt::Display) {
+        log::warn!("{}:{}: {problem}", self.path.display(), self.number);
+    }
+}
+
+/// The lines of a text file. LF, CRLF and a lone CR each end a line.
+pub struct Lines<'a> {
+    path: PathBuf,
+    reader: Reader<'a>,
+    bytes: Vec<u8>,
+    decoded: String,
+    number: u64,
+    after_cr: bool,
+}
+
+impl<'a> Lines<'a> {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(Input::open(path)?)
+    }
+
+    /// Reads text held in memory; `name` stands for it in errors.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: impl AsRef<[u8]> + 'a) -> Result<Self> {
+        Self::new(Input::new(name, Cursor::new(bytes))?)
+    }
+
+    /// Reads an opened stream.
+    pub fn new(input: Input<'a>) -> Result<Self> {
+        let path = input.path().to_owned();
+        let reader = input.into_text()?.into_reader();
+        Ok(Self { path, reader, bytes: Vec::new(), decoded: String::new(), number: 0, after_cr: false })
+    }
+
+    /// The name that errors use.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The next line, or `None` at the end.
+    pub fn read(&mut self) -> Result<Option<Line<'_>>> {
+        if !self.fill()? {
+            return Ok(None);
+        }
+        self.number += 1;
+        let mut line = Line { text: "", number: self.number, path: &self.path };
+        if memchr::memchr(0, &self.bytes).is_some() {
+            return Err(line.error("holds a zero byte, so it is not text; check that this is the right file"));
+        }
+        line.text = match decode(&self.bytes) {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => {
+                if self.decoded.is_empty() {
+                    line.warn("not UTF-8; such bytes are read as Latin-1 (Windows-1252)");
+                }
+                self.decoded = text;
+                &self.decoded
+            }
+        };
+        if let Some(rest) = line.text.strip_prefix('\u{feff}') {
+            line.warn("dropped a byte-order mark inside the file, as left by joining files");
+            line.text = rest;
+        }
+        Ok(Some(line))
+    }
+
+    /// Puts the next line's bytes in `self.bytes`; false at the end.
+    fn fill(&mut self) -> Result<bool> {
+        self.bytes.clear();
+        loop {
+            let buffer = self.reader.fill_buf().context("read it", &self.path)?;
+            if buffer.is_empty() {
+                return Ok(!self.bytes.is_empty());
+            }
+            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            let taken = end.unwrap_or(buffer.len());
+            self.bytes.extend_from_slice(&buffer[..taken]);
+            self.after_cr = end.is_some_and(|at| buffer[at] == b'\r');
+            self.reader.consume(taken + usize::from(end.is_some()));
+            if self.bytes.len() > MAX_LINE {
+                let problem = "the line is over the limit of 16 MiB; check that this is the right file";
+                return Err(Error::at_line(&self.path, self.number + 1, problem));
+            }
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Named entities: CoNLL files, a span scorer that agrees with conlleval, and a BiLSTM-CRF.
+//!
+//! ```
+//! use phrasemark_io::Lines;
+//!
+//! let rows = "x I-X I-X\ny O O\nz I-Y O\n";
+//! let evaluation = phrasemark_ner::Evaluation::read(Lines::from_bytes("rows", rows)?)?;
+//! assert_eq!(format!("{:.2}", evaluation.score.total().f1()), "66.67");
+//! # Ok::<(), phrasemark_io::Error>(())
+//! ```
+
+mod baseline;
+mod conll;
+mod evaluation;
+mod model;
+mod score;
+mod tags;
+
+pub use baseline::NameList;
+pub use conll::{Dataset, Sentence};
+pub use evaluation::Evaluation;
+pub use model::{Epoch, Settings, Tagger};
+pub use score::{Counts, Score};
+pub use tags::{Scheme, Span};
+
+/// A digest of this crate's source, for cache keys.
+pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,24 @@
+//! A BiLSTM-CRF (Lample et al. 2016) over frozen word vectors, with no other features.
+//!
+//! Candle holds the weights and drives the backward pass. Each layer is one custom operation with
+//! its own gradient, since stock operations step an LSTM several times more slowly.
+
+mod adam;
+mod affine;
+mod crf;
+mod inputs;
+mod labels;
+mod lstm;
+mod network;
+mod packing;
+mod settings;
+mod tagger;
+mod tensors;
+
+pub use settings::Settings;
+pub use tagger::{Epoch, Tagger};
+
+type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,64 @@
+//! The weights, and the layers from input vectors to emission scores.
+
+use candle_core::{Result, Shape, Tensor, Var};
+use phrasemark_simd::Level;
+use rand::{Rng as _, RngExt};
+
+use super::affine::Affine;
+use super::lstm::Lstm;
+use super::packing::Packing;
+use super::tensors::tensor;
+use super::{Rng, Settings};
+
+pub(super) struct Network {
+    pub lstm: Var,
+    pub output: Var,
+    pub transitions: Var,
+    pub level: Level,
+}
+
+/// Dropout from our own generator, since Candle's cannot be seeded.
+pub(super) struct Dropout<'a> {
+    pub share: f64,
+    pub rng: &'a mut Rng,
+}
+
+impl Dropout<'_> {
+    fn apply(&mut self, x: &Tensor) -> Result<Tensor> {
+        let mut draws = vec![0_u16; x.elem_count()];
+        self.rng.fill_bytes(bytemuck::cast_slice_mut(&mut draws));
+        let (under, kept) = ((self.share * 65_536.0) as u16, (1.0 - self.share).recip() as f32);
+        x * tensor(draws.into_iter().map(|draw| if draw < under { 0.0 } else { kept }).collect(), x.shape())?
+    }
+}
+
+impl Network {
+    /// Weights start uniform within ±1/√(fan-in), as PyTorch's do; transitions start at 0.
+    pub fn new(inputs: usize, tags: usize, settings: &Settings, level: Level, rng: &mut Rng) -> Result<Self> {
+        let (hidden, directions) = (settings.hidden, 1 + usize::from(settings.bidirectional));
+        let mut uniform = |shape: Shape, fan_in: usize| {
+            let bound = (fan_in as f32).sqrt().recip();
+            Var::from_tensor(&tensor(
+                (0..shape.elem_count()).map(|_| rng.random_range(-bound..bound)).collect(),
+                shape,
+            )?)
+        };
+        Ok(Self {
+            lstm: uniform((directions, inputs + 1 + hidden, 4 * hidden).into(), hidden)?,
+            output: uniform((directions * hidden + 1, tags).into(), directions * hidden)?,
+            transitions: Var::from_tensor(&tensor(vec![0.0; (tags + 2) * tags], (tags + 2, tags))?)?,
+            level,
+        })
+    }
+
+    pub fn variables(&self) -> Vec<Var> {
+        vec![self.lstm.clone(), self.output.clone(), self.transitions.clone()]
+    }
+
+    /// rows × inputs to rows × tags.
+    pub fn emissions(&self, x: &Tensor, packing: &Packing, mut dropout: Option<Dropout>) -> Result<Tensor> {
+        let mut drop = |x: &Tensor| dropout.as_mut().map_or_else(|| Ok(x.clone()), |dropout| dropout.apply(x));
+        let states = drop(x)?.apply_op2(&self.lstm, Lstm::new(self.level, packing))?;
+        drop(&states)?.apply_op2(&self.output, Affine(self.level))
+    }
+}

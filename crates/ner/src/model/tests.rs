@@ -1,0 +1,247 @@
+use std::sync::Arc;
+
+use candle_core::{D, IndexOp, Result, Tensor, Var};
+use candle_nn::ops::sigmoid;
+use candle_nn::{AdamW, Optimizer, ParamsAdamW};
+use phrasemark_simd::Level;
+use phrasemark_vectors::{Lookup, Vectors};
+use rand::{RngExt, SeedableRng};
+
+use super::adam::Adam;
+use super::crf::{Crf, viterbi};
+use super::labels::Labels;
+use super::network::Network;
+use super::packing::Packing;
+use super::tensors::tensor;
+use super::*;
+use crate::Score;
+use crate::tests::dataset;
+
+fn random(shape: &[usize], rng: &mut Rng) -> Tensor {
+    tensor((0..shape.iter().product()).map(|_| rng.random_range(-1.0..1.0)).collect(), shape).unwrap()
+}
+
+fn values(tensor: &Tensor) -> Vec<f32> {
+    tensor.flatten_all().unwrap().to_vec1().unwrap()
+}
+
+fn assert_close(a: &Tensor, b: &Tensor, what: &str) {
+    assert_eq!(a.dims(), b.dims());
+    assert!(
+        values(a).iter().zip(values(b)).all(|(a, b)| (a - b).abs() < 2e-5 * (1.0 + b.abs())),
+        "{what}: {a} and {b}"
+    );
+}
+
+/// A small network, and a batch whose sizes fill no register evenly.
+struct Case {
+    network: Network,
+    x: Var,
+    packing: Packing,
+    gold: Vec<Vec<usize>>,
+    allowed: Arc<[bool]>,
+}
+
+impl Case {
+    fn new(level: Level, hidden: usize, bidirectional: bool) -> Self {
+        let rng = &mut Rng::seed_from_u64(1);
+        let labels = Labels::new(["X"].into_iter());
+        let network =
+            Network::new(3, 5, &Settings { hidden, bidirectional, ..Default::default() }, level, rng).unwrap();
+        network.transitions.set(&random(&[7, 5], rng)).unwrap();
+        let gold = vec![vec![0, 1, 2, 3, 4], vec![1, 3, 0], vec![4, 4, 0], vec![4]];
+        let packing = Packing::new(gold.iter().map(Vec::len).collect());
+        Self { network, x: Var::from_tensor(&random(&[12, 3], rng)).unwrap(), packing, gold, allowed: labels.allowed }
+    }
+
+    fn variables(&self) -> Vec<Var> {
+        [self.network.variables(), vec![self.x.clone()]].concat()
+    }
+
+    fn fused(&self) -> Result<Tensor> {
+        let crf = Crf::new(&self.packing, self.packing.pack(|sentence, at| self.gold[sentence][at]), &self.allowed);
+        self.network.emissions(&self.x, &self.packing, None)?.apply_op2(&self.network.transitions, crf)
+    }
+
+    /// The twin: stock Candle operations, a sentence and a token at a time.
+    fn plain(&self) -> Result<Tensor> {
+        let barred = tensor(self.allowed.iter().map(|allowed| if *allowed { 0.0 } else { -1e4 }).collect(), (7, 5))?;
+        let transitions = self.network.transitions.add(&barred)?;
+        let mut losses = Vec::new();
+        for (sentence, gold) in self.gold.iter().enumerate() {
+            let emissions = self.plain_emissions(&self.packing.rows_of(sentence))?;
+            let mut alpha = (transitions.i(5)? + &emissions[0])?;
+            let mut path = alpha.i(gold[0])?;
+            for at in 1..gold.len() {
+                alpha = (transitions.i(..5)?.broadcast_add(&alpha.unsqueeze(1)?)?.log_sum_exp(0)? + &emissions[at])?;
+                path = (path + transitions.i((gold[at - 1], gold[at]))? + emissions[at].i(gold[at])?)?;
+            }
+            let all = (alpha + transitions.i(6)?)?.log_sum_exp(0)?;
+            losses.push((all - path - transitions.i((6, gold[gold.len() - 1]))?)?);
+        }
+        Tensor::stack(&losses, 0)
+    }
+
+    fn plain_emissions(&self, rows: &[usize]) -> Result<Vec<Tensor>> {
+        let (directions, _, wide) = self.network.lstm.dims3()?;
+        let one = tensor(vec![1.0], 1)?;
+        let times =
+            |parts: &[Tensor], weights: &Tensor| Tensor::cat(parts, 0)?.unsqueeze(0)?.matmul(weights)?.squeeze(0);
+        let mut states = vec![Vec::new(); rows.len()];
+        for direction in 0..directions {
+            let mut cell = tensor(vec![0.0; wide / 4], wide / 4)?;
+            let mut state = cell.clone();
+            for step in 0..rows.len() {
+                let at = if direction == 0 { step } else { rows.len() - 1 - step };
+                let gates = times(&[self.x.i(rows[at])?, one.clone(), state], &self.network.lstm.i(direction)?)?
+                    .chunk(4, D::Minus1)?;
+                cell = ((sigmoid(&gates[1])? * cell)? + (sigmoid(&gates[0])? * gates[2].tanh()?)?)?;
+                state = (sigmoid(&gates[3])? * cell.tanh()?)?;
+                states[at].push(state.clone());
+            }
+        }
+        states.into_iter().map(|states| times(&[states, vec![one.clone()]].concat(), &self.network.output)).collect()
+    }
+}
+
+/// Sentences weigh differently, so that a mix-up between them shows.
+fn weighted(losses: Result<Tensor>) -> Tensor {
+    (losses.unwrap() * tensor(vec![1.0, 0.5, 2.0, 0.25], 4).unwrap()).unwrap().sum_all().unwrap()
+}
+
+#[test]
+fn fused_losses_and_gradients_agree_with_stock_candle() {
+    for level in Level::available() {
+        for (hidden, bidirectional) in [(19, true), (4, false)] {
+            let case = Case::new(level, hidden, bidirectional);
+            assert_close(&case.fused().unwrap(), &case.plain().unwrap(), "losses");
+            let (fused, plain) =
+                (weighted(case.fused()).backward().unwrap(), weighted(case.plain()).backward().unwrap());
+            for variable in case.variables() {
+                assert_close(fused.get(&variable).unwrap(), plain.get(&variable).unwrap(), level.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn gradients_agree_with_finite_differences() {
+    let case = Case::new(Level::best(), 3, true);
+    let gradients = weighted(case.fused()).backward().unwrap();
+    for variable in case.variables() {
+        let start = values(&variable);
+        for (at, gradient) in values(gradients.get(&variable).unwrap()).into_iter().enumerate() {
+            let [up, down, _] = [0.02, -0.02, 0.0].map(|by| {
+                let mut nudged = start.clone();
+                nudged[at] += by;
+                variable.set(&tensor(nudged, variable.shape()).unwrap()).unwrap();
+                weighted(case.fused()).to_scalar::<f32>().unwrap()
+            });
+            assert!(((up - down) / 0.04 - gradient).abs() < 5e-4, "{:?} at {at}", variable.shape());
+        }
+    }
+}
+
+#[test]
+fn a_sentence_scores_the_same_alone_and_in_a_batch() {
+    let case = Case::new(Level::best(), 19, true);
+    let together = case.network.emissions(&case.x, &case.packing, None).unwrap();
+    let alone = case.network.emissions(&case.x.i(3..4).unwrap(), &Packing::new(vec![1]), None).unwrap();
+    assert_eq!(values(&alone), values(&together.i(3).unwrap()));
+}
+
+fn losses_at_zero(lengths: &[usize], allowed: &[bool]) -> Vec<f32> {
+    let packing = Packing::new(lengths.to_vec());
+    let zeros = |rows: usize| tensor(vec![0.0; rows * 3], (rows, 3)).unwrap();
+    values(
+        &zeros(packing.rows())
+            .apply_op2(&zeros(5), Crf::new(&packing, vec![0; packing.rows()], &allowed.into()))
+            .unwrap(),
+    )
+}
+
+#[test]
+fn with_no_scores_the_loss_counts_the_paths() {
+    assert_eq!(losses_at_zero(&[2, 1], &[true; 15]), [9_f32.ln(), 3_f32.ln()]);
+}
+
+#[test]
+fn forbidden_moves_are_neither_summed_nor_decoded() {
+    // The tags are O, B and I. I may neither follow O nor start a sentence.
+    let allowed: Vec<bool> = (0..15).map(|at| at != 2 && at != 11).collect();
+    assert_eq!(losses_at_zero(&[2], &allowed), [5_f32.ln()]);
+    let decode =
+        |allowed: &[bool]| viterbi(&Packing::new(vec![2]), &[5.0, 0.0, 0.0, 0.0, 0.0, 5.0], &[0.0; 15], allowed);
+    assert_eq!(decode(&[true; 15]), [[0, 2]]);
+    assert_eq!(decode(&allowed), [[0, 0]]);
+}
+
+#[test]
+fn viterbi_finds_the_path_with_the_least_loss() {
+    let (rng, labels, packing) = (&mut Rng::seed_from_u64(2), Labels::new(["X"].into_iter()), Packing::new(vec![4]));
+    let paths = (0..625).map(|n| vec![n % 5, n / 5 % 5, n / 25 % 5, n / 125]);
+    let legal: Vec<_> = paths.filter(|path| labels.encode(&labels.decode(path), 4) == *path).collect();
+    for _ in 0..30 {
+        let (emissions, transitions) = (random(&[4, 5], rng), random(&[7, 5], rng));
+        let loss = |path: &Vec<usize>| {
+            values(&emissions.apply_op2(&transitions, Crf::new(&packing, path.clone(), &labels.allowed)).unwrap())[0]
+        };
+        assert!((legal.iter().map(|path| (-loss(path)).exp()).sum::<f32>() - 1.0).abs() < 1e-5);
+        let best = legal.iter().min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap();
+        assert_eq!(viterbi(&packing, &values(&emissions), &values(&transitions), &labels.allowed)[0], *best);
+    }
+}
+
+#[test]
+fn adam_agrees_with_candles_on_clipped_gradients() {
+    let rng = &mut Rng::seed_from_u64(3);
+    let start = random(&[37], rng);
+    let (ours, theirs) = (Var::from_tensor(&start).unwrap(), Var::from_tensor(&start).unwrap());
+    let mut fused = Adam::new(vec![ours.clone()], 5.0).unwrap();
+    fused.set_learning_rate(0.01);
+    let mut stock =
+        AdamW::new(vec![theirs.clone()], ParamsAdamW { lr: 0.01, weight_decay: 0.0, ..Default::default() }).unwrap();
+    for size in [0.1, 30.0, 1.0, 4.0] {
+        let gradient = (random(&[37], rng) * size).unwrap();
+        let length = values(&gradient).iter().map(|value| f64::from(value * value)).sum::<f64>().sqrt();
+        fused.backward_step(&ours.mul(&gradient).unwrap().sum_all().unwrap()).unwrap();
+        stock
+            .backward_step(&(theirs.mul(&gradient).unwrap().sum_all().unwrap() * (5.0 / length).min(1.0)).unwrap())
+            .unwrap();
+        assert_close(&ours, &theirs, "weights");
+    }
+}
+
+#[test]
+fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
+    // Only the word after it tells what kind of name `washington` is.
+    let text =
+        "washington B-PER\nthen O\nspoke O\n\nwashington B-LOC\nthen O\nflooded O\n\nin O\nnew B-LOC\nyork I-LOC\n\n";
+    let (training, dev) = (dataset(&text.repeat(20)).unwrap(), dataset(text).unwrap());
+    let vectors = Vectors::new(["washington", "then", "spoke", "flooded", "new", "york"], 8, vec![0.0; 48])
+        .unwrap()
+        .randomised(1);
+    let lookup = Lookup::new(&vectors);
+    let train = |seed, bidirectional| {
+        let settings =
+            Settings { hidden: 12, batch: 4, epochs: 12, learning_rate: 0.03, bidirectional, ..Default::default() };
+        let tagger = Tagger::train(&lookup, [&training, &dev], &settings, seed, Level::best(), &|_, _| ()).unwrap();
+        let f1 = Score::of(&dev, &tagger.tag(dev.sentences.iter().map(|sentence| &sentence.tokens[..])).unwrap())
+            .total()
+            .f1();
+        assert_eq!(f1, tagger.epochs().iter().map(|epoch| epoch.dev_f1).fold(0.0, f64::max));
+        (f1, values(&tagger.network.lstm))
+    };
+    let first = train(1, true);
+    assert_eq!(first.0, 100.0);
+    assert!(first == train(1, true) && first.1 != train(2, true).1);
+    assert!(train(1, false).0 < 100.0);
+}
+
+#[test]
+fn vectors_that_cover_nothing_are_refused() {
+    let (set, vectors) = (dataset("x B-X").unwrap(), Vectors::new(["y"], 1, vec![1.0]).unwrap());
+    let lookup = Lookup::new(&vectors);
+    let error = Tagger::train(&lookup, [&set, &set], &Default::default(), 1, Level::best(), &|_, _| ()).err().unwrap();
+    assert!(error.to_string().contains("none of its tokens has a vector"));
+}

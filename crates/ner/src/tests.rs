@@ -1,0 +1,122 @@
+use phrasemark_io::{Lines, Result};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+pub fn dataset(text: &str) -> Result<Dataset> {
+    Dataset::read(Lines::from_bytes("f", text)?)
+}
+
+fn counts(text: &str) -> (u64, u64, u64) {
+    let total = Evaluation::read(Lines::from_bytes("f", text).unwrap()).unwrap().score.total();
+    (total.gold, total.found, total.correct)
+}
+
+fn edges(text: &str) -> Vec<(usize, usize)> {
+    dataset(text).unwrap().sentences[0].spans.iter().map(|span| (span.start, span.end)).collect()
+}
+
+#[test]
+fn document_markers_are_not_sentences_wherever_they_stand() {
+    for text in
+        ["-DOCSTART- O\n\nOslo B-LOC\n\n-DOCSTART- O\n\nx O\n", "Oslo B-LOC\n\n-DOCSTART- O\n\nx O\n\n-DOCSTART- O\n"]
+    {
+        let set = dataset(text).unwrap();
+        assert_eq!((set.documents(), set.sentences.len(), set.tokens().count()), (2, 2, 2));
+    }
+}
+
+#[test]
+fn a_hash_is_a_token() {
+    let set = dataset("#oslo B-LOC\n# O\n3 O\n").unwrap();
+    assert_eq!((set.tokens().count(), set.entities().count()), (3, 1));
+}
+
+#[test]
+fn files_as_people_save_them_read_the_same() {
+    let read =
+        |text: &str| dataset(text).unwrap().sentences.into_iter().map(|s| (s.tokens, s.spans)).collect::<Vec<_>>();
+    for text in
+        ["\u{feff}x\tB-PER\r\n\t\r\n\r\n\u{feff}y\tO", "word tag\nx b-per\n\ny o\n", "\n x  NN  U-PER \n\ny NN O\n"]
+    {
+        assert_eq!(read(text), read("x B-PER\n\ny O\n"), "{text:?}");
+    }
+    assert_eq!(read("x\tO\nNew York\tB-LOC")[0].0, ["x", "New York"]);
+}
+
+#[test]
+fn malformed_lines_are_named() {
+    for (text, message) in [
+        ("x O\ny\n", "f:2: `y` is not a token and a tag"),
+        ("x NN O\ny O\n", "f:2: has 2 columns where the first row has 3"),
+        ("x O\ny PER\n", "f:2: `PER` is not a tag"),
+        ("x B-\n", "f:1: `B-` is not a tag"),
+        ("x,O\n", "not by commas"),
+        ("# sent_id = 1\nx O\n", "no comments"),
+        ("\n", "holds no tokens"),
+    ] {
+        let error = dataset(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn every_scheme_gives_the_same_spans() {
+    for (text, scheme) in [
+        ("x I-X\ny B-X\nz I-X\n", Scheme::Iob1),
+        ("x B-X\ny B-X\nz I-X\n", Scheme::Iob2),
+        ("x S-X\ny B-X\nz E-X\n", Scheme::Bioes),
+        ("x U-X\ny B-X\nz L-X\n", Scheme::Bioes),
+    ] {
+        assert_eq!((edges(text), dataset(text).unwrap().scheme), (vec![(0, 1), (1, 3)], scheme));
+    }
+}
+
+#[test]
+fn spans_are_counted_as_conlleval_counts_them() {
+    assert_eq!(counts("x I-X I-X\ny O O\nz I-Y O\n"), (2, 1, 1));
+    assert_eq!(counts("x O O\ny B-X I-X\nz I-X I-X\n"), (1, 1, 1));
+    assert_eq!(counts("x B-X B-X\r\n\r\ny O O\r\n"), (1, 1, 1));
+    assert_eq!(counts("x B-X B-X\ny I-X I-Y\n\nz I-X I-X\n"), (2, 3, 1));
+}
+
+#[test]
+fn the_report_has_conllevals_layout() {
+    let report = Evaluation::read(Lines::from_bytes("f", "x B-X B-X\n\ny B-Y O\n").unwrap()).unwrap().to_string();
+    let expected = [
+        "processed 2 tokens with 2 phrases; found: 1 phrases; correct: 1.",
+        "accuracy:  50.00%; precision: 100.00%; recall:  50.00%; FB1:  66.67",
+        "                X: precision: 100.00%; recall: 100.00%; FB1: 100.00  1",
+        "                Y: precision:   0.00%; recall:   0.00%; FB1:   0.00  0",
+    ];
+    assert!(report.lines().eq(expected), "{report}");
+}
+
+#[test]
+fn files_that_drift_apart_are_not_scored() {
+    let score = |predicted: &str| {
+        Evaluation::read_apart(Lines::from_bytes("g", "x B-X\ny O\n\nz O")?, Lines::from_bytes("p", predicted)?)
+    };
+    assert_eq!(score("x I-X\ny O\n\nz O").unwrap().score.total().f1(), 100.0);
+    assert!(score("x B-X\nw O\n\nz O").unwrap_err().to_string().starts_with("p:2: has `w` where g:2 has `y`"));
+    assert!(score("x B-X\ny O").unwrap_err().to_string().contains("1 sentences where g has 2"));
+}
+
+#[test]
+fn the_name_list_takes_the_longest_name_with_one_type() {
+    let training = dataset("a B-X\nb I-X\n\na B-Y\n\nc B-X\n\nc B-Y").unwrap();
+    let found = NameList::new(&training).tag(&["c", "a", "b", "a"].map(String::from));
+    assert_eq!(found, [Span { start: 1, end: 3, kind: "X".into() }, Span { start: 3, end: 4, kind: "Y".into() }]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn spans_survive_bioes(texts in prop::collection::vec("O|[BIES]-[XY]", 1..12)) {
+        let read: Vec<_> = texts.iter().map(|text| tags::Tag::parse(text).unwrap()).collect();
+        let spans = tags::spans(&read);
+        prop_assert_eq!(tags::spans(&tags::bioes(&spans, read.len())), spans);
+    }
+}

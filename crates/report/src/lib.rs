@@ -1,0 +1,24 @@
+//! From `results.json` to statistics and tables. This crate does not know how results are made.
+//!
+//! ```
+//! let summary = phrasemark_report::Summary::of(&[90.0, 91.0, 92.0]).unwrap();
+//! assert_eq!((summary.mean, summary.deviation), (91.0, Some(1.0)));
+//! ```
+
+mod details;
+mod folder;
+mod ranges;
+mod render;
+mod results;
+mod summary;
+mod table;
+mod tables;
+
+pub use details::{CorpusFacts, Curve, Details, Training};
+pub use folder::{headline, write_report};
+pub use ranges::{Finding, Ranges};
+pub use results::{DataFile, Key, Results, Row, Run, Task};
+pub use summary::{Summary, rounded};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,4 @@
+//! One module for each output format. Each makes sure that text stays text.
+
+pub(crate) mod csv;
+pub(crate) mod markdown;

@@ -1,0 +1,118 @@
+//! What our kernels need beyond pulp's portable operations.
+
+use bytemuck::cast;
+use pulp::Simd;
+
+/// An instruction set's register of `f32` lanes.
+pub trait Lanes: Simd {
+    /// Loads as many of `values` as fit a register; missing lanes are zero.
+    #[inline(always)]
+    fn load(self, values: &[f32]) -> Self::f32s {
+        match values.get(..Self::F32_LANES) {
+            Some(full) => bytemuck::pod_read_unaligned(bytemuck::cast_slice(full)),
+            None => self.partial_load_f32s(values),
+        }
+    }
+
+    /// Stores as many lanes as fit `values`.
+    #[inline(always)]
+    fn store(self, values: &mut [f32], register: Self::f32s) {
+        match values.get_mut(..Self::F32_LANES) {
+            Some(full) => full.copy_from_slice(bytemuck::cast_slice(&[register])),
+            None => self.partial_store_f32s(values, register),
+        }
+    }
+
+    /// The sum of each of eight registers' lanes.
+    #[inline(always)]
+    fn sums(self, registers: [Self::f32s; 8]) -> [f32; 8] {
+        let mut sums = [0.0; 8];
+        for (sum, register) in sums.iter_mut().zip(registers) {
+            *sum = self.reduce_sum_f32s(register);
+        }
+        sums
+    }
+
+    /// eˣ, to a relative error of 10⁻⁵, with x held within ±60 so that products stay normal.
+    #[inline(always)]
+    fn exp(self, x: Self::f32s) -> Self::f32s {
+        // Adding 1.5 × 2²³ rounds to a whole number, which lands in the mantissa's low bits;
+        // 127 more makes those bits the exponent field of 2ⁿ.
+        let shift = self.splat_f32s(12_582_912.0 + 127.0);
+        let x = self.min_f32s(self.splat_f32s(60.0), self.max_f32s(self.splat_f32s(-60.0), x));
+        let shifted = self.mul_add_e_f32s(x, self.splat_f32s(std::f32::consts::LOG2_E), shift);
+        let rest = self.mul_add_e_f32s(self.sub_f32s(shifted, shift), self.splat_f32s(-std::f32::consts::LN_2), x);
+        let mut series = self.splat_f32s(1.0 / 720.0);
+        for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
+            series = self.mul_add_e_f32s(series, rest, self.splat_f32s(coefficient));
+        }
+        self.mul_f32s(series, cast(self.wrapping_dyn_shl_u32s(cast(shifted), self.splat_u32s(23))))
+    }
+
+    /// 1 / (1 + e⁻ˣ).
+    #[inline(always)]
+    fn sigmoid(self, x: Self::f32s) -> Self::f32s {
+        let one = self.splat_f32s(1.0);
+        self.div_f32s(one, self.add_f32s(one, self.exp(self.neg_f32s(x))))
+    }
+
+    /// tanh x, as 2σ(2x) − 1.
+    #[inline(always)]
+    fn tanh(self, x: Self::f32s) -> Self::f32s {
+        self.mul_add_e_f32s(self.sigmoid(self.add_f32s(x, x)), self.splat_f32s(2.0), self.splat_f32s(-1.0))
+    }
+}
+
+impl Lanes for pulp::Scalar {}
+
+#[cfg(target_arch = "aarch64")]
+impl Lanes for pulp::aarch64::Neon {}
+
+/// Sums as a tree that transposes as it adds: about a third of the work of eight reductions.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{__m256, __m512};
+
+    use bytemuck::cast;
+    use pulp::x86::{V3, V4};
+    use pulp::{f32x8, f32x16};
+
+    impl super::Lanes for V3 {
+        #[inline(always)]
+        fn sums(self, registers: [f32x8; 8]) -> [f32; 8] {
+            let avx = self.avx;
+            let r: [__m256; 8] = cast(registers);
+            let low = avx._mm256_hadd_ps(avx._mm256_hadd_ps(r[0], r[1]), avx._mm256_hadd_ps(r[2], r[3]));
+            let high = avx._mm256_hadd_ps(avx._mm256_hadd_ps(r[4], r[5]), avx._mm256_hadd_ps(r[6], r[7]));
+            cast(avx._mm256_add_ps(
+                avx._mm256_permute2f128_ps::<0x20>(low, high),
+                avx._mm256_permute2f128_ps::<0x31>(low, high),
+            ))
+        }
+    }
+
+    /// In each 128-bit quarter: the sums of `a`'s two pairs, then of `b`'s.
+    #[inline(always)]
+    fn add_pairs(simd: V4, a: __m512, b: __m512) -> __m512 {
+        let avx = simd.avx512f;
+        avx._mm512_add_ps(avx._mm512_shuffle_ps::<0x88>(a, b), avx._mm512_shuffle_ps::<0xdd>(a, b))
+    }
+
+    /// The sums of `a`'s two pairs of quarters, then of `b`'s.
+    #[inline(always)]
+    fn add_quarters(simd: V4, a: __m512, b: __m512) -> __m512 {
+        let avx = simd.avx512f;
+        avx._mm512_add_ps(avx._mm512_shuffle_f32x4::<0x88>(a, b), avx._mm512_shuffle_f32x4::<0xdd>(a, b))
+    }
+
+    impl super::Lanes for V4 {
+        #[inline(always)]
+        fn sums(self, registers: [f32x16; 8]) -> [f32; 8] {
+            let r: [__m512; 8] = cast(registers);
+            let low = add_pairs(self, add_pairs(self, r[0], r[1]), add_pairs(self, r[2], r[3]));
+            let high = add_pairs(self, add_pairs(self, r[4], r[5]), add_pairs(self, r[6], r[7]));
+            let halves = add_quarters(self, low, high);
+            cast::<_, [[f32; 8]; 2]>(add_quarters(self, halves, halves))[0]
+        }
+    }
+}

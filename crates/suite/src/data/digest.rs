@@ -1,0 +1,47 @@
+//! SHA-256 of files, and of sets of files.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use phrasemark_io::{Context, Result};
+use sha2::{Digest, Sha256};
+
+/// Copies a stream, and returns its digest in hex and its length.
+pub(crate) fn copy(from: &mut dyn Read, source: &Path, to: &mut dyn Write, target: &Path) -> Result<(String, u64)> {
+    let (mut hasher, mut buffer, mut length) = (Sha256::new(), vec![0; 1 << 16], 0);
+    loop {
+        match from.read(&mut buffer) {
+            Ok(0) => return Ok((hex(hasher), length)),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            read => {
+                let bytes = &buffer[..read.context("read it", source)?];
+                hasher.update(bytes);
+                to.write_all(bytes).context("write it", target)?;
+                length += bytes.len() as u64;
+            }
+        }
+    }
+}
+
+pub(crate) fn of_stream(stream: &mut dyn Read, path: &Path) -> Result<String> {
+    Ok(copy(stream, path, &mut io::sink(), path)?.0)
+}
+
+/// The digest of a list of lines.
+pub(crate) fn of_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
+    hex(lines.into_iter().fold(Sha256::new(), |hasher, line| hasher.chain_update(line).chain_update("\n")))
+}
+
+/// The digest of a file; for a folder, that of its entries' digests in order of name.
+pub(crate) fn of_path(path: &Path) -> Result<String> {
+    if !path.is_dir() {
+        return of_stream(&mut File::open(path).context("open it", path)?, path);
+    }
+    let digests = phrasemark_io::list_folder(path)?.iter().map(|entry| of_path(entry)).collect::<Result<Vec<_>>>()?;
+    Ok(of_lines(digests.iter().map(String::as_str)))
+}
+
+fn hex(hasher: Sha256) -> String {
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}

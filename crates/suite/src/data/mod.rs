@@ -1,0 +1,239 @@
+//! Finds data: in the cache, then in a mirror, then at its URL, and always by its digest.
+
+mod digest;
+mod fetch;
+mod manifest;
+mod set;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use phrasemark_io::{Error, Lines, Result, sweep_abandoned, write_atomically};
+use phrasemark_report::DataFile;
+use serde::{Deserialize, Serialize};
+
+use self::fetch::{Origin, is_url};
+use self::manifest::Entry;
+pub use self::manifest::{Dataset, Manifest};
+use crate::{Assets, Observer};
+
+/// Names data: `data:wikigold` or `data:conll2003/eng.train` from the manifest, or else a path.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(transparent)]
+pub struct DataRef(pub PathBuf);
+
+impl DataRef {
+    /// Whether this names an entry of the manifest, and not a path.
+    pub fn is_listed(&self) -> bool {
+        self.listed().is_some()
+    }
+
+    fn listed(&self) -> Option<&str> {
+        self.0.to_str()?.strip_prefix("data:")
+    }
+
+    /// A name that gives away no folder of the user's.
+    pub(crate) fn name(&self) -> String {
+        self.listed()
+            .map_or_else(|| self.0.file_name().unwrap_or(self.0.as_os_str()).to_string_lossy().into(), String::from)
+    }
+
+    pub(crate) fn is_sample(&self) -> bool {
+        self.listed().is_some_and(|name| name.starts_with("sample/"))
+    }
+}
+
+impl Serialize for DataRef {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&format!("{}{}", if self.is_listed() { "data:" } else { "" }, self.name()))
+    }
+}
+
+/// A step's input. Only its digest goes into the step's key, so moving it changes nothing.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Artifact {
+    #[serde(skip)]
+    pub path: PathBuf,
+    pub digest: String,
+}
+
+impl Artifact {
+    pub fn lines(&self) -> Result<Lines<'static>> {
+        Lines::open(&self.path)
+    }
+}
+
+/// Where a dataset would come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Place {
+    /// It is in the cache.
+    Cache,
+    /// It is in the mirror's folder.
+    Mirror,
+    /// It must be downloaded.
+    Download,
+}
+
+/// The datasets, and the places to look for them.
+pub struct Store {
+    manifest: Manifest,
+    sample: &'static [(&'static str, &'static str)],
+    cache: PathBuf,
+    mirror: Option<String>,
+    offline: bool,
+    /// What has been checked so far.
+    found: Mutex<BTreeMap<DataRef, (Artifact, DataFile)>>,
+}
+
+impl Store {
+    /// `cache` defaults to the user's cache folder, and `mirror` to `../shared/datasets` if that
+    /// exists. With `offline`, the public URLs are never tried.
+    pub fn new(assets: &Assets, cache: Option<PathBuf>, mirror: Option<String>, offline: bool) -> Result<Self> {
+        let own_folder = || {
+            let base = etcetera::choose_base_strategy()
+                .map_err(|error| Error::Settings(format!("{error}; name a folder with --cache")))?;
+            Ok(etcetera::BaseStrategy::cache_dir(&base).join("phrasemark"))
+        };
+        if let Some(mirror) = mirror.as_ref().filter(|mirror| !is_url(mirror) && !Path::new(mirror).is_dir()) {
+            return Err(Error::in_file(
+                mirror,
+                "the mirror is neither a folder nor a URL; check --mirror and PHRASEMARK_MIRROR",
+            ));
+        }
+        let mirror =
+            mirror.or_else(|| Some("../shared/datasets".to_owned()).filter(|beside| Path::new(beside).is_dir()));
+        let (manifest, cache) = (Manifest::parse(assets.manifest)?, cache.map_or_else(own_folder, Ok)?);
+        Ok(Self { manifest, sample: assets.sample, cache, mirror, offline, found: Mutex::default() })
+    }
+
+    /// The manifest.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// The cache's folder.
+    pub fn cache(&self) -> &Path {
+        &self.cache
+    }
+
+    /// Where a dataset is, going by names alone.
+    pub fn place(&self, dataset: &Dataset) -> Place {
+        let place = |entry: &Entry| match &self.mirror {
+            _ if self.cached(&entry.path).exists() => Place::Cache,
+            Some(mirror) if Path::new(mirror).join(&entry.path).exists() => Place::Mirror,
+            _ => Place::Download,
+        };
+        dataset.files.iter().map(place).max().unwrap_or(Place::Cache)
+    }
+
+    /// Makes sure that the cache holds a dataset, and returns its files.
+    pub fn fetch(&self, dataset: &Dataset, observer: &dyn Observer) -> Result<Vec<PathBuf>> {
+        dataset.files.iter().map(|entry| self.obtain(dataset, entry, observer)).collect()
+    }
+
+    /// Each of a dataset's files in the cache, with whether its digest is right if it is there.
+    pub fn verify(&self, dataset: &Dataset) -> Vec<(PathBuf, Option<bool>)> {
+        let files = dataset.files.iter().map(|entry| (self.cached(&entry.path), entry));
+        files.map(|(path, entry)| (path.clone(), path.exists().then(|| is_whole(entry, &path)))).collect()
+    }
+
+    /// The path of some data, which is fetched first if need be.
+    pub fn path(&self, data: &DataRef, observer: &dyn Observer) -> Result<PathBuf> {
+        Ok(self.resolve(data, observer)?.path)
+    }
+
+    /// Finds and checks data, once.
+    pub(crate) fn resolve(&self, data: &DataRef, observer: &dyn Observer) -> Result<Artifact> {
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((artifact, _)) = found.get(data) {
+            return Ok(artifact.clone());
+        }
+        let (artifact, dataset) = match data.listed() {
+            Some(name) if data.is_sample() => (self.unpack_sample(name)?, None),
+            Some(name) => {
+                let (dataset, entry) = self.manifest.entry(name)?;
+                (Artifact { path: self.obtain(dataset, entry, observer)?, digest: entry.sha256.clone() }, Some(dataset))
+            }
+            None if data.0 == Path::new("-")
+                || data.0.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) =>
+            {
+                return Err(Error::in_file(
+                    &data.0,
+                    "is read more than once here, so it cannot be a pipe; save it as a file first",
+                ));
+            }
+            None => (Artifact { path: data.0.clone(), digest: digest::of_path(&data.0)? }, None),
+        };
+        let (licence, credit) = dataset.map(|dataset| (dataset.licence.clone(), dataset.credit.clone())).unzip();
+        found.insert(
+            data.clone(),
+            (artifact.clone(), DataFile { name: data.name(), sha256: artifact.digest.clone(), licence, credit }),
+        );
+        Ok(artifact)
+    }
+
+    /// What is known of data that has been resolved.
+    pub(crate) fn describe(&self, data: &DataRef) -> Option<DataFile> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner).get(data).map(|(_, file)| file.clone())
+    }
+
+    fn cached(&self, path: &str) -> PathBuf {
+        self.cache.join("data").join(path)
+    }
+
+    fn unpack_sample(&self, name: &str) -> Result<Artifact> {
+        let Some((_, text)) = self.sample.iter().find(|(file, _)| name.strip_prefix("sample/") == Some(file)) else {
+            let names: Vec<&str> = self.sample.iter().map(|(file, _)| *file).collect();
+            return Err(Error::Settings(format!("there is no data:{name}; the sample holds {}", names.join(", "))));
+        };
+        let path = self.cached(name);
+        if !std::fs::read(&path).is_ok_and(|held| held == text.as_bytes()) {
+            write_atomically(&path, text)?;
+        }
+        Ok(Artifact { digest: digest::of_path(&path)?, path })
+    }
+
+    fn obtain(&self, dataset: &Dataset, entry: &Entry, observer: &dyn Observer) -> Result<PathBuf> {
+        let target = self.cached(&entry.path);
+        if target.exists() {
+            let _watcher = observer.begin(&format!("check {}", entry.path));
+            if is_whole(entry, &target) {
+                return Ok(target);
+            }
+            log::warn!("{}: the cached copy is damaged, so it is fetched again", target.display());
+        }
+        target.parent().into_iter().for_each(sweep_abandoned);
+        let mirrored = self.mirror.iter().map(|mirror| format!("{}/{}", mirror.trim_end_matches('/'), entry.path));
+        let mirrored = mirrored.filter(|place| is_url(place) || Path::new(place).exists()).map(Origin::Mirror);
+        let mut reasons = Vec::new();
+        for origin in mirrored.chain((!self.offline).then_some(Origin::Public)) {
+            match fetch::fetch(entry, &origin, &target, &*observer.begin(&format!("fetch {}", entry.path))) {
+                Ok(()) => {
+                    reasons.iter().for_each(|reason| log::warn!("{reason}"));
+                    return Ok(target);
+                }
+                // A cache that cannot be written is no reason to try another source.
+                Err(error) if matches!(&error, Error::Io { path, .. } if path.starts_with(&self.cache)) => {
+                    return Err(error);
+                }
+                Err(error) => reasons.push(error.to_string()),
+            }
+        }
+        reasons.extend(self.offline.then(|| "downloads are off".to_owned()));
+        let (name, path, reasons) = (&dataset.name, &entry.path, reasons.join("\n  "));
+        Err(Error::Unavailable(format!(
+            "the dataset {name} is not in the cache, and could not be fetched:\n  {reasons}\n\
+             Run `phrasemark data fetch` with a network, or pass --mirror with a folder that holds {path}"
+        )))
+    }
+}
+
+fn is_whole(entry: &Entry, path: &Path) -> bool {
+    let digest = if entry.is_set() { set::digest_as_stored(path) } else { digest::of_path(path) };
+    digest.is_ok_and(|digest| digest == entry.sha256)
+}
+
+#[cfg(test)]
+mod tests;

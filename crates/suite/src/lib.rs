@@ -1,0 +1,30 @@
+//! Runs experiments: finds their data, reads their profiles, and caches each step.
+//!
+//! A profile names systems and tasks. `vectors` trains each system's tables, each module of `tasks`
+//! scores them, and the scores go into one [`Results`](phrasemark_report::Results). Nothing here
+//! touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
+
+mod cache;
+mod data;
+mod profile;
+mod run;
+mod tasks;
+mod vectors;
+
+pub use cache::{Observer, Timing, Watcher};
+pub use data::{DataRef, Dataset, Manifest, Place, Store};
+pub use profile::Profile;
+pub use run::{Damage, Suite};
+
+/// The files that are built into the program. Only the root package can reach them.
+#[derive(Clone, Copy, Debug)]
+pub struct Assets {
+    /// `datasets/manifest.toml`.
+    pub manifest: &'static str,
+    /// Each file of `datasets/sample`, by name.
+    pub sample: &'static [(&'static str, &'static str)],
+    /// Each built-in profile, by name.
+    pub profiles: &'static [(&'static str, &'static str)],
+    /// `reports/ranges.csv`.
+    pub ranges: &'static str,
+}

@@ -1,0 +1,180 @@
+//! An experiment, as data.
+
+use std::io::Read;
+use std::path::Path;
+
+use phrasemark_io::{Context, Error, Input, Result, decode, excerpt};
+use phrasemark_report::Task;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use crate::tasks::{Config, analogy, ner};
+use crate::vectors::{CorpusConfig, SphraseConfig};
+use crate::{Assets, DataRef};
+
+/// Longer chains of `extends` are taken for loops.
+const MAX_DEPTH: usize = 8;
+const MAX_BYTES: u64 = 1 << 20;
+
+/// What to train, on which text, and how to test it. `docs/profiles.md` lists every key.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    name: String,
+    pub(crate) corpus: CorpusConfig,
+    #[serde(default)]
+    pub(crate) vectors: phrasemark_trainer::Settings,
+    pub(crate) sphrase: SphraseConfig,
+    pub(crate) ner: Option<ner::Ner>,
+    pub(crate) analogy: Option<analogy::Analogy>,
+}
+
+impl Profile {
+    /// Reads a built-in profile by its name, or a TOML file, and then applies `changes`.
+    ///
+    /// Each change is a line of TOML, such as `ner.tagger.epochs = 5`. It replaces the key's value.
+    pub fn load(name: &str, changes: &[String], assets: &Assets) -> Result<Self> {
+        let mut table = read_table(name, Path::new(""), assets, 0)?;
+        for change in changes {
+            let wrong = |why: &str| {
+                Error::Settings(format!("{} {why}; write a change as `ner.tagger.epochs=5`", excerpt(change)))
+            };
+            let (key, value) = change.split_once('=').ok_or_else(|| wrong("has no value"))?;
+            // A shell strips the quotes from a string, so anything that is no other value is one.
+            let value = value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()));
+            let mut keys: Vec<&str> = key.split('.').map(str::trim).collect();
+            let last = keys.pop().unwrap_or_default();
+            let inner = keys
+                .into_iter()
+                .try_fold(&mut table, |table, key| table.entry(key).or_insert(Table::new().into()).as_table_mut());
+            inner.ok_or_else(|| wrong("goes inside a key that is no table"))?.insert(last.into(), value);
+        }
+        let profile: Self = table
+            .try_into()
+            .map_err(|error: toml::de::Error| Error::in_file(name, error.to_string().trim().replace('\n', " ")))?;
+        profile.check().map_err(|error| Error::in_file(name, error.to_string()))?;
+        Ok(profile)
+    }
+
+    /// The name that results and ranges go by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether the data is real, and not the built-in sample.
+    pub fn is_evidence(&self) -> bool {
+        !self.data().iter().any(|data| data.is_sample())
+    }
+
+    /// The tasks that this profile has settings for.
+    pub(crate) fn tasks(&self) -> Vec<(Task, &dyn Config)> {
+        fn erased(config: &Option<impl Config>) -> Option<&dyn Config> {
+            config.as_ref().map(|config| config as _)
+        }
+        let all = [(Task::Ner, erased(&self.ner)), (Task::Analogy, erased(&self.analogy))];
+        all.into_iter().filter_map(|(task, config)| Some((task, config?))).collect()
+    }
+
+    /// Everything that a run reads, with the corpus last since it is the largest.
+    pub(crate) fn data(&self) -> Vec<&DataRef> {
+        self.tasks().into_iter().flat_map(|(_, config)| config.data()).chain(&self.corpus.text).collect()
+    }
+
+    fn check(&self) -> Result<()> {
+        if !self.name.starts_with(char::is_alphanumeric) || self.name.contains(['/', '\\']) {
+            return Err(Error::Settings(format!(
+                "the name {} must start with a letter or digit, and hold no slash",
+                excerpt(&self.name)
+            )));
+        }
+        self.vectors.check()?;
+        self.corpus.check()?;
+        self.sphrase.check()?;
+        self.tasks().into_iter().try_for_each(|(_, config)| config.check())
+    }
+}
+
+fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Result<Table> {
+    let built_in = assets.profiles.iter().find(|(known, _)| *known == name);
+    let path = if built_in.is_some() { name.into() } else { folder.join(name) };
+    let text = match built_in {
+        Some((_, text)) => (*text).to_owned(),
+        None if !path.exists() => {
+            let names: Vec<&str> = assets.profiles.iter().map(|(name, _)| *name).collect();
+            return Err(Error::in_file(
+                path,
+                format!("is neither a file nor a built-in profile; those are {}", names.join(", ")),
+            ));
+        }
+        None => {
+            let mut bytes = Vec::new();
+            Input::open(&path)?
+                .into_text()?
+                .into_reader()
+                .take(MAX_BYTES + 1)
+                .read_to_end(&mut bytes)
+                .context("read it", &path)?;
+            if bytes.len() as u64 > MAX_BYTES {
+                return Err(Error::in_file(
+                    path,
+                    "is over the limit of 1 MiB for a profile; check that this is the right file",
+                ));
+            }
+            decode(&bytes).into_owned()
+        }
+    };
+    let mut table: Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+        Error::at_line(
+            &path,
+            1 + before.iter().filter(|byte| **byte == b'\n').count() as u64,
+            format!("{}; mend the TOML", error.message()),
+        )
+    })?;
+    table.entry("name").or_insert(path.file_stem().unwrap_or_default().to_string_lossy().into_owned().into());
+    let folder = path.parent().unwrap_or(folder);
+    anchor_paths(&mut table, folder);
+    match table.remove("extends") {
+        None => Ok(table),
+        Some(Value::String(base)) if depth < MAX_DEPTH => {
+            Ok(merged(read_table(&base, folder, assets, depth + 1)?, table))
+        }
+        Some(_) => Err(Error::in_file(path, "`extends` must name a profile that does not lead back to this one")),
+    }
+}
+
+/// The keys whose values name data: one, a list, or a table of named sets.
+const DATA_KEYS: [&str; 5] = ["text", "train", "dev", "test", "questions"];
+
+/// Makes each relative path in a file start from that file's folder.
+fn anchor_paths(table: &mut Table, folder: &Path) {
+    fn anchor(value: &mut Value, folder: &Path) {
+        match value {
+            Value::String(path) if !path.starts_with("data:") => *path = folder.join(&*path).to_string_lossy().into(),
+            Value::Array(items) => items.iter_mut().for_each(|item| anchor(item, folder)),
+            Value::Table(sets) => sets.iter_mut().for_each(|(_, set)| anchor(set, folder)),
+            _ => {}
+        }
+    }
+    for (key, value) in table {
+        match value {
+            _ if DATA_KEYS.contains(&key.as_str()) => anchor(value, folder),
+            Value::Table(inner) => anchor_paths(inner, folder),
+            _ => {}
+        }
+    }
+}
+
+/// Sections merge key by key. A table of datasets is replaced whole, and `false` removes a section.
+fn merged(mut base: Table, changes: Table) -> Table {
+    for (key, change) in changes {
+        match (base.remove(&key), change) {
+            (Some(Value::Table(_)), Value::Boolean(false)) => None,
+            (Some(Value::Table(old)), Value::Table(new)) if !DATA_KEYS.contains(&key.as_str()) => {
+                base.insert(key, merged(old, new).into())
+            }
+            (_, change) => base.insert(key, change),
+        };
+    }
+    base
+}

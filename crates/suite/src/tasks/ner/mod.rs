@@ -1,0 +1,101 @@
+//! Named entities.
+
+mod step;
+
+use std::collections::BTreeMap;
+
+use phrasemark_io::{Error, Result};
+use phrasemark_ner::{Dataset, NameList, Score, Settings, Span};
+use phrasemark_report::{Curve, Key, Results, Run, Task, rounded};
+use serde::{Deserialize, Serialize};
+
+use self::step::Tag;
+use super::{Config, HeldOut, Table, percent};
+use crate::{DataRef, Suite};
+
+/// The name of the development set in results.
+const DEV: &str = "dev";
+
+/// A profile's `[ner]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ner {
+    train: DataRef,
+    dev: DataRef,
+    test: BTreeMap<String, DataRef>,
+    /// Taggers for each system, spread evenly over its tables of vectors.
+    seeds: u64,
+    #[serde(default)]
+    pub tagger: Settings,
+}
+
+impl Ner {
+    fn scored(&self) -> impl Iterator<Item = (&str, &DataRef)> {
+        [(DEV, &self.dev)].into_iter().chain(self.test.iter().map(|(name, data)| (name.as_str(), data)))
+    }
+}
+
+impl Config for Ner {
+    fn check(&self) -> Result<()> {
+        if self.test.contains_key(DEV) {
+            return Err(Error::Settings(format!(
+                "`{DEV}` names the development set; give the set in ner.test another name"
+            )));
+        }
+        Error::unless_within("ner.seeds", self.seeds, 1..=1000)?;
+        self.tagger.check()
+    }
+
+    fn data(&self) -> Vec<&DataRef> {
+        [&self.train].into_iter().chain(self.scored().map(|(_, data)| data)).collect()
+    }
+
+    fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
+        self.data().into_iter().map(|data| Ok(HeldOut::Entities(suite.resolve(data)?))).collect()
+    }
+
+    fn run(&self, suite: &Suite, tables: &[Table], results: &mut Results) -> Result<()> {
+        let train = suite.resolve(&self.train)?;
+        let scored = self.scored().map(|(_, data)| suite.resolve(data)).collect::<Result<Vec<_>>>()?;
+        let training = Dataset::read(train.lines()?)?;
+        let sets = scored.iter().map(|file| Dataset::read(file.lines()?)).collect::<Result<Vec<_>>>()?;
+        sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
+
+        let mut steps = Vec::new();
+        for system in tables.chunk_by(|a, b| a.system == b.system) {
+            steps.extend((0..self.seeds).map(|at| Tag {
+                table: system[at as usize * system.len() / self.seeds as usize].clone(),
+                train: train.clone(),
+                scored: scored.clone(),
+                settings: self.tagger.clone(),
+                seed: at + 1,
+                level: suite.level,
+            }));
+        }
+        for (Tag { table, seed, .. }, done) in steps.iter().zip(suite.cache.run_all(&steps)?) {
+            let run = table.run(Some(*seed));
+            let dev_f1 = done.output.epochs.iter().map(|epoch| rounded(epoch.dev_f1)).collect();
+            results.details.curves.push(Curve { system: table.system.clone(), run, dev_f1 });
+            for (((name, _), set), tagged) in self.scored().zip(&sets).zip(&done.output.sets) {
+                record(results, table.key(Task::Ner, name, "f1"), run, set, &tagged.spans);
+                let entity_tokens = set.entities().map(|(tokens, _)| tokens.len()).sum();
+                for (metric, share) in [
+                    ("token_coverage", percent(tagged.known_tokens, set.tokens().count())),
+                    ("entity_token_coverage", percent(tagged.known_entity_tokens, entity_tokens)),
+                ] {
+                    share.into_iter().for_each(|share| results.push(table.key(Task::Ner, name, metric), run, share));
+                }
+            }
+        }
+        let names = NameList::new(&training);
+        for ((name, _), set) in self.scored().zip(&sets) {
+            let spans: Vec<_> = set.sentences.iter().map(|sentence| names.tag(&sentence.tokens)).collect();
+            record(results, Key::new(Task::Ner, name, "name-list", "f1"), Run::default(), set, &spans);
+        }
+        Ok(())
+    }
+}
+
+fn record(results: &mut Results, key: Key, run: Run, gold: &Dataset, spans: &[Vec<Span>]) {
+    results.push(key, run, Score::of(gold, spans).total().f1());
+}

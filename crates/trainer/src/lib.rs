@@ -1,0 +1,34 @@
+//! Trains word vectors with no races: the same bytes on any number of threads.
+//!
+//! A model is a way to make (target, context) pairs (`pairs`). One loop (`train`) sorts the pairs
+//! into blocks over shards of the vocabulary (`shards`), and runs blocks that share no shard side
+//! by side through one kernel (`update`). Work runs on the current rayon pool.
+//!
+//! ```
+//! use phrasemark_corpus::{EncodedCorpus, Source};
+//! use phrasemark_trainer::{Model, Settings, train};
+//!
+//! let text = [Source::bytes("text", "flights to [[New York]] leave daily\n".repeat(10))];
+//! let corpus = EncodedCorpus::temporary(&text, &Default::default(), Default::default(), &std::env::temp_dir(), &|_, _| ())?;
+//! let trained = train(&corpus, Model::SphraseR, &Settings::default(), 1, phrasemark_simd::Level::best(), &|_, _| ())?;
+//! assert_eq!((trained.vectors.len(), trained.vectors.dim()), (6, 100));
+//! # Ok::<(), phrasemark_io::Error>(())
+//! ```
+
+mod pairs;
+mod placebo;
+mod random;
+mod settings;
+mod shards;
+mod train;
+mod update;
+
+pub use pairs::list_pairs;
+pub use settings::{Model, Settings};
+pub use train::{Summary, Trained, train};
+
+/// A digest of this crate's source, for cache keys.
+pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+
+#[cfg(test)]
+mod tests;

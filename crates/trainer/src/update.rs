@@ -1,0 +1,207 @@
+//! Negative sampling (Mikolov et al. 2013) on one block of pairs.
+//!
+//! A pair (t, c) with negatives n has the loss −ln σ(t·c) − Σ ln σ(−t·n). Eight pairs share their
+//! negatives, so a negative's row is loaded once for all eight.
+
+use std::cell::Cell;
+
+use phrasemark_simd::{Kernel, Lanes, prefetch};
+
+use crate::pairs::Pair;
+
+/// Pairs that share negatives.
+pub(crate) const BATCH: usize = 8;
+/// Negatives in one pass over a batch. Asking for more takes more passes.
+const PASS: usize = 5;
+/// Scores of a pair in one pass: its context's, then its negatives'.
+const SCORES: usize = 1 + PASS;
+/// The loss is for people to read, so one batch in this many is enough.
+const LOSS_EVERY: usize = 64;
+
+/// A sum of pairs' losses.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Loss {
+    pub sum: f64,
+    pub pairs: u64,
+}
+
+impl Loss {
+    pub fn plus(self, other: Self) -> Self {
+        Self { sum: self.sum + other.sum, pairs: self.pairs + other.pairs }
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum / self.pairs.max(1) as f64
+    }
+}
+
+/// The work of one task: a shard of each table, and the pairs that lie in both.
+pub(crate) struct Block<'a> {
+    pub targets: &'a mut [f32],
+    pub contexts: &'a mut [f32],
+    pub dim: usize,
+    pub stride: usize,
+    pub pairs: &'a [Pair],
+    /// Rows of `contexts`: an equal number for each batch of `pairs`.
+    pub negatives: &'a [u32],
+    pub rate: f32,
+}
+
+/// A shard as registers. A batch may name a row twice, which cells allow and `&mut` would not.
+struct Rows<'a, S: Lanes> {
+    cells: &'a [Cell<S::f32s>],
+    stride: usize,
+    used: usize,
+}
+
+impl<'a, S: Lanes> Rows<'a, S> {
+    #[inline(always)]
+    fn new(values: &'a mut [f32], dim: usize, stride: usize) -> Self {
+        let cells = Cell::from_mut(bytemuck::cast_slice_mut(values)).as_slice_of_cells();
+        Self { cells, stride: stride / S::F32_LANES, used: dim.div_ceil(S::F32_LANES) }
+    }
+
+    #[inline(always)]
+    fn get(&self, row: u32) -> &'a [Cell<S::f32s>] {
+        &self.cells[row as usize * self.stride..][..self.used]
+    }
+}
+
+impl Kernel for Block<'_> {
+    type Output = Loss;
+
+    #[inline(always)]
+    fn run<S: Lanes>(self, simd: S) -> Loss {
+        let targets = Rows::<S>::new(self.targets, self.dim, self.stride);
+        let contexts = Rows::<S>::new(self.contexts, self.dim, self.stride);
+        let each = self.negatives.len() / self.pairs.len().div_ceil(BATCH).max(1);
+        let mut loss = Loss::default();
+        for (at, (pairs, negatives)) in self.pairs.chunks(BATCH).zip(self.negatives.chunks(each.max(1))).enumerate() {
+            for pair in self.pairs.iter().skip((at + 1) * BATCH).take(BATCH) {
+                prefetch(targets.get(pair.target));
+                prefetch(contexts.get(pair.context));
+            }
+            for row in self.negatives.iter().skip((at + 1) * each).take(each) {
+                prefetch(contexts.get(*row));
+            }
+            // The last batch is measured too, so that a blow-up shows in the block where it happens.
+            let measured = at % LOSS_EVERY == LOSS_EVERY - 1 || (at + 1) * BATCH >= self.pairs.len();
+            for (pass, negatives) in negatives.chunks(PASS).enumerate() {
+                let batch = Batch::new(&targets, &contexts, pairs, negatives, pass == 0);
+                let scores = batch.scores(simd);
+                if measured {
+                    loss.sum += batch.loss(&scores);
+                }
+                batch.step(simd, &scores, self.rate);
+            }
+            loss.pairs += if measured { pairs.len() as u64 } else { 0 };
+        }
+        loss
+    }
+}
+
+type Row<'a, S> = &'a [Cell<<S as phrasemark_simd::Simd>::f32s>];
+/// A number for each score of each pair: `[score * BATCH + pair]`.
+type PerScore = [f32; SCORES * BATCH];
+
+/// One pass. Short batches and passes are filled out with repeats, whose weight is 0.
+struct Batch<'a, S: Lanes> {
+    targets: [Row<'a, S>; BATCH],
+    contexts: [Row<'a, S>; BATCH],
+    negatives: [Row<'a, S>; PASS],
+    weights: PerScore,
+}
+
+impl<'a, S: Lanes> Batch<'a, S> {
+    #[inline(always)]
+    fn new(targets: &Rows<'a, S>, contexts: &Rows<'a, S>, pairs: &[Pair], negatives: &[u32], positive: bool) -> Self {
+        let first = targets.get(0);
+        let mut batch =
+            Self { targets: [first; BATCH], contexts: [first; BATCH], negatives: [first; PASS], weights: [0.0; _] };
+        let (mut context_rows, mut real) = ([0; BATCH], [0.0; BATCH]);
+        for at in 0..BATCH {
+            let pair = pairs[at.min(pairs.len() - 1)];
+            (batch.targets[at], batch.contexts[at]) = (targets.get(pair.target), contexts.get(pair.context));
+            (context_rows[at], real[at]) = (pair.context, f32::from(at < pairs.len()));
+            batch.weights[at] = if positive { real[at] } else { 0.0 };
+        }
+        for k in 0..PASS {
+            let row = negatives[k.min(negatives.len() - 1)];
+            batch.negatives[k] = contexts.get(row);
+            // A context is not its own negative, as in word2vec. Here that matters: its own shard
+            // would draw it as many times too often as there are shards.
+            for at in 0..BATCH {
+                batch.weights[(1 + k) * BATCH + at] =
+                    if (k < negatives.len()) & (row != context_rows[at]) { real[at] } else { 0.0 };
+            }
+        }
+        batch
+    }
+
+    /// The 48 dot products. Two pairs at a time need 12 sums, which fit AVX2's 16 registers.
+    #[inline(always)]
+    fn scores(&self, simd: S) -> PerScore {
+        let zero = simd.splat_f32s(0.0);
+        let mut partial = [[zero; BATCH]; SCORES];
+        for first in [0, 2, 4, 6] {
+            let mut sums = [[zero; SCORES]; 2];
+            for column in 0..self.negatives[0].len() {
+                for (sums, at) in sums.iter_mut().zip([first, first + 1]) {
+                    let target = self.targets[at][column].get();
+                    sums[0] = simd.mul_add_e_f32s(target, self.contexts[at][column].get(), sums[0]);
+                    for k in 0..PASS {
+                        sums[1 + k] = simd.mul_add_e_f32s(target, self.negatives[k][column].get(), sums[1 + k]);
+                    }
+                }
+            }
+            for score in 0..SCORES {
+                (partial[score][first], partial[score][first + 1]) = (sums[0][score], sums[1][score]);
+            }
+        }
+        let mut scores = [0.0; _];
+        for (scores, partial) in scores.chunks_exact_mut(BATCH).zip(partial) {
+            scores.copy_from_slice(&simd.sums(partial));
+        }
+        scores
+    }
+
+    fn loss(&self, scores: &PerScore) -> f64 {
+        let softplus = |x: f32| f64::from(if x > 20.0 { x } else { x.exp().ln_1p() });
+        let signed = scores.iter().enumerate().map(|(at, score)| if at < BATCH { -score } else { *score });
+        signed.zip(self.weights).map(|(score, weight)| softplus(score) * f64::from(weight)).sum()
+    }
+
+    /// Adds rate × (label − σ(score)) × the other row to each row of each score.
+    #[inline(always)]
+    fn step(&self, simd: S, scores: &PerScore, rate: f32) {
+        let mut steps: PerScore = [0.0; _];
+        steps[..BATCH].fill(1.0);
+        for at in (0..SCORES * BATCH / S::F32_LANES).map(|register| register * S::F32_LANES) {
+            let error = simd.sub_f32s(simd.load(&steps[at..]), simd.sigmoid(simd.load(&scores[at..])));
+            let scale = simd.mul_f32s(simd.load(&self.weights[at..]), simd.splat_f32s(rate));
+            simd.store(&mut steps[at..], simd.mul_f32s(error, scale));
+        }
+        let zero = simd.splat_f32s(0.0);
+        for column in 0..self.negatives[0].len() {
+            let (mut negatives, mut changes) = ([zero; PASS], [zero; PASS]);
+            for (value, row) in negatives.iter_mut().zip(&self.negatives) {
+                *value = row[column].get();
+            }
+            for at in 0..BATCH {
+                let (target, context) = (self.targets[at][column].get(), self.contexts[at][column].get());
+                let step = simd.splat_f32s(steps[at]);
+                self.contexts[at][column].set(simd.mul_add_e_f32s(step, target, context));
+                let mut moved = simd.mul_add_e_f32s(step, context, target);
+                for k in 0..PASS {
+                    let step = simd.splat_f32s(steps[(1 + k) * BATCH + at]);
+                    moved = simd.mul_add_e_f32s(step, negatives[k], moved);
+                    changes[k] = simd.mul_add_e_f32s(step, target, changes[k]);
+                }
+                self.targets[at][column].set(moved);
+            }
+            for (row, change) in self.negatives.iter().zip(changes) {
+                row[column].set(simd.add_f32s(row[column].get(), change));
+            }
+        }
+    }
+}

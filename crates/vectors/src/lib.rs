@@ -1,0 +1,28 @@
+//! A table of word vectors: its file formats, look-up and nearest neighbours.
+//!
+//! ```
+//! use phrasemark_vectors::{Lookup, Vectors};
+//!
+//! let vectors = Vectors::new(["paris", "0000"], 2, vec![1.0, 0.0, 0.0, 1.0])?;
+//! let lookup = Lookup::new(&vectors);
+//! assert_eq!(lookup.vector("PARIS"), Some(&[1.0, 0.0][..]));
+//! assert_eq!(lookup.row("1996"), Some(1));
+//! # Ok::<(), phrasemark_io::Error>(())
+//! ```
+
+mod lookup;
+mod read;
+mod search;
+mod table;
+mod write;
+
+pub use lookup::{Digits, Lookup};
+pub use search::{Neighbour, Search};
+pub use table::Vectors;
+pub use write::Format;
+
+/// A digest of this crate's source, for cache keys.
+pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+
+#[cfg(test)]
+mod tests;
