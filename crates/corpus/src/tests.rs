@@ -70,6 +70,7 @@ fn wikitext_leaves_prose_and_phrases() {
         ("1<U+2013>2&nbsp;caf<U+00E9> &amp; x < y <nowiki>[[a|b]]</nowiki>", "1-2 café & x < y [ [ a | b ] ]"),
         ("{{open\n| a = b\nText [[here\n\nand }} there", "there"),
         ("{{open\n| a = b\nText [[here\n\nand there", "open\nText here\nand there"),
+        ("A<ref name=\"p. 1<U+2013>2\">b</ref>", "A"),
         ("#REDIRECT [[Owl]]", ""),
     ] {
         assert_eq!(read_as(Format::Wikitext, source).0, text, "{source}");

@@ -12,6 +12,8 @@ use crate::tasks::{Config, analogy, ner};
 use crate::vectors::{CorpusConfig, SphraseConfig};
 use crate::{Assets, DataRef};
 
+/// What a profile with no `format` key is read as.
+const FORMAT: i64 = 1;
 /// Longer chains of `extends` are taken for loops.
 const MAX_DEPTH: usize = 8;
 const MAX_BYTES: u64 = 1 << 20;
@@ -131,6 +133,12 @@ fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Resul
             format!("{}; mend the TOML", error.message()),
         )
     })?;
+    if let Some(format) = table.remove("format").filter(|format| format.as_integer() != Some(FORMAT)) {
+        return Err(Error::in_file(
+            path,
+            format!("has format {format}, and this release reads {FORMAT}; upgrade phrasemark"),
+        ));
+    }
     table.entry("name").or_insert(path.file_stem().unwrap_or_default().to_string_lossy().into_owned().into());
     let folder = path.parent().unwrap_or(folder);
     anchor_paths(&mut table, folder);

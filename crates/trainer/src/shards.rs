@@ -2,11 +2,10 @@
 
 use memmap2::MmapMut;
 use phrasemark_io::{Error, Result};
-use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
 
 use crate::pairs::Pair;
-use crate::random::{Rng, below};
+use crate::random::{Rng, Sampler, below};
 
 /// A shard needs about this many words for its negatives to stand for the whole vocabulary's.
 const MIN_SHARD: usize = 256;
@@ -48,11 +47,9 @@ impl Deal {
     }
 
     /// For each shard, a sampler of its rows in proportion to their words' `weights`.
-    pub fn samplers(&self, weights: &[f32]) -> Result<Vec<WeightedAliasIndex<f32>>> {
-        let sampler = |shard| {
-            let weights = (0..self.turns.len()).map(|row| weights.get(self.word(shard, row)).copied().unwrap_or(0.0));
-            WeightedAliasIndex::new(weights.collect()).map_err(|error| Error::Internal(error.to_string()))
-        };
+    pub fn samplers(&self, weights: &[f64]) -> Vec<Sampler> {
+        let weight = |shard, row| weights.get(self.word(shard, row)).copied().unwrap_or(0.0);
+        let sampler = |shard| Sampler::new((0..self.turns.len()).map(|row| weight(shard, row)).collect());
         (0..self.shards()).into_par_iter().map(sampler).collect()
     }
 }

@@ -166,13 +166,25 @@ fn dealing_again_keeps_every_row_and_samplers_follow_the_deal() {
     (0..2100).for_each(|word| table.vector_mut(word)[0] = word as f32);
     table.deal_again(deal(2));
     assert!((0..2100).all(|word| table.vector_mut(word)[0] == word as f32));
-    let weights: Vec<f32> = (0..2100).map(|word| if word == 77 { 1e9 } else { 1.0 }).collect();
-    let sampler = &table.deal.samplers(&weights).unwrap()[table.deal.shard(77)];
-    assert_eq!(stream(1, Use::Negatives, &[]).sample(sampler) as u32, table.deal.row(77));
+    let weights: Vec<f64> = (0..2100).map(|word| if word == 77 { 1e9 } else { 1.0 }).collect();
+    let sampler = &table.deal.samplers(&weights)[table.deal.shard(77)];
+    assert_eq!(sampler.draw(&mut stream(1, Use::Negatives, &[])), table.deal.row(77));
 }
 
-const DIM: usize = 21;
-const STRIDE: usize = 32;
+#[test]
+fn the_sampler_draws_in_proportion() {
+    let weights = [8.0, 0.0, 1.0, 0.5, 10.0, 0.5];
+    let (sampler, rng, mut counts) =
+        (random::Sampler::new(weights.to_vec()), &mut stream(1, Use::Negatives, &[]), [0.0_f64; 6]);
+    (0..200_000).for_each(|_| counts[sampler.draw(rng) as usize] += 1e-4);
+    assert!(
+        counts[1] == 0.0 && counts.iter().zip(weights).all(|(count, weight)| (count - weight).abs() < 0.08),
+        "{counts:?}"
+    );
+}
+
+const DIM: usize = 100;
+const STRIDE: usize = 112;
 const ROWS: usize = 30;
 
 /// A target shard and then a context shard.

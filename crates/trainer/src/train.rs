@@ -11,12 +11,10 @@ use phrasemark_io::{Error, Progress, Result, thousands};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::RngExt;
-use rand_distr::Distribution;
-use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
 
 use crate::pairs::{PairMaker, Scratch};
-use crate::random::{Use, stream};
+use crate::random::{Sampler, Use, stream};
 use crate::shards::{Blocks, Deal, Table};
 use crate::update::{BATCH, Block, Loss};
 use crate::{Model, Settings};
@@ -66,8 +64,7 @@ pub fn train(
     }
     let maker = PairMaker::new(corpus, model, settings, seed);
     // word2vec's distribution of negatives.
-    let weights: Vec<f32> =
-        corpus.counts()[..words.len()].iter().map(|&count| (count as f64).powf(0.75) as f32).collect();
+    let weights: Vec<f64> = corpus.counts()[..words.len()].iter().map(|&count| (count as f64).powf(0.75)).collect();
     let deal = |place: &[usize]| Deal::new(words.len(), settings.shards, &mut stream(seed, Use::Deal, place));
     let (targets, contexts) = (Table::zeros(deal(&[]), settings.dim)?, Table::zeros(deal(&[0]), settings.dim)?);
     let mut run = Run { settings, seed, level, targets, contexts, samplers: Vec::new(), blocks: Vec::new() };
@@ -81,7 +78,7 @@ pub fn train(
     for epoch in 0..settings.epochs as usize {
         // A word's negatives come from its contexts' shards, so each epoch mixes those anew.
         run.contexts.deal_again(deal(&[epoch]));
-        run.samplers = run.contexts.deal.samplers(&weights)?;
+        run.samplers = run.contexts.deal.samplers(&weights);
         let mut loss = Loss::default();
         for first in (0..corpus.chunks()).step_by(EPISODE) {
             let chunks = first..corpus.chunks().min(first + EPISODE);
@@ -125,7 +122,7 @@ struct Run<'a> {
     targets: Table,
     contexts: Table,
     /// For each context shard.
-    samplers: Vec<WeightedAliasIndex<f32>>,
+    samplers: Vec<Sampler>,
     /// For each chunk of the episode.
     blocks: Vec<Blocks>,
 }
@@ -158,7 +155,7 @@ impl Run<'_> {
                 let block = shard * shards + context_shard;
                 let pairs = self.blocks.iter().map(|chunk| chunk.block(block)).collect::<Vec<_>>().concat();
                 let rng = &mut stream(self.seed, Use::Negatives, &[epoch, episode, block]);
-                let draw = |_| self.samplers[context_shard].sample(rng) as u32;
+                let draw = |_| self.samplers[context_shard].draw(rng);
                 let negatives: Vec<u32> = (0..pairs.len().div_ceil(BATCH) * negative).map(draw).collect();
                 self.level.run(Block { targets, contexts, dim, stride, pairs: &pairs, negatives: &negatives, rate })
             });

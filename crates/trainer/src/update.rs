@@ -72,27 +72,46 @@ impl Kernel for Block<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Loss {
-        let targets = Rows::<S>::new(self.targets, self.dim, self.stride);
-        let contexts = Rows::<S>::new(self.contexts, self.dim, self.stride);
-        let each = self.negatives.len() / self.pairs.len().div_ceil(BATCH).max(1);
+        // With the size a constant, loops unroll and bounds checks go.
+        match (self.dim, self.stride) {
+            (100, 112) => self.update(simd, 100, 112),
+            (200, 208) => self.update(simd, 200, 208),
+            (300, 304) => self.update(simd, 300, 304),
+            (dim, stride) => self.update(simd, dim, stride),
+        }
+    }
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn update<S: Lanes>(self, simd: S, dim: usize, stride: usize) -> Loss {
+        let (targets, contexts) =
+            (Rows::<S>::new(self.targets, dim, stride), Rows::<S>::new(self.contexts, dim, stride));
+        let batches = self.pairs.len().div_ceil(BATCH);
+        let each = self.negatives.len() / batches.max(1);
         let mut loss = Loss::default();
-        for (at, (pairs, negatives)) in self.pairs.chunks(BATCH).zip(self.negatives.chunks(each.max(1))).enumerate() {
-            for pair in self.pairs.iter().skip((at + 1) * BATCH).take(BATCH) {
-                prefetch(targets.get(pair.target));
-                prefetch(contexts.get(pair.context));
-            }
-            for row in self.negatives.iter().skip((at + 1) * each).take(each) {
-                prefetch(contexts.get(*row));
-            }
+        for at in 0..batches {
+            let (pairs, later) = self.pairs[at * BATCH..].split_at(BATCH.min(self.pairs.len() - at * BATCH));
+            let (negatives, later_negatives) = self.negatives[at * each..].split_at(each);
             // The last batch is measured too, so that a blow-up shows in the block where it happens.
-            let measured = at % LOSS_EVERY == LOSS_EVERY - 1 || (at + 1) * BATCH >= self.pairs.len();
+            let measured = at % LOSS_EVERY == LOSS_EVERY - 1 || later.is_empty();
             for (pass, negatives) in negatives.chunks(PASS).enumerate() {
                 let batch = Batch::new(&targets, &contexts, pairs, negatives, pass == 0);
-                let scores = batch.scores(simd);
+                // The next batch's rows are asked for a few at a time, or the requests would queue.
+                for pair in later.iter().take(BATCH) {
+                    prefetch(targets.get(pair.target));
+                }
+                let scores = batch.scores(simd, targets.used);
+                for pair in later.iter().take(BATCH) {
+                    prefetch(contexts.get(pair.context));
+                }
                 if measured {
                     loss.sum += batch.loss(&scores);
                 }
-                batch.step(simd, &scores, self.rate);
+                for row in later_negatives.iter().skip(pass * PASS).take(negatives.len()) {
+                    prefetch(contexts.get(*row));
+                }
+                batch.step(simd, targets.used, &scores, self.rate);
             }
             loss.pairs += if measured { pairs.len() as u64 } else { 0 };
         }
@@ -138,31 +157,32 @@ impl<'a, S: Lanes> Batch<'a, S> {
         batch
     }
 
-    /// The 48 dot products. Two pairs at a time need 12 sums, which fit AVX2's 16 registers.
+    /// The 48 dot products.
     #[inline(always)]
-    fn scores(&self, simd: S) -> PerScore {
-        let zero = simd.splat_f32s(0.0);
-        let mut partial = [[zero; BATCH]; SCORES];
-        for first in [0, 2, 4, 6] {
-            let mut sums = [[zero; SCORES]; 2];
-            for column in 0..self.negatives[0].len() {
-                for (sums, at) in sums.iter_mut().zip([first, first + 1]) {
-                    let target = self.targets[at][column].get();
-                    sums[0] = simd.mul_add_e_f32s(target, self.contexts[at][column].get(), sums[0]);
-                    for k in 0..PASS {
-                        sums[1 + k] = simd.mul_add_e_f32s(target, self.negatives[k][column].get(), sums[1 + k]);
-                    }
-                }
-            }
-            for score in 0..SCORES {
-                (partial[score][first], partial[score][first + 1]) = (sums[0][score], sums[1][score]);
-            }
-        }
+    fn scores(&self, simd: S, columns: usize) -> PerScore {
+        let ([a, b], [c, d]) = (self.two_pairs(simd, columns, 0), self.two_pairs(simd, columns, 2));
+        let ([e, f], [g, h]) = (self.two_pairs(simd, columns, 4), self.two_pairs(simd, columns, 6));
         let mut scores = [0.0; _];
-        for (scores, partial) in scores.chunks_exact_mut(BATCH).zip(partial) {
-            scores.copy_from_slice(&simd.sums(partial));
+        for (k, scores) in scores.chunks_exact_mut(BATCH).enumerate() {
+            scores.copy_from_slice(&simd.sums([a[k], b[k], c[k], d[k], e[k], f[k], g[k], h[k]]));
         }
         scores
+    }
+
+    /// Two pairs' products, lane by lane: 12 sums, which fit AVX2's 16 registers.
+    #[inline(always)]
+    fn two_pairs(&self, simd: S, columns: usize, first: usize) -> [[S::f32s; SCORES]; 2] {
+        let mut sums = [[simd.splat_f32s(0.0); SCORES]; 2];
+        for column in 0..columns {
+            for (at, sums) in sums.iter_mut().enumerate() {
+                let target = self.targets[first + at][column].get();
+                sums[0] = simd.mul_add_e_f32s(target, self.contexts[first + at][column].get(), sums[0]);
+                for k in 0..PASS {
+                    sums[1 + k] = simd.mul_add_e_f32s(target, self.negatives[k][column].get(), sums[1 + k]);
+                }
+            }
+        }
+        sums
     }
 
     fn loss(&self, scores: &PerScore) -> f64 {
@@ -173,7 +193,7 @@ impl<'a, S: Lanes> Batch<'a, S> {
 
     /// Adds rate × (label − σ(score)) × the other row to each row of each score.
     #[inline(always)]
-    fn step(&self, simd: S, scores: &PerScore, rate: f32) {
+    fn step(&self, simd: S, columns: usize, scores: &PerScore, rate: f32) {
         let mut steps: PerScore = [0.0; _];
         steps[..BATCH].fill(1.0);
         for at in (0..SCORES * BATCH / S::F32_LANES).map(|register| register * S::F32_LANES) {
@@ -182,7 +202,7 @@ impl<'a, S: Lanes> Batch<'a, S> {
             simd.store(&mut steps[at..], simd.mul_f32s(error, scale));
         }
         let zero = simd.splat_f32s(0.0);
-        for column in 0..self.negatives[0].len() {
+        for column in 0..columns {
             let (mut negatives, mut changes) = ([zero; PASS], [zero; PASS]);
             for (value, row) in negatives.iter_mut().zip(&self.negatives) {
                 *value = row[column].get();

@@ -46,12 +46,29 @@ fn is_redirect(source: &str) -> bool {
     source.trim_start().get(..9).is_some_and(|start| start.eq_ignore_ascii_case("#redirect"))
 }
 
+/// R writes characters outside its locale as `<U+2013>`, and the benchmark corpus came through R.
+/// They go first, since they also stand inside tags.
+fn decode_r_escapes(source: &str) -> String {
+    let (mut out, mut done) = (String::with_capacity(source.len()), 0);
+    for start in memchr::memmem::find_iter(source.as_bytes(), "<U+") {
+        let digits = source[start + 3..].bytes().take(8).take_while(u8::is_ascii_hexdigit).count();
+        let (code, after) = source[start + 3..].split_at(digits);
+        let c = u32::from_str_radix(code, 16).ok().and_then(char::from_u32);
+        if let Some(c) = c.filter(|c| !c.is_ascii() && after.starts_with('>')) {
+            out.push_str(&source[done..start]);
+            out.push(c);
+            done = start + 4 + digits;
+        }
+    }
+    out + &source[done..]
+}
+
 pub(crate) fn parse(source: &str) -> Text {
     let mut text = Text::default();
     if is_redirect(source) {
         return text;
     }
-    let flat = nesting::flatten(source, &mut text.dropped_templates);
+    let flat = nesting::flatten(&decode_r_escapes(source), &mut text.dropped_templates);
     let mut paragraph = String::new();
     let mut flush = |paragraph: &mut String| {
         let prose = inline::clean(paragraph);

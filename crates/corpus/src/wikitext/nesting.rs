@@ -138,11 +138,6 @@ impl Flattener<'_> {
     fn tag(&mut self, rest: &str) -> Option<usize> {
         let end = 1 + memchr2(b'<', b'>', &rest.as_bytes()[1..])?;
         let inside = rest[1..=end].strip_suffix('>')?;
-        // R writes characters outside its locale as <U+2013>, and the benchmark corpus came through R.
-        if let Some(code) = inside.strip_prefix("U+") {
-            self.out.push(char::from_u32(u32::from_str_radix(code, 16).ok()?).filter(|c| !c.is_ascii())?);
-            return Some(end + 1);
-        }
         let body = inside.trim_start_matches('/');
         let (name, attributes) = body.split_at(body.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(body.len()));
         let hidden = HIDDEN.iter().chain(&["nowiki"]).copied().find(|known| known.eq_ignore_ascii_case(name));

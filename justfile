@@ -1,0 +1,36 @@
+phrasemark := "cargo run --release --locked --"
+
+# List the recipes.
+default:
+    @just --list --unsorted
+
+# The published run, on all the data, into reports/.
+reproduce:
+    {{phrasemark}} reproduce --profile standard --strict
+    {{phrasemark}} check reports
+
+# A few minutes on real data, into runs/quick.
+quick:
+    {{phrasemark}} reproduce --profile quick
+
+# Every test.
+test:
+    cargo test --release --locked
+
+# Formatting, lints and types, for Rust and Python.
+lint:
+    .ci/lint
+
+# Speed beside gensim and PyTorch. Needs Python and micromamba, and an idle machine.
+bench:
+    cargo build --release --locked
+    test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy)
+    test -d target/bench/torch || micromamba create -y -p "$PWD/target/bench/torch" -c conda-forge pytorch-cpu numpy
+    target/bench/gensim/bin/python bench/trainer.py
+    target/bench/torch/bin/python bench/tagger.py
+
+# Derive reports/ranges.csv anew, after a change that is meant to move results.
+ranges:
+    {{phrasemark}} reproduce --profile sample
+    {{phrasemark}} reproduce --profile quick --strict
+    {{phrasemark}} ranges runs/sample runs/quick reports -o reports/ranges.csv

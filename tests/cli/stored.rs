@@ -1,0 +1,29 @@
+//! Files in our own formats must open in every later release. Add fixtures; never change one.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn an_encoded_corpus_of_format_1_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c", include_bytes!("../fixtures/corpus-1.bin"));
+    assert_eq!(
+        sandbox.ok("corpus pairs c --model sphrase-nu --window 1"),
+        "to\tNew\nNew\tto\nYork\tto\nso\tto\nto\tso\n"
+    );
+    assert_eq!(sandbox.json("corpus stats c")["phrases"], 1);
+}
+
+#[test]
+fn results_of_format_1_open_whole() {
+    let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/results-1.json"));
+    let redrawn = sandbox.write("run/results.json", stored).json("report run");
+    assert_eq!(redrawn, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+}
+
+#[test]
+fn a_profile_of_format_1_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.toml", include_str!("../fixtures/profile-1.toml"));
+    assert_eq!(sandbox.json("reproduce --profile p.toml")["profile"], "fixture");
+    sandbox.write("p.toml", "format = 2").fails(1, "reproduce --profile p.toml", "upgrade");
+}
