@@ -1,5 +1,10 @@
 //! The `phrasemark` binary.
 
+/// The tagger frees and takes back megabytes at every step. glibc returns them to the system each
+/// time, and the page faults then take a third of training.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     // Taggers run side by side, one thread each. Candle's own pool would spin against them, and
     // only this variable sizes it.

@@ -148,7 +148,7 @@ def main() -> None:
         "paraphrase-train.tsv": paraphrases(160, 1),
         "paraphrase-test.tsv": paraphrases(60, 1001),
         "coreference.conll": coreference(),
-        "phrases.txt": iter(items("turn off, switch off, pick up, steam engine, oil lamp, post card, go home")),
+        "phrases.txt": iter(items("turned off, switched off, picked up, steam engine, oil lamp, went home")),
     }
     for name, lines in files.items():
         (HERE / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

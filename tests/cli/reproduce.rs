@@ -116,6 +116,9 @@ fn a_profile_file_finds_its_data_beside_itself_and_holds_out_the_test_text() {
     sandbox.write("mine/test", leaked.replace(' ', " O\n") + " B-LOC");
     let profile = "extends = 'sample'\n[corpus]\ntext = ['text']\n[sphrase]\nseeds = 1\n[ner]\nseeds = 1\ntest = { own = 'test' }";
     let results = sandbox.write("mine/trial.toml", profile).json("reproduce --profile mine/trial.toml --only ner");
-    assert_eq!([&results["details"]["corpus"]["overlapping"], &results["details"]["corpus"]["tokens"]], [1, 300]);
+    assert_eq!(
+        [&results["details"]["corpora"][0]["overlapping"], &results["details"]["corpora"][0]["tokens"]],
+        [1, 300]
+    );
     assert!(!sandbox.text("runs/trial/results.json").contains("mine"));
 }

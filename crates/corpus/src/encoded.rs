@@ -71,6 +71,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "stored formats are read a
 #[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Index {
     pub spelling: Spelling,
+    pub rewritten: bool,
     pub stats: Stats,
     /// The token at which each chunk ends. Chunks hold whole paragraphs.
     pub chunk_ends: Vec<u64>,
@@ -82,6 +83,7 @@ pub(crate) struct Index {
 /// A corpus as word ids. Only its vocabulary is held in memory.
 pub struct EncodedCorpus {
     path: PathBuf,
+    folder: PathBuf,
     file: Mutex<File>,
     index: Index,
 }
@@ -95,11 +97,11 @@ impl EncodedCorpus {
 
     /// Opens a file that [`encode`](crate::encode) wrote.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::from_file(File::open(path).context("open it", path)?, path)
+        Self::from_file(File::open(path).context("open it", path)?, path, path.parent().unwrap_or(path))
     }
 
     /// Reads an open file, which may have no name on disk; `path` stands for it in errors.
-    pub(crate) fn from_file(mut file: File, path: &Path) -> Result<Self> {
+    pub(crate) fn from_file(mut file: File, path: &Path, folder: &Path) -> Result<Self> {
         let size = file.metadata().context("read it", path)?.len();
         let mut header = [0; HEADER as usize];
         if read_at(&mut file, 0, &mut header).is_err() || !header.starts_with(MAGIC) {
@@ -130,7 +132,7 @@ impl EncodedCorpus {
         if !whole || tokens == 0 {
             return Err(damaged(path));
         }
-        Ok(Self { path: path.into(), file: Mutex::new(file), index })
+        Ok(Self { path: path.into(), folder: Path::new(".").join(folder), file: Mutex::new(file), index })
     }
 
     /// The name that messages use.
@@ -156,6 +158,17 @@ impl EncodedCorpus {
     /// How the words were spelled when they were stored.
     pub fn spelling(&self) -> Spelling {
         self.index.spelling
+    }
+
+    /// Whether a lexicon's phrases have been made single tokens.
+    pub fn is_rewritten(&self) -> bool {
+        self.index.rewritten
+    }
+
+    /// A folder for large scratch files: the corpus's own if that can be written, since the
+    /// system's may be held in memory.
+    pub fn scratch_folder(&self) -> PathBuf {
+        if tempfile::tempfile_in(&self.folder).is_ok() { self.folder.clone() } else { std::env::temp_dir() }
     }
 
     /// What was read to make this corpus.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use phrasemark_io::{AtomicFile, Context, Error, Progress, Result};
@@ -48,9 +48,9 @@ pub fn encode(
     out: &mut AtomicFile,
     progress: Progress,
 ) -> Result<Stats> {
-    let scratch = out.scratch_folder();
-    let (encoder, stats) = spool(sources, options, &scratch, progress)?;
-    encoder.finish(spelling, stats.clone(), out).context("write it", out.path())?;
+    let encoder = spool(sources, options, spelling, &out.scratch_folder(), progress)?;
+    let stats = encoder.stats.clone();
+    encoder.finish(out).context("write it", out.path())?;
     Ok(stats)
 }
 
@@ -63,41 +63,52 @@ impl EncodedCorpus {
         scratch: &Path,
         progress: Progress,
     ) -> Result<Self> {
-        let (encoder, stats) = spool(sources, options, scratch, progress)?;
-        let mut file = tempfile::tempfile_in(scratch).context("write in it", scratch)?;
-        encoder.finish(spelling, stats, &mut file).context("write in it", scratch)?;
-        Self::from_file(file, sources.first().map_or(scratch, Source::name))
+        spool(sources, options, spelling, scratch, progress)?
+            .into_temporary(sources.first().map_or(scratch, Source::name))
     }
 }
 
-fn spool<'a>(
+fn spool(
     sources: &[Source],
     options: &ReadOptions,
-    scratch: &'a Path,
+    spelling: Spelling,
+    scratch: &Path,
     progress: Progress,
-) -> Result<(Encoder<'a>, Stats)> {
-    let mut encoder = Encoder::new(scratch)?;
-    let stats = read(sources, options, progress, |paragraph| {
+) -> Result<Encoder> {
+    let mut encoder = Encoder::new(scratch, spelling, false)?;
+    encoder.stats = read(sources, options, progress, |paragraph| {
         encoder.push(paragraph.units().flat_map(|unit| unit.tokens().enumerate().map(|(at, token)| (token, at > 0))))
     })?;
-    stats.refuse_empty(sources)?;
-    Ok((encoder, stats))
+    encoder.stats.refuse_empty(sources)?;
+    Ok(encoder)
 }
 
 /// Spools tokens under ids in order of first sight; their ranks are known only at the end.
-pub(crate) struct Encoder<'a> {
-    scratch: &'a Path,
+pub(crate) struct Encoder {
+    scratch: PathBuf,
     spool: BufWriter<File>,
     counts: Counts,
     paragraph: Vec<Token>,
     tokens: u64,
     chunk_ends: Vec<u64>,
+    spelling: Spelling,
+    rewritten: bool,
+    pub stats: Stats,
 }
 
-impl<'a> Encoder<'a> {
-    pub fn new(scratch: &'a Path) -> Result<Self> {
+impl Encoder {
+    pub fn new(scratch: &Path, spelling: Spelling, rewritten: bool) -> Result<Self> {
         let spool = BufWriter::with_capacity(1 << 18, tempfile::tempfile_in(scratch).context("write in it", scratch)?);
-        Ok(Self { scratch, spool, counts: Counts::default(), paragraph: Vec::new(), tokens: 0, chunk_ends: Vec::new() })
+        let (counts, paragraph, tokens, chunk_ends, stats) = Default::default();
+        Ok(Self { scratch: scratch.into(), spool, counts, paragraph, tokens, chunk_ends, spelling, rewritten, stats })
+    }
+
+    /// Finishes into a nameless file; `name` stands for it in errors.
+    pub fn into_temporary(self, name: &Path) -> Result<EncodedCorpus> {
+        let scratch = self.scratch.clone();
+        let mut file = tempfile::tempfile_in(&scratch).context("write in it", &scratch)?;
+        self.finish(&mut file).context("write in it", &scratch)?;
+        EncodedCorpus::from_file(file, name, &scratch)
     }
 
     /// Adds a paragraph: each token, and whether it is in one phrase with the token before it.
@@ -115,14 +126,14 @@ impl<'a> Encoder<'a> {
         if self.tokens >= self.chunk_ends.last().unwrap_or(&0) + CHUNK {
             self.chunk_ends.push(self.tokens);
         }
-        self.spool.write_all(bytemuck::cast_slice(&self.paragraph)).context("write in it", self.scratch)
+        self.spool.write_all(bytemuck::cast_slice(&self.paragraph)).context("write in it", &self.scratch)
     }
 
-    pub fn finish(mut self, spelling: Spelling, stats: Stats, out: &mut dyn Write) -> io::Result<()> {
+    pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
         if self.chunk_ends.last() != Some(&self.tokens) {
             self.chunk_ends.push(self.tokens);
         }
-        let (ranked, ranks) = rank(self.counts, spelling);
+        let (ranked, ranks) = rank(self.counts, self.spelling);
         let mut spool = self.spool.into_inner()?;
         spool.rewind()?;
         out.write_all(MAGIC)?;
@@ -135,7 +146,8 @@ impl<'a> Encoder<'a> {
             out.write_all(bytemuck::cast_slice(&tokens))?;
         }
         let (words, counts) = ranked.into_iter().unzip();
-        out.write_all(&serde_json::to_vec(&Index { spelling, stats, chunk_ends: self.chunk_ends, words, counts })?)?;
+        let Self { spelling, rewritten, stats, chunk_ends, .. } = self;
+        out.write_all(&serde_json::to_vec(&Index { spelling, rewritten, stats, chunk_ends, words, counts })?)?;
         out.write_all(&(MAGIC.len() as u64 + 4 + 4 * self.tokens).to_le_bytes())
     }
 }

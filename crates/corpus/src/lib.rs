@@ -13,9 +13,12 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod dump;
 mod encoded;
 mod encoder;
+mod lexicon;
 mod marked;
+mod newswire;
 mod overlap;
 mod read;
 mod source;
@@ -25,6 +28,7 @@ mod wikitext;
 
 pub use encoded::{EncodedCorpus, Token, WordId};
 pub use encoder::{Spelling, encode};
+pub use lexicon::{Collection, Item, Lexicon};
 pub use overlap::Overlap;
 pub use read::{ReadOptions, Stats, read};
 pub use source::{Format, Source};

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::source::{Piece, Walker};
 use crate::text::Text;
-use crate::{Format, MAX_PHRASE, Overlap, Paragraph, Source, marked, wikitext};
+use crate::{Format, MAX_PHRASE, Overlap, Paragraph, Source, marked, newswire, wikitext};
 
 /// Bytes of source text parsed at once.
 const BATCH: usize = 4 << 20;
@@ -172,7 +172,11 @@ struct Parsed {
 
 fn parse(piece: &Piece, options: &ReadOptions) -> Parsed {
     let is_article = piece.format == Format::Wikitext;
-    let text = if is_article { wikitext::parse(&piece.text) } else { marked::parse(&piece.text) };
+    let text = match piece.format {
+        Format::Wikitext => wikitext::parse(&piece.text, &piece.hidden),
+        Format::Gigaword => newswire::parse(&piece.text),
+        Format::Text | Format::Auto => marked::parse(&piece.text),
+    };
     if is_article && options.exclude.touches(text.paragraphs().flat_map(Paragraph::tokens)) {
         return Parsed { text: Text::default(), overlapping: 1, fates: Vec::new() };
     }

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use phrasemark_io::{Context, Error, Input, Metered, Result, decode, list_folder};
 
+use crate::dump::{Page, for_each_article, is_dump};
+use crate::newswire::is_newswire;
 use crate::text::{CLOSE, OPEN};
 use crate::wikitext::is_wikitext;
 
@@ -58,8 +60,10 @@ pub enum Format {
     Auto,
     /// A paragraph a line, with phrases written `[[like this]]`.
     Text,
-    /// MediaWiki markup, whose links are the phrases.
+    /// MediaWiki markup, loose or in an XML dump, whose links are the phrases.
     Wikitext,
+    /// The SGML of the Gigaword corpus.
+    Gigaword,
 }
 
 impl FromStr for Format {
@@ -70,7 +74,8 @@ impl FromStr for Format {
             "auto" => Ok(Self::Auto),
             "text" => Ok(Self::Text),
             "wikitext" => Ok(Self::Wikitext),
-            _ => Err("the formats are auto, text and wikitext".into()),
+            "gigaword" => Ok(Self::Gigaword),
+            _ => Err("the formats are auto, text, wikitext and gigaword".into()),
         }
     }
 }
@@ -80,6 +85,8 @@ pub(crate) struct Piece {
     pub text: String,
     pub format: Format,
     pub starts_document: bool,
+    /// A dump's own names for the namespaces of files and categories.
+    pub hidden: Arc<[String]>,
     /// Whether some bytes were not UTF-8, and were read as Latin-1.
     pub recoded: bool,
 }
@@ -133,8 +140,23 @@ impl Walker<'_> {
 
     fn document(&mut self, input: Input) -> Result<bool> {
         let path = input.path().to_owned();
-        let guess = || if is_wikitext(&decode(input.head())) { Format::Wikitext } else { Format::Text };
-        let format = if self.format == Format::Auto { guess() } else { self.format };
+        if is_dump(input.head()) && self.format != Format::Text {
+            return for_each_article(input, |Page { text, hidden, .. }| {
+                (self.emit)(Piece {
+                    text: tidied(text, Format::Wikitext),
+                    format: Format::Wikitext,
+                    starts_document: true,
+                    hidden,
+                    recoded: false,
+                })
+            });
+        }
+        let format = match self.format {
+            Format::Auto if is_newswire(&decode(input.head())) => Format::Gigaword,
+            Format::Auto if is_wikitext(&decode(input.head())) => Format::Wikitext,
+            Format::Auto => Format::Text,
+            given => given,
+        };
         let mut reader = input.into_reader();
         let (mut bytes, mut starts_document) = (Vec::new(), true);
         loop {
@@ -145,17 +167,17 @@ impl Walker<'_> {
             if memchr::memchr(0, &bytes).is_some() {
                 return Err(Error::in_file(path, "holds zero bytes, so it is not text; leave it out of the corpus"));
             }
-            let (mut text, recoded) = match String::from_utf8(std::mem::replace(&mut bytes, rest)) {
+            let (text, recoded) = match String::from_utf8(std::mem::replace(&mut bytes, rest)) {
                 Ok(text) => (text, false),
                 Err(error) => (decode(error.as_bytes()).into_owned(), true),
             };
-            if memchr::memchr2(OPEN as u8, CLOSE as u8, text.as_bytes()).is_some() {
-                text = text.replace([OPEN, CLOSE], " ");
-            }
-            if format == Format::Wikitext && text.contains('\r') {
-                text = text.replace("\r\n", "\n").replace('\r', "\n");
-            }
-            if !(self.emit)(Piece { text, format, starts_document, recoded }) {
+            if !(self.emit)(Piece {
+                text: tidied(text, format),
+                format,
+                starts_document,
+                hidden: Arc::default(),
+                recoded,
+            }) {
                 return Ok(false);
             }
             starts_document = false;
@@ -163,21 +185,36 @@ impl Walker<'_> {
     }
 }
 
+/// Blanks the characters that stand for phrase marks, and gives wikitext one kind of line end.
+fn tidied(mut text: String, format: Format) -> String {
+    if memchr::memchr2(OPEN as u8, CLOSE as u8, text.as_bytes()).is_some() {
+        text = text.replace([OPEN, CLOSE], " ");
+    }
+    if format == Format::Wikitext && text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    text
+}
+
 /// Fills `bytes` with the next piece, and returns what was read beyond it.
 fn next_piece(reader: &mut impl BufRead, bytes: &mut Vec<u8>, format: Format) -> std::io::Result<Vec<u8>> {
     // MediaWiki's own limit on a page is 2 MiB, so no real page is cut.
-    let size = if format == Format::Wikitext { 4 << 20 } else { 1 << 19 };
+    let size = if format == Format::Text { 1 << 19 } else { 4 << 20 };
     if reader.take(size as u64).read_to_end(bytes)? < size {
         return Ok(Vec::new());
     }
     let after = |pattern: &[u8]| memchr::memmem::rfind(bytes, pattern).map(|at| at + pattern.len());
-    let blank_line = (format == Format::Wikitext).then(|| after(b"\n\n").max(after(b"\n\r\n"))).flatten();
+    let block_end = match format {
+        Format::Wikitext => after(b"\n\n").max(after(b"\n\r\n")),
+        Format::Gigaword => after(b"</DOC>"),
+        _ => None,
+    };
     let space = || {
         let unclosed = after(b"[[").filter(|open| Some(*open) > after(b"]]") && *open > bytes.len() - 4096);
         bytes[..unclosed.unwrap_or(bytes.len())].iter().rposition(|byte| *byte == b' ').map(|at| at + 1)
     };
     let character = || bytes.iter().rposition(|byte| byte & 0xc0 != 0x80).filter(|at| *at > 0);
-    let cut = blank_line.or_else(|| after(b"\n").max(after(b"\r"))).or_else(space).or_else(character);
+    let cut = block_end.or_else(|| after(b"\n").max(after(b"\r"))).or_else(space).or_else(character);
     Ok(bytes.split_off(cut.unwrap_or(bytes.len())))
 }
 

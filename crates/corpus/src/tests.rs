@@ -18,7 +18,7 @@ fn read_as(format: Format, text: &str) -> (String, Stats) {
     read_with(&[Source::bytes("t", text)], &ReadOptions { format, ..Default::default() })
 }
 
-fn encoded(text: &str, spelling: Spelling) -> phrasemark_io::Result<EncodedCorpus> {
+pub fn encoded(text: &str, spelling: Spelling) -> phrasemark_io::Result<EncodedCorpus> {
     EncodedCorpus::temporary(
         &[Source::bytes("t", text)],
         &Default::default(),
@@ -82,6 +82,9 @@ fn wikitext_leaves_prose_and_phrases() {
 fn the_format_is_told_from_the_content() {
     assert_eq!(read_as(Format::Auto, "a [[b c]]\nd | e [[f | g]]").0, "a [[b c]]\nd | e [[f | g]]");
     assert_eq!(read_as(Format::Auto, "a [[x|b c]]\r\nd").0, "a [[b c]] d");
+    let story =
+        "<DOC id=\"x\">\n<HEADLINE>\nNo\n</HEADLINE>\n<TEXT>\n<P>\n``A &amp;\nb''\n</P>\n<P>\nc\n</P>\n</TEXT>\n</DOC>";
+    assert_eq!(read_as(Format::Auto, story).0, "\" A & b \"\nc");
 }
 
 #[test]
@@ -132,6 +135,27 @@ fn folders_and_archives_give_a_document_a_file() {
     for source in [Source::Path(folder.path().into()), Source::bytes("t.tar", archive.into_inner().unwrap())] {
         let (text, stats) = read_with(&[source], &Default::default());
         assert_eq!((text.as_str(), stats.documents), ("one\ntwo", 2));
+    }
+}
+
+#[test]
+fn a_dump_gives_its_articles_and_a_cut_one_is_refused() {
+    let page = |fields: &str, text: &str| {
+        format!("<page><title>T</title>{fields}<revision><text>{text}</text></revision></page>")
+    };
+    let pages = [
+        page("<ns>0</ns>", "[[kategorie:Eulen]]Eulen &amp;amp; [[Rote F&#252;chse]]&lt;ref&gt;x&lt;/ref&gt;"),
+        page("<ns>0</ns><redirect title='T' />", "#WEITERLEITUNG [[T]]"),
+        page("<ns>1</ns>", "Talk"),
+    ];
+    let dump = format!("<mediawiki><namespace key='14'>Kategorie</namespace>{}</mediawiki>", pages.concat());
+    let (text, stats) = read_as(Format::Auto, &dump);
+    assert_eq!((text.as_str(), stats.documents), ("Eulen & [[Rote Füchse]]", 1));
+    for (cut, pages) in
+        [(&dump[..dump.len() - 12], 3), (&dump[..dump.len() - 3], 3), ("<mediawiki><page><text>Owls f", 0)]
+    {
+        let error = encoded(cut, Spelling::default()).err().unwrap().to_string();
+        assert!(error.starts_with(&format!("t: the dump is truncated or damaged after {pages} pages")), "{error}");
     }
 }
 

@@ -12,8 +12,12 @@
 //! ```
 
 mod analogy;
+mod phrases;
+mod similarity;
 
 pub use analogy::{Analogies, AnalogyRules, Question};
+pub use phrases::{PhraseScore, Phrases};
+pub use similarity::RatedPairs;
 
 /// A digest of this crate's source, for cache keys.
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");

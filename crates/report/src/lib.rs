@@ -13,12 +13,17 @@ mod results;
 mod summary;
 mod table;
 mod tables;
+mod tally;
 
-pub use details::{CorpusFacts, Curve, Details, Training};
+pub use details::{Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Neighbours, Size, Training};
 pub use folder::{headline, write_report};
 pub use ranges::{Finding, Ranges};
 pub use results::{DataFile, Key, Results, Row, Run, Task};
 pub use summary::{Summary, rounded};
+pub use tally::Tally;
+
+/// The analogy categories that the SPhrase paper calls phrasal.
+pub const PHRASAL_CATEGORIES: [&str; 3] = ["capital-common-countries", "capital-world", "city-in-state"];
 
 #[cfg(test)]
 mod tests;

@@ -24,17 +24,30 @@ pub enum Task {
     Ner,
     /// Word analogies.
     Analogy,
+    /// Whether a phrase's words lie close together.
+    Phrases,
+    /// Word similarity.
+    Similarity,
+    /// Whether a mention is animate.
+    Animacy,
+    /// Whether two sentences mean the same.
+    Paraphrase,
 }
 
 impl Task {
     /// Every task.
-    pub const ALL: &[Self] = &[Self::Ner, Self::Analogy];
+    pub const ALL: &[Self] =
+        &[Self::Ner, Self::Analogy, Self::Phrases, Self::Similarity, Self::Animacy, Self::Paraphrase];
 
     /// The name in flags, profiles and results.
     pub fn name(self) -> &'static str {
         match self {
             Self::Ner => "ner",
             Self::Analogy => "analogy",
+            Self::Phrases => "phrases",
+            Self::Similarity => "similarity",
+            Self::Animacy => "animacy",
+            Self::Paraphrase => "paraphrase",
         }
     }
 }
@@ -73,6 +86,16 @@ impl Key {
     /// The key of a score on a whole dataset.
     pub fn new(task: Task, dataset: &str, system: &str, metric: &str) -> Self {
         Self { task, dataset: dataset.into(), system: system.into(), metric: metric.into(), subset: None, window: None }
+    }
+
+    /// The same key for another metric.
+    pub fn with_metric(&self, metric: &str) -> Self {
+        Self { metric: metric.into(), ..self.clone() }
+    }
+
+    /// The same key for a part of the data.
+    pub fn within(self, subset: &str) -> Self {
+        Self { subset: Some(subset.into()), ..self }
     }
 }
 
@@ -147,8 +170,10 @@ impl Results {
         Self { format: FORMAT, profile: profile.into(), evidence, settings, data, rows, details }
     }
 
-    /// Adds one run's value to the row for `key`, to four decimals.
-    pub fn push(&mut self, key: Key, run: Run, value: f64) {
+    /// Adds one run's value to the row for `key`, to four decimals. A score that does not exist,
+    /// such as a share of nothing, is `None` and adds nothing.
+    pub fn push(&mut self, key: Key, run: Run, value: Option<f64>) {
+        let Some(value) = value else { return };
         let at = self.rows.iter().rposition(|row| row.key == key).unwrap_or_else(|| {
             self.rows.push(Row { key, values: Vec::new(), runs: Vec::new() });
             self.rows.len() - 1
@@ -200,15 +225,18 @@ impl Results {
 
     fn fault(&self) -> Option<String> {
         let mut seen = std::collections::HashSet::new();
-        self.rows.iter().find_map(|Row { key, values, runs }| {
-            if values.is_empty() || values.len() != runs.len() {
-                Some(format!("the row `{key}` has {} values for {} runs", values.len(), runs.len()))
-            } else if values.iter().any(|value| value.abs() > 1e15) {
-                Some(format!("the row `{key}` has a value too large to be a score or a count"))
-            } else {
-                (!seen.insert(key)).then(|| format!("the row `{key}` is there twice"))
-            }
-        })
+        self.rows
+            .iter()
+            .find_map(|Row { key, values, runs }| {
+                if values.is_empty() || values.len() != runs.len() {
+                    Some(format!("the row `{key}` has {} values for {} runs", values.len(), runs.len()))
+                } else if values.iter().any(|value| value.abs() > 1e15) {
+                    Some(format!("the row `{key}` has a value too large to be a score or a count"))
+                } else {
+                    (!seen.insert(key)).then(|| format!("the row `{key}` is there twice"))
+                }
+            })
+            .or_else(|| self.tally_fault())
     }
 
     /// The file's text. Each row has a line of its own, so that two runs compare well with `diff`.

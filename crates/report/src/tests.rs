@@ -10,7 +10,7 @@ fn results(system: &str, values: &[f64]) -> Results {
         results.push(
             Key::new(Task::Ner, "d", system, "f1"),
             Run { vector_seed: Some(seed), task_seed: Some(seed) },
-            *value,
+            Some(*value),
         );
     }
     results

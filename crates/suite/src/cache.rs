@@ -42,6 +42,11 @@ pub(crate) trait Step: Serialize + Sync {
     /// Its small result. A large one goes in `file`.
     type Output: Serialize + DeserializeOwned + Send;
 
+    /// Whether it writes files outside the cache, and so must run even if its result is known.
+    fn exports(&self) -> bool {
+        false
+    }
+
     fn label(&self) -> String;
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Self::Output>;
 }
@@ -98,15 +103,16 @@ impl Cache<'_> {
 
     fn run_one<S: Step>(&self, step: &S, label: &str) -> Result<Done<S::Output>> {
         let start = Instant::now();
-        let key = blake3::hash(&to_json(&(phrasemark_io::SOURCE_DIGEST, S::CODE, step))?).to_hex();
+        let key =
+            blake3::hash(&to_json(&(phrasemark_io::SOURCE_DIGEST, include_str!("table.rs"), S::CODE, step))?).to_hex();
         let path = self.folder.join(S::KIND).join(&key[..32]).with_extension("bin");
         let record_path = path.with_extension("json");
-        let held = load(&record_path, &path);
+        let held = load(&record_path, &path).filter(|_| !step.exports());
         let cached = held.is_some();
         let Record { file_digest, output } = match held {
             Some(record) => record,
             None => {
-                if record_path.exists() {
+                if record_path.exists() && !step.exports() {
                     log::warn!("{}: this cached step is damaged, so it is run again", record_path.display());
                 }
                 let mut file = AtomicFile::create(&path)?;

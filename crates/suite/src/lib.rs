@@ -1,18 +1,22 @@
 //! Runs experiments: finds their data, reads their profiles, and caches each step.
 //!
-//! A profile names systems and tasks. `vectors` trains each system's tables, each module of `tasks`
+//! A profile names systems and tasks. `systems` plans each system's tables, `vectors` trains them, each module of `tasks`
 //! scores them, and the scores go into one [`Results`](phrasemark_report::Results). Nothing here
 //! touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
 
 mod cache;
 mod data;
+mod forecast;
 mod profile;
 mod run;
+mod systems;
+mod table;
 mod tasks;
 mod vectors;
 
 pub use cache::{Observer, Timing, Watcher};
 pub use data::{DataRef, Dataset, Manifest, Place, Store};
+pub use forecast::Forecast;
 pub use profile::Profile;
 pub use run::{Damage, Suite};
 

@@ -8,8 +8,8 @@ use phrasemark_report::Task;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::tasks::{Config, analogy, ner};
-use crate::vectors::{CorpusConfig, SphraseConfig};
+use crate::systems::{CorpusConfig, Generalized, Grid, Sphrase};
+use crate::tasks::{Config, analogy, animacy, ner, paraphrase, phrases, similarity};
 use crate::{Assets, DataRef};
 
 /// What a profile with no `format` key is read as.
@@ -26,9 +26,15 @@ pub struct Profile {
     pub(crate) corpus: CorpusConfig,
     #[serde(default)]
     pub(crate) vectors: phrasemark_trainer::Settings,
-    pub(crate) sphrase: SphraseConfig,
+    pub(crate) sphrase: Sphrase,
+    pub(crate) grid: Option<Grid>,
+    pub(crate) generalized: Option<Generalized>,
     pub(crate) ner: Option<ner::Ner>,
-    pub(crate) analogy: Option<analogy::Analogy>,
+    analogy: Option<analogy::Analogy>,
+    phrases: Option<phrases::PhraseSets>,
+    similarity: Option<similarity::Similarity>,
+    animacy: Option<animacy::Animacy>,
+    paraphrase: Option<paraphrase::Paraphrase>,
 }
 
 impl Profile {
@@ -49,7 +55,11 @@ impl Profile {
             let inner = keys
                 .into_iter()
                 .try_fold(&mut table, |table, key| table.entry(key).or_insert(Table::new().into()).as_table_mut());
-            inner.ok_or_else(|| wrong("goes inside a key that is no table"))?.insert(last.into(), value);
+            let inner = inner.ok_or_else(|| wrong("goes inside a key that is no table"))?;
+            if removes(inner.remove(last).as_ref(), &value) {
+                continue;
+            }
+            inner.insert(last.into(), value);
         }
         let profile: Self = table
             .try_into()
@@ -73,13 +83,26 @@ impl Profile {
         fn erased(config: &Option<impl Config>) -> Option<&dyn Config> {
             config.as_ref().map(|config| config as _)
         }
-        let all = [(Task::Ner, erased(&self.ner)), (Task::Analogy, erased(&self.analogy))];
+        let all = [
+            (Task::Ner, erased(&self.ner)),
+            (Task::Analogy, erased(&self.analogy)),
+            (Task::Phrases, erased(&self.phrases)),
+            (Task::Similarity, erased(&self.similarity)),
+            (Task::Animacy, erased(&self.animacy)),
+            (Task::Paraphrase, erased(&self.paraphrase)),
+        ];
         all.into_iter().filter_map(|(task, config)| Some((task, config?))).collect()
     }
 
     /// Everything that a run reads, with the corpus last since it is the largest.
     pub(crate) fn data(&self) -> Vec<&DataRef> {
-        self.tasks().into_iter().flat_map(|(_, config)| config.data()).chain(&self.corpus.text).collect()
+        let second_paper = self.generalized.iter().flat_map(|section| section.lexicon.iter().chain(&section.text));
+        self.tasks()
+            .into_iter()
+            .flat_map(|(_, config)| config.data())
+            .chain(second_paper)
+            .chain(&self.corpus.text)
+            .collect()
     }
 
     fn check(&self) -> Result<()> {
@@ -92,6 +115,8 @@ impl Profile {
         self.vectors.check()?;
         self.corpus.check()?;
         self.sphrase.check()?;
+        self.grid.iter().try_for_each(Grid::check)?;
+        self.generalized.iter().try_for_each(Generalized::check)?;
         self.tasks().into_iter().try_for_each(|(_, config)| config.check())
     }
 }
@@ -152,7 +177,8 @@ fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Resul
 }
 
 /// The keys whose values name data: one, a list, or a table of named sets.
-const DATA_KEYS: [&str; 5] = ["text", "train", "dev", "test", "questions"];
+const DATA_KEYS: [&str; 10] =
+    ["text", "train", "dev", "test", "questions", "lexicon", "sets", "entities", "lists", "outside"];
 
 /// Makes each relative path in a file start from that file's folder.
 fn anchor_paths(table: &mut Table, folder: &Path) {
@@ -173,11 +199,16 @@ fn anchor_paths(table: &mut Table, folder: &Path) {
     }
 }
 
-/// Sections merge key by key. A table of datasets is replaced whole, and `false` removes a section.
+/// `false` in place of anything but a switch removes it.
+fn removes(old: Option<&Value>, new: &Value) -> bool {
+    new.as_bool() == Some(false) && old.is_some_and(|old| !old.is_bool())
+}
+
+/// Sections merge key by key, but a table of datasets is replaced whole.
 fn merged(mut base: Table, changes: Table) -> Table {
     for (key, change) in changes {
         match (base.remove(&key), change) {
-            (Some(Value::Table(_)), Value::Boolean(false)) => None,
+            (old, change) if removes(old.as_ref(), &change) => None,
             (Some(Value::Table(old)), Value::Table(new)) if !DATA_KEYS.contains(&key.as_str()) => {
                 base.insert(key, merged(old, new).into())
             }

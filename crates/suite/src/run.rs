@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
-use phrasemark_corpus::{Spelling, Stats};
+use phrasemark_corpus::Lexicon;
 use phrasemark_io::{Error, Result};
-use phrasemark_report::{CorpusFacts, Results, Task, Training, rounded};
+use phrasemark_report::{Results, Task};
 use phrasemark_simd::Level;
 
-use crate::cache::{Cache, Done};
+use crate::cache::Cache;
 use crate::data::Artifact;
-use crate::tasks::{Change, Config, Table};
-use crate::vectors::{Encode, Train};
+use crate::systems::Plan;
+use crate::table::{Change, Table};
+use crate::tasks::{Config, Job};
 use crate::{DataRef, Observer, Profile, Store, Timing};
 
 /// A fault put in on purpose, to show that the ranges catch it.
@@ -27,6 +28,7 @@ pub struct Suite<'a> {
     store: &'a Store,
     pub(crate) cache: Cache<'a>,
     pub(crate) level: Level,
+    pub(crate) export: Option<PathBuf>,
 }
 
 impl<'a> Suite<'a> {
@@ -36,37 +38,67 @@ impl<'a> Suite<'a> {
             store,
             cache: Cache { folder: store.cache().join("steps"), observer, timings: Default::default() },
             level,
+            export: None,
         }
+    }
+
+    /// Has the classifiers also write their rows into a folder, in LIBLINEAR's format.
+    pub fn exporting_rows(self, folder: Option<PathBuf>) -> Self {
+        Self { export: folder, ..self }
     }
 
     /// Finds and checks all of a profile's data, so that a run fails now and not in an hour.
     pub fn prepare(&self, profile: &Profile) -> Result<()> {
-        profile.data().into_iter().try_for_each(|data| self.resolve(data).map(drop))
+        self.resolve_all(profile.data())?;
+        profile.tasks().into_iter().try_for_each(|(_, config)| config.try_reading(self))
     }
 
     /// Trains a profile's systems and scores them on the tasks in `only`, or on all if it is empty.
     pub fn reproduce(&self, profile: &Profile, only: &[Task], damage: Option<Damage>) -> Result<Results> {
-        let tasks = chosen(profile, only)?;
-        self.prepare(profile)?;
+        let (tasks, plans) = (chosen(profile, only)?, profile.plans_for(only));
+        if let Some((task, _)) =
+            tasks.iter().find(|(_, config)| !plans.iter().any(|plan| config.wants(plan.group, plan.model)))
+        {
+            return Err(Error::Settings(format!(
+                "the profile trains no system for the task {}; add one under [generalized]",
+                task.name()
+            )));
+        }
         let mut results = self.start(profile, &profile.data(), |_| true)?;
-        let corpus = self.encode(profile)?;
-        results.details.corpus = Some(facts(&corpus.output));
-        let mut tables = self.train(profile, &corpus.file, &mut results)?;
+        let mut tables = Vec::new();
+        for group in plans.chunk_by(|a, b| a.group == b.group) {
+            tables.extend(self.train(profile, group, &mut results)?);
+        }
         if let Some(damage @ Damage::ShuffledVectors) = damage {
             tables.iter_mut().for_each(|table| table.change = table.seed.map(Change::Shuffled));
             results.settings["damage"] = serde_json::json!(damage);
         }
-        tasks.into_iter().try_for_each(|config| config.run(self, &tables, &mut results))?;
+        for (_, config) in tasks {
+            let wanted = plans.iter().zip(&tables).filter(|(plan, _)| config.wants(plan.group, plan.model));
+            config.run(
+                &Job { suite: self, profile, tables: wanted.map(|(_, table)| table.clone()).collect() },
+                &mut results,
+            )?;
+        }
         Ok(results)
     }
 
-    /// Scores a file of vectors on one of a profile's tasks.
+    /// Scores a file of vectors on one of a profile's tasks. A saved lexicon beside it is used too.
     pub fn evaluate(&self, profile: &Profile, task: Task, vectors: PathBuf) -> Result<Results> {
-        let (config, vectors) = (chosen(profile, &[task])?.remove(0), DataRef(vectors));
-        let table =
-            Table { system: vectors.name(), window: None, seed: None, file: self.resolve(&vectors)?, change: None };
-        let mut results = self.start(profile, &[config.data(), vec![&vectors]].concat(), |key| key == task.name())?;
-        config.run(self, &[table], &mut results)?;
+        let (config, lexicon, vectors) =
+            (chosen(profile, &[task])?.remove(0).1, DataRef(Lexicon::path_beside(&vectors)), DataRef(vectors));
+        let lexicon = Some(&lexicon).filter(|lexicon| task == Task::Paraphrase && lexicon.0.exists());
+        // A file may not take a baseline's name, or their rows would merge.
+        let name = if crate::tasks::BASELINES.contains(&&*vectors.name()) {
+            format!("./{}", vectors.name())
+        } else {
+            vectors.name()
+        };
+        let mut table = Table::new(&name, None, self.resolve(&vectors)?);
+        table.lexicon = lexicon.map(|lexicon| self.resolve(lexicon)).transpose()?;
+        let data: Vec<&DataRef> = config.data().into_iter().chain([&vectors]).chain(lexicon).collect();
+        let mut results = self.start(profile, &data, |key| key == task.name())?;
+        config.run(&Job { suite: self, profile, tables: vec![table] }, &mut results)?;
         Ok(results)
     }
 
@@ -77,6 +109,10 @@ impl<'a> Suite<'a> {
 
     pub(crate) fn resolve(&self, data: &DataRef) -> Result<Artifact> {
         self.store.resolve(data, self.cache.observer)
+    }
+
+    pub(crate) fn resolve_all<'d>(&self, data: impl IntoIterator<Item = &'d DataRef>) -> Result<Vec<Artifact>> {
+        data.into_iter().map(|data| self.resolve(data)).collect()
     }
 
     /// Results that so far hold their data's digests, and the sections of the profile that apply.
@@ -95,72 +131,35 @@ impl<'a> Suite<'a> {
         results.data.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(results)
     }
+}
 
-    fn encode(&self, profile: &Profile) -> Result<Done<Stats>> {
-        let corpus = &profile.corpus;
-        // Every task's documents are held out, so that `--only` changes no score.
-        let held_out =
-            profile.tasks().into_iter().map(|(_, config)| config.held_out(self)).collect::<Result<Vec<_>>>()?;
-        self.cache.run(Encode {
-            text: corpus.text.iter().map(|text| self.resolve(text)).collect::<Result<_>>()?,
-            held_out: held_out.concat(),
-            format: corpus.format,
-            max_tokens: corpus.max_tokens,
-            drop_repeats: corpus.drop_repeats,
-            spelling: Spelling { lowercase: corpus.lowercase, zero_digits: corpus.zero_digits },
-        })
+impl Profile {
+    fn tasks_among(&self, only: &[Task]) -> Vec<(Task, &dyn Config)> {
+        self.tasks().into_iter().filter(|(task, _)| only.is_empty() || only.contains(task)).collect()
     }
 
-    fn train(&self, profile: &Profile, corpus: &Artifact, results: &mut Results) -> Result<Vec<Table>> {
-        let step = |model, seed| Train {
-            corpus: corpus.clone(),
-            model,
-            settings: profile.vectors.clone(),
-            seed,
-            level: self.level,
-        };
-        let steps: Vec<Train> = profile
-            .sphrase
-            .models
-            .iter()
-            .flat_map(|model| (1..=profile.sphrase.seeds).map(|seed| step(*model, seed)))
-            .collect();
-        let mut tables = Vec::new();
-        for (step, Done { output: (summary, words), file }) in steps.iter().zip(self.cache.run_all(&steps)?) {
-            let (system, losses) = (step.model.to_string(), summary.losses.into_iter().map(rounded).collect());
-            results.details.training.push(Training {
-                system: system.clone(),
-                window: None,
-                vector_seed: step.seed,
-                words,
-                pairs: summary.pairs,
-                losses,
-            });
-            tables.push(Table { system, window: None, seed: Some(step.seed), file, change: None });
-        }
-        Ok(tables)
+    /// The tables that some of the tasks in `only` need.
+    pub(crate) fn plans_for(&self, only: &[Task]) -> Vec<Plan> {
+        let tasks = self.tasks_among(only);
+        self.plans()
+            .into_iter()
+            .filter(|plan| tasks.iter().any(|(_, config)| config.wants(plan.group, plan.model)))
+            .collect()
     }
 }
 
-fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<&'p dyn Config>> {
-    let tasks = profile.tasks();
-    if let Some(task) = only.iter().find(|task| tasks.iter().all(|(known, _)| known != *task)) {
-        return Err(Error::Settings(format!(
+fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<(Task, &'p dyn Config)>> {
+    let tasks = profile.tasks_among(only);
+    match only
+        .iter()
+        .chain(tasks.is_empty().then_some(&Task::Ner))
+        .find(|task| tasks.iter().all(|(known, _)| known != *task))
+    {
+        Some(task) => Err(Error::Settings(format!(
             "the profile {} has no [{}] section; add one, or choose another task",
             profile.name(),
             task.name()
-        )));
-    }
-    Ok(tasks.into_iter().filter(|(task, _)| only.is_empty() || only.contains(task)).map(|(_, config)| config).collect())
-}
-
-fn facts(stats: &Stats) -> CorpusFacts {
-    CorpusFacts {
-        documents: stats.documents,
-        tokens: stats.tokens,
-        phrases_by_length: stats.phrases_by_length.to_vec(),
-        long_phrases: stats.long_phrases,
-        repeated_paragraphs: stats.repeated_paragraphs,
-        overlapping: stats.overlapping,
+        ))),
+        None => Ok(tasks),
     }
 }

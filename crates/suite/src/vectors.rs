@@ -1,54 +1,14 @@
 //! The steps from text to vectors.
 
-use phrasemark_corpus::{EncodedCorpus, Format, ReadOptions, Source, Spelling, Stats, encode};
-use phrasemark_io::{AtomicFile, Error, Progress, Result};
+use phrasemark_corpus::{Collection, EncodedCorpus, Format, Lexicon, ReadOptions, Source, Spelling, Stats, encode};
+use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_simd::Level;
 use phrasemark_trainer::{Model, Settings, Summary, train};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::DataRef;
 use crate::cache::Step;
 use crate::data::Artifact;
 use crate::tasks::HeldOut;
-
-/// A profile's `[corpus]`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct CorpusConfig {
-    pub text: Vec<DataRef>,
-    #[serde(default)]
-    pub format: Format,
-    pub max_tokens: Option<u64>,
-    #[serde(default)]
-    pub drop_repeats: bool,
-    #[serde(default)]
-    pub lowercase: bool,
-    #[serde(default)]
-    pub zero_digits: bool,
-}
-
-impl CorpusConfig {
-    pub fn check(&self) -> Result<()> {
-        Error::unless_within("the number of files in corpus.text", self.text.len(), 1..=1_000_000)
-    }
-}
-
-/// A profile's `[sphrase]`: the systems of the first paper.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SphraseConfig {
-    pub models: Vec<Model>,
-    pub seeds: u64,
-}
-
-impl SphraseConfig {
-    pub fn check(&self) -> Result<()> {
-        if self.models.is_empty() || (1..self.models.len()).any(|at| self.models[..at].contains(&self.models[at])) {
-            return Err(Error::Settings("sphrase.models must name at least one model, and each only once".into()));
-        }
-        Error::unless_within("sphrase.seeds", self.seeds, 1..=1000)
-    }
-}
 
 /// Text to an encoded corpus, without what the tasks are tested on.
 #[derive(Clone, Serialize)]
@@ -63,8 +23,13 @@ pub(crate) struct Encode {
 
 impl Step for Encode {
     const KIND: &str = "corpus";
-    const CODE: &[&str] =
-        &[phrasemark_corpus::SOURCE_DIGEST, HeldOut::CODE[0], HeldOut::CODE[1], include_str!("vectors.rs")];
+    const CODE: &[&str] = &[
+        phrasemark_corpus::SOURCE_DIGEST,
+        phrasemark_ner::SOURCE_DIGEST,
+        phrasemark_classify::SOURCE_DIGEST,
+        include_str!("tasks/held_out.rs"),
+        include_str!("vectors.rs"),
+    ];
     const PARALLEL: bool = true;
     type Output = Stats;
 
@@ -81,9 +46,58 @@ impl Step for Encode {
     }
 }
 
+/// Counts a collection's phrases in a corpus. Its file is the saved lexicon.
+#[derive(Serialize)]
+pub(crate) struct Learn {
+    pub corpus: Artifact,
+    pub collection: Vec<Artifact>,
+}
+
+impl Step for Learn {
+    const KIND: &str = "lexicon";
+    const CODE: &[&str] = &[phrasemark_corpus::SOURCE_DIGEST, include_str!("vectors.rs")];
+    const PARALLEL: bool = true;
+    /// Phrases found, and those of them that are continuous.
+    type Output = (usize, usize);
+
+    fn label(&self) -> String {
+        "count the lexicon's phrases".into()
+    }
+
+    fn run(&self, file: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
+        let collection = Collection::read(&self.collection.iter().map(|source| &source.path).collect::<Vec<_>>())?;
+        let lexicon = Lexicon::learn(&collection, &EncodedCorpus::open(&self.corpus.path)?)?;
+        lexicon.write(file).map(|()| lexicon.sizes())
+    }
+}
+
+/// Makes a lexicon's phrases single tokens.
+#[derive(Serialize)]
+pub(crate) struct Rewrite {
+    pub corpus: Artifact,
+    pub lexicon: Artifact,
+}
+
+impl Step for Rewrite {
+    const KIND: &str = "corpus";
+    const CODE: &[&str] = Learn::CODE;
+    const PARALLEL: bool = true;
+    type Output = ();
+
+    fn label(&self) -> String {
+        "join the lexicon's phrases".into()
+    }
+
+    fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<()> {
+        Lexicon::read(self.lexicon.lines()?)?.rewrite(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
+    }
+}
+
 /// An encoded corpus to vectors, in word2vec's binary format.
 #[derive(Serialize)]
 pub(crate) struct Train {
+    #[serde(skip)]
+    pub label: String,
     pub corpus: Artifact,
     pub model: Model,
     pub settings: Settings,
@@ -105,7 +119,7 @@ impl Step for Train {
     type Output = (Summary, u64);
 
     fn label(&self) -> String {
-        format!("train {}, window {}, seed {}", self.model, self.settings.window, self.seed)
+        format!("train {}", self.label)
     }
 
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Self::Output> {

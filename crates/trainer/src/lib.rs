@@ -1,8 +1,9 @@
 //! Trains word vectors with no races: the same bytes on any number of threads.
 //!
-//! A model is a way to make (target, context) pairs (`pairs`). One loop (`train`) sorts the pairs
+//! A model is a way to make (target, context) pairs (`pairs`). One loop (`blocks`) sorts the pairs
 //! into blocks over shards of the vocabulary (`shards`), and runs blocks that share no shard side
-//! by side through one kernel (`update`). Work runs on the current rayon pool.
+//! by side through one kernel (`update`). The SPhrase paper's own objective touches every shard at
+//! each step, so it has a loop of its own (`softmax`). Work runs on the current rayon pool.
 //!
 //! ```
 //! use phrasemark_corpus::{EncodedCorpus, Source};
@@ -15,16 +16,17 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod blocks;
 mod pairs;
-mod placebo;
 mod random;
 mod settings;
 mod shards;
+mod softmax;
 mod train;
 mod update;
 
 pub use pairs::list_pairs;
-pub use settings::{Model, Settings};
+pub use settings::{Model, Objective, Settings};
 pub use train::{Summary, Trained, train};
 
 /// A digest of this crate's source, for cache keys.

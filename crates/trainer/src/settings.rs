@@ -20,11 +20,21 @@ pub enum Model {
     SphraseNu,
     /// [`SphraseR`](Self::SphraseR) on spans of the same number and lengths, placed at random.
     Placebo,
+    /// Each skip-bigram `a*c` pairs with the words between its two, both ways.
+    Skipb,
+    /// Skip-gram on a corpus in which a lexicon's phrases have been made single tokens.
+    Lexicon,
 }
 
 impl Model {
     /// Every model.
-    pub const ALL: &[Self] = &[Self::Word2vec, Self::Sphrase, Self::SphraseR, Self::SphraseNu, Self::Placebo];
+    pub const ALL: &[Self] =
+        &[Self::Word2vec, Self::Sphrase, Self::SphraseR, Self::SphraseNu, Self::Placebo, Self::Skipb, Self::Lexicon];
+
+    /// Whether the corpus's marked phrases change what it learns.
+    pub fn uses_marked_phrases(self) -> bool {
+        matches!(self, Self::Sphrase | Self::SphraseR | Self::SphraseNu | Self::Placebo)
+    }
 
     /// The name in flags, profiles and results.
     pub fn name(self) -> &'static str {
@@ -34,6 +44,8 @@ impl Model {
             Self::SphraseR => "sphrase-r",
             Self::SphraseNu => "sphrase-nu",
             Self::Placebo => "placebo",
+            Self::Skipb => "skipb",
+            Self::Lexicon => "lexicon",
         }
     }
 }
@@ -54,6 +66,30 @@ impl FromStr for Model {
     }
 }
 
+/// What the pairs are trained to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Objective {
+    /// word2vec's: tell the context from a few random words, by stochastic gradient descent.
+    #[default]
+    NegativeSampling,
+    /// The SPhrase paper's: pick the context out of thousands of candidates, with Adam.
+    SampledSoftmax,
+}
+
+impl FromStr for Objective {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name {
+            "negative-sampling" => Ok(Self::NegativeSampling),
+            "sampled-softmax" => Ok(Self::SampledSoftmax),
+            _ => Err("the objectives are negative-sampling and sampled-softmax".into()),
+        }
+    }
+}
+
 /// How to train. The defaults are word2vec's, but for stronger subsampling.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -71,11 +107,23 @@ pub struct Settings {
     pub negative: usize,
     /// The share of the corpus above which a word is thinned out; 0 keeps every token.
     pub sample: f64,
-    /// The first learning rate, which falls in a line to nearly 0.
-    pub learning_rate: f64,
+    /// The first learning rate; `None` takes the objective's own.
+    pub learning_rate: Option<f64>,
     /// The most shards, a power of two, and so the most threads that can update at once. Like the
     /// seed, it changes the result. A small vocabulary gets fewer.
     pub shards: usize,
+    /// The objective.
+    pub objective: Objective,
+    /// Sampled softmax: pairs in a step.
+    pub batch: usize,
+    /// Sampled softmax: candidates that a step's pairs share, up to half the vocabulary.
+    pub candidates: usize,
+    /// Skip-bigrams: their words are from 2 to this many places apart.
+    pub skip: usize,
+    /// Skip-bigrams: only this many get a vector, the most frequent first.
+    pub max_skip_bigrams: usize,
+    /// Skip-bigrams: MiB to count them in before spilling to disk. It never changes the result.
+    pub count_memory: usize,
 }
 
 impl Default for Settings {
@@ -87,13 +135,29 @@ impl Default for Settings {
             min_count: 5,
             negative: 5,
             sample: 1e-4,
-            learning_rate: 0.025,
+            learning_rate: None,
             shards: 32,
+            objective: Objective::NegativeSampling,
+            batch: 60_000,
+            candidates: 5000,
+            skip: 2,
+            max_skip_bigrams: 500_000,
+            count_memory: 512,
         }
     }
 }
 
 impl Settings {
+    pub(crate) const MOST_SKIP_BIGRAMS: usize = 1 << 30;
+
+    /// word2vec's 0.025 falls in a line to nearly 0; the SPhrase paper's 0.001 by a tenth each epoch.
+    pub(crate) fn first_rate(&self) -> f64 {
+        self.learning_rate.unwrap_or(match self.objective {
+            Objective::NegativeSampling => 0.025,
+            Objective::SampledSoftmax => 0.001,
+        })
+    }
+
     /// Refuses values that make no sense.
     pub fn check(&self) -> Result<()> {
         Error::unless_within("dim", self.dim, 1..=10_000)?;
@@ -102,8 +166,13 @@ impl Settings {
         Error::unless_within("min-count", self.min_count, 1..=u64::from(u32::MAX))?;
         Error::unless_within("negative", self.negative, 1..=100)?;
         Error::unless_within("sample", self.sample, 0.0..=1.0)?;
-        if !(self.learning_rate > 0.0 && self.learning_rate.is_finite()) {
-            return Err(Error::Settings(format!("learning-rate is {}, but must be above 0", self.learning_rate)));
+        Error::unless_within("batch", self.batch, 1..=1_000_000)?;
+        Error::unless_within("candidates", self.candidates, 1..=100_000)?;
+        Error::unless_within("skip", self.skip, 2..=3)?;
+        Error::unless_within("max-skip-bigrams", self.max_skip_bigrams, 1..=Self::MOST_SKIP_BIGRAMS)?;
+        Error::unless_within("count-memory", self.count_memory, 1..=1 << 20)?;
+        if !(self.first_rate() > 0.0 && self.first_rate().is_finite()) {
+            return Err(Error::Settings(format!("learning-rate is {}, but must be above 0", self.first_rate())));
         }
         if !self.shards.is_power_of_two() || self.shards > 256 {
             return Err(Error::Settings(format!("shards is {}, but must be a power of two up to 256", self.shards)));

@@ -19,7 +19,7 @@ fn corpus(text: &str) -> EncodedCorpus {
 
 fn contexts_of(target: &str, text: &str, model: Model, window: usize, seed: u64) -> String {
     let mut contexts = Vec::new();
-    list_pairs(&corpus(text), model, window, seed, |word, context| {
+    list_pairs(&corpus(text), model, &Settings { window, ..Default::default() }, seed, |word, context| {
         contexts.extend((word == target).then(|| context.to_owned()));
         Ok(())
     })
@@ -27,12 +27,12 @@ fn contexts_of(target: &str, text: &str, model: Model, window: usize, seed: u64)
     contexts.join(" ")
 }
 
-fn run(corpus: &EncodedCorpus, model: Model, settings: &Settings, seed: u64) -> Result<Trained> {
+pub fn run(corpus: &EncodedCorpus, model: Model, settings: &Settings, seed: u64) -> Result<Trained> {
     train(corpus, model, settings, seed, Level::best(), &|_, _| ())
 }
 
 /// Paragraphs that each keep to the even or the odd words.
-fn two_topics(tokens: usize, words: usize, phrases: bool) -> EncodedCorpus {
+pub fn two_topics(tokens: usize, words: usize, phrases: bool) -> EncodedCorpus {
     let rng = &mut stream(7, Use::Pairs, &[]);
     let mut text = String::new();
     for paragraph in 0..tokens / 10 {
@@ -67,8 +67,8 @@ fn the_variants_differ_in_what_a_context_phrase_gives() {
 fn dropped_words_go_before_windows_are_laid() {
     let corpus = corpus("a [[r1 r2]] [[r3 b c]] r4 d\na\nb\nc\nd");
     let settings = Settings { window: 1, min_count: 2, sample: 0.0, ..Default::default() };
-    let mut scratch = Default::default();
-    pairs::PairMaker::new(&corpus, Model::Sphrase, &settings, 1).make(0, 0, &mut scratch).unwrap();
+    let mut scratch = pairs::Scratch::default();
+    pairs::for_model(&corpus, Model::Sphrase, &settings, 1, true).unwrap().1.make(0, 0, &mut scratch).unwrap();
     let pairs: Vec<_> = scratch.pairs.iter().map(|pair| (pair.target, pair.context)).collect();
     assert_eq!(pairs, [(0, 1), (0, 2), (1, 0), (1, 3), (2, 0), (2, 3), (3, 1), (3, 2)]);
 }
@@ -85,11 +85,60 @@ fn subsampling_keeps_word2vecs_share() {
 fn the_placebo_keeps_the_spans_and_moves_them() {
     let mut tokens = Vec::new();
     corpus(&"[[a b]] c d e [[f g h]] i j k l\nm\n".repeat(500)).read_chunk(0, &mut tokens).unwrap();
-    placebo::scatter(&mut tokens, &mut stream(1, Use::Placebo, &[]));
+    pairs::placebo::scatter(&mut tokens, &mut stream(1, Use::Placebo, &[]));
     let units = || tokens.chunk_by(|_, next| next.joined());
     assert_eq!([2, 3, 4].map(|length| units().filter(|unit| unit.len() == length).count()), [500, 500, 0]);
     assert!(!tokens.iter().any(|token| token.joined() && token.starts_paragraph()));
     assert!(units().filter(|unit| unit.len() == 2 && unit[0].starts_paragraph()).count() < 100);
+}
+
+fn skip_pairs(text: &str, skip: usize) -> Vec<String> {
+    let mut pairs = Vec::new();
+    let settings = Settings { skip, ..Default::default() };
+    list_pairs(&corpus(text), Model::Skipb, &settings, 1, |target, context| {
+        pairs.push(format!("{target} {context}"));
+        Ok(())
+    })
+    .unwrap();
+    pairs.sort();
+    pairs
+}
+
+#[test]
+fn a_four_gram_gives_the_papers_four_sentences_both_ways() {
+    assert_eq!(skip_pairs("a b c\nd", 2), ["a*c b", "b a*c"]);
+    assert_eq!(skip_pairs("a b c d", 3), ["a*c b", "a*d b", "a*d c", "b a*c", "b a*d", "b*d c", "c a*d", "c b*d"]);
+    assert_eq!(skip_pairs("a b c d e", 3).iter().filter(|pair| *pair == "b*d c").count(), 1);
+}
+
+#[test]
+fn skip_bigrams_are_kept_by_count_and_never_collide_with_text() {
+    let kept = |text: &str, min_count, max_skip_bigrams| {
+        let settings = Settings { dim: 4, skip: 3, min_count, max_skip_bigrams, sample: 0.0, ..Default::default() };
+        let vectors = run(&corpus(text), Model::Skipb, &settings, 1).unwrap().vectors;
+        let mut names: Vec<&str> = vectors.words().filter(|word| word.len() > 1).collect();
+        names.sort();
+        names.join(" ")
+    };
+    // `p*q` stands in two sentences, but occurs only once.
+    let text = "a x b\na x b\na x b\nc x d\nc x d\np x x q";
+    assert_eq!(kept(text, 2, 9), "a*b c*d");
+    assert_eq!(kept(text, 2, 1), "a*b");
+    assert_eq!(kept("a*b\n* x a\na x *", 1, 9), "**a a** a*b");
+}
+
+#[test]
+fn counting_gives_the_same_totals_however_often_it_spills() {
+    let rng = &mut stream(1, Use::Pairs, &[]);
+    let keys: Vec<u64> = (0..20_000).map(|_| (below(rng, 70) * below(rng, 70)) as u64).collect();
+    let mut expected = std::collections::BTreeMap::new();
+    keys.iter().for_each(|key| *expected.entry(*key).or_insert(0) += 1);
+    for capacity in [7, 1000, 100_000] {
+        let (mut tally, mut found) = (pairs::tally::Tally::new(capacity, &std::env::temp_dir()), Vec::new());
+        keys.iter().for_each(|key| tally.add(*key).unwrap());
+        tally.finish(|key, count| found.push((key, count))).unwrap();
+        assert!(found.into_iter().eq(expected.clone()), "{capacity}");
+    }
 }
 
 #[test]
@@ -149,7 +198,7 @@ fn hopeless_runs_are_refused() {
             .contains("2 tokens read, but the highest count, 1, is under the minimum count of 5")
     );
     assert!(error(&"x\n".repeat(9), Settings::default()).contains("no word has a context"));
-    let wild = Settings { learning_rate: 1e30, ..Default::default() };
+    let wild = Settings { learning_rate: Some(1e30), ..Default::default() };
     assert!(error(&"x y z\n".repeat(1000), wild).contains("diverged in epoch 1 at a learning rate of 1e30"));
     assert!(error("x", Settings { dim: 0, ..Default::default() }).contains("dim is 0"));
 }

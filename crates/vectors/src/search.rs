@@ -4,6 +4,7 @@ use phrasemark_simd::{Level, Matrix, add_product};
 use rayon::prelude::*;
 
 use crate::Vectors;
+use crate::table::is_skip_bigram;
 
 /// Words in a panel and queries in a batch: their scores fit a second-level cache. The width is
 /// no multiple of 256, which would map a panel's rows onto a few cache sets.
@@ -76,5 +77,19 @@ impl Search {
             }
         }
         found
+    }
+}
+
+impl Vectors {
+    /// The `count` rows nearest to each of `rows`, by cosine.
+    ///
+    /// Skip-bigrams and words are trained against each other and not alike, so in a table of both,
+    /// each has neighbours only of its own kind.
+    pub fn neighbours(&self, rows: &[usize], count: usize, level: Level) -> Vec<Vec<Neighbour>> {
+        let mixed = self.has_skip_bigrams();
+        let kind = |row: usize| mixed && is_skip_bigram(self.word(row));
+        let queries: Vec<f32> = rows.iter().flat_map(|row| self.unit_vector(*row)).collect();
+        Search::new(self, self.len(), level)
+            .nearest(&queries, count, |query, row| row != rows[query] && kind(row) == kind(rows[query]))
     }
 }

@@ -8,6 +8,10 @@ use rand::{RngExt, SeedableRng};
 
 pub(crate) type Words = IndexSet<Box<str>, foldhash::fast::RandomState>;
 
+pub(crate) fn is_skip_bigram(word: &str) -> bool {
+    word.len() >= 3 && word.as_bytes()[1..word.len() - 1].contains(&b'*')
+}
+
 /// Distinct words, usually by falling frequency, each with a row of finite numbers.
 #[derive(Clone, Debug)]
 pub struct Vectors {
@@ -90,6 +94,11 @@ impl Vectors {
         let length = self.vector(row).iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
         let scale = if length > 0.0 { length.recip() } else { 0.0 };
         self.vector(row).iter().map(|&value| (f64::from(value) * scale) as f32).collect()
+    }
+
+    /// Whether this is a table of skip-bigrams, and not one with the odd `*` in a word.
+    pub fn has_skip_bigrams(&self) -> bool {
+        self.words().filter(|word| is_skip_bigram(word)).count() * 10 > self.len()
     }
 
     /// All the rows, one after another.

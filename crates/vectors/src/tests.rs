@@ -83,6 +83,13 @@ fn search_agrees_with_a_plain_scan() {
     }
 }
 
+#[test]
+fn a_skip_bigrams_neighbours_are_skip_bigrams() {
+    let vectors = table(&["a*b", "x", "c*d", "*"], &[1.0, 0.0, 1.0, 0.1, 1.0, 1.0, 0.0, 1.0]);
+    let found = vectors.neighbours(&[0, 1], 5, Level::best());
+    assert_eq!(found.iter().map(|best| best.iter().map(|n| n.row).collect()).collect::<Vec<Vec<_>>>(), [[2], [3]]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

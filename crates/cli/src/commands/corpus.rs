@@ -9,6 +9,7 @@ use phrasemark_suite::Observer;
 use phrasemark_trainer::{Model, list_pairs};
 use serde_json::json;
 
+use super::model::{Choice, only_for};
 use crate::context::{Context, STDOUT, with_stdout};
 
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub(crate) struct Text {
     /// Files, folders or tar archives, compressed or not; `-` for standard input; or data:NAME
     #[arg(value_name = "CORPUS", required = true)]
     sources: Vec<PathBuf>,
-    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]) or wikitext
+    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]), wikitext or gigaword
     #[arg(long, default_value = "auto", help_heading = "Reading")]
     format: Format,
     /// Make every letter lower case
@@ -93,8 +94,15 @@ impl Text {
 #[derive(clap::Subcommand)]
 pub(crate) enum Corpus {
     /// Print the tokens, a paragraph a line, with phrases as [[New York]]
-    #[command(after_help = "Example:\n  phrasemark corpus text data:wikipedia | head")]
-    Text(Text),
+    #[command(
+        after_help = "Example:\n  phrasemark corpus text data:wikipedia | head\n  phrasemark corpus text data:wikipedia --model lexicon | head"
+    )]
+    Text {
+        #[command(flatten)]
+        text: Text,
+        #[command(flatten)]
+        choice: Choice,
+    },
     /// Count documents, tokens and phrases
     #[command(after_help = "Example:\n  phrasemark corpus stats data:wikipedia --drop-repeats")]
     Stats(Text),
@@ -105,9 +113,8 @@ pub(crate) enum Corpus {
     Pairs {
         #[command(flatten)]
         text: Text,
-        /// word2vec, sphrase, sphrase-r, sphrase-nu or placebo
-        #[arg(long, default_value = "word2vec", help_heading = None)]
-        model: Model,
+        #[command(flatten)]
+        choice: Choice,
         /// Words or units on each side
         #[arg(long, default_value_t = 5, value_name = "N", help_heading = None)]
         window: usize,
@@ -130,16 +137,7 @@ impl Corpus {
     pub fn run(self, context: &Context) -> Result<()> {
         let json = context.options.json;
         match self {
-            Self::Text(text) => with_stdout(|out| {
-                let (sources, options) = text.sources(context)?;
-                let stats = read(&sources, &options, &|_, _| (), |paragraph| {
-                    let line = paragraph.to_string();
-                    let line = text.spelling().apply(&line);
-                    if json { writeln!(out, "{}", json!({ "text": line })) } else { writeln!(out, "{line}") }
-                        .context("write to it", STDOUT)
-                })?;
-                stats.refuse_empty(&sources)
-            }),
+            Self::Text { text, choice } => print_text(&text, &choice, context),
             Self::Stats(text) => {
                 let count = || {
                     let (sources, options) = text.sources(context)?;
@@ -148,8 +146,11 @@ impl Corpus {
                 };
                 print_stats(&text.stored()?.map_or_else(count, |corpus| Ok(corpus.stats().clone()))?, context)
             }
-            Self::Pairs { text, model, window, seed } => with_stdout(|out| {
-                list_pairs(&text.encoded(&std::env::temp_dir(), context)?, model, window, seed, |target, word| {
+            Self::Pairs { text, choice, window, seed } => with_stdout(|out| {
+                let mut settings = choice.settings()?;
+                settings.window = window;
+                let (corpus, _) = choice.prepare(text.encoded(&std::env::temp_dir(), context)?, context)?;
+                list_pairs(&corpus, choice.model, &settings, seed, |target, word| {
                     let written = if json {
                         writeln!(out, "{}", json!({ "target": target, "context": word }))
                     } else {
@@ -172,6 +173,31 @@ impl Corpus {
             }
         }
     }
+}
+
+fn print_text(text: &Text, choice: &Choice, context: &Context) -> Result<()> {
+    choice.settings()?;
+    only_for(
+        "--model",
+        matches!(choice.model, Model::Skipb | Model::Placebo),
+        false,
+        "`corpus pairs` for this model, which has no text of its own",
+    )?;
+    with_stdout(|out| {
+        let mut print = |line: &str| {
+            if context.options.json { writeln!(out, "{}", json!({ "text": line })) } else { writeln!(out, "{line}") }
+                .context("write to it", STDOUT)
+        };
+        if choice.model == Model::Lexicon {
+            let corpus = text.encoded(&std::env::temp_dir(), context)?;
+            return choice
+                .lexicon(&corpus, context)?
+                .for_each_rewritten(&corpus, &|_, _| (), |tokens| print(&tokens.join(" ")));
+        }
+        let (sources, options) = text.sources(context)?;
+        read(&sources, &options, &|_, _| (), |paragraph| print(&text.spelling().apply(&paragraph.to_string())))?
+            .refuse_empty(&sources)
+    })
 }
 
 fn print_stats(stats: &Stats, context: &Context) -> Result<()> {

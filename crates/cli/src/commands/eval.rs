@@ -63,6 +63,54 @@ pub(crate) enum Eval {
         #[arg(long)]
         exact_case: bool,
     },
+    /// Rank word pairs by cosine, against people's ratings
+    #[command(after_help = "Example:\n  phrasemark eval similarity words.bin")]
+    Similarity {
+        #[command(flatten)]
+        common: Common,
+        /// Two words and a rating on each line [default: WordSim-353, SimLex-999 and MEN]
+        #[arg(long, value_name = "FILE")]
+        pairs: Option<String>,
+    },
+    /// Test whether the words of a phrase lie close together
+    #[command(after_help = "Example:\n  phrasemark eval phrases words.bin --phrases names.txt")]
+    Phrases {
+        #[command(flatten)]
+        common: Common,
+        /// A phrase on each line [default: CoNLL's entities, the corpus's links and WordNet's nouns]
+        #[arg(long, value_name = "FILE")]
+        phrases: Option<String>,
+    },
+    /// Tell animate mentions from inanimate ones by the words around them
+    #[command(after_help = "Example:\n  phrasemark eval animacy skipb.bin --coref conll-2012/v4/data")]
+    Animacy {
+        #[command(flatten)]
+        common: Common,
+        /// A CoNLL-2012 or CoNLL-U file, folder or archive [default: OntoGUM, LitBank and WikiCoref]
+        #[arg(long, value_name = "PATH")]
+        coref: Option<String>,
+        /// Folds by document [default: 5]
+        #[arg(long, value_name = "N")]
+        folds: Option<usize>,
+        /// Also write each model's rows into this folder, for LIBLINEAR
+        #[arg(long, value_name = "DIR")]
+        export: Option<PathBuf>,
+    },
+    /// Tell paraphrases from sums of vectors; VECTORS.phrases is used if it is there
+    #[command(after_help = "Example:\n  phrasemark eval paraphrase lexicon.bin")]
+    Paraphrase {
+        #[command(flatten)]
+        common: Common,
+        /// Pairs to train on, laid out as MSRP is [default: MSRP]
+        #[arg(long, value_name = "FILE", requires = "test")]
+        train: Option<String>,
+        /// Pairs to score
+        #[arg(long, value_name = "FILE")]
+        test: Option<String>,
+        /// Also write each model's rows into this folder, for LIBLINEAR
+        #[arg(long, value_name = "DIR")]
+        export: Option<PathBuf>,
+    },
 }
 
 /// A user's file goes by its own name in results.
@@ -77,6 +125,7 @@ fn only_set(key: &str, file: Option<&str>) -> Option<String> {
 
 impl Eval {
     pub fn run(self, context: &Context) -> Result<()> {
+        let mut rows = None;
         let (task, common, flags) = match self {
             Self::Ner { common, seeds, epochs, train, dev, test } => {
                 let sets = [change("ner.train", train), change("ner.dev", dev), only_set("ner.test", test.as_deref())];
@@ -93,11 +142,38 @@ impl Eval {
                     [change("analogy.rules.cap", cap), change("analogy.rules.exact_case", exact_case.then_some(true))];
                 (Task::Analogy, common, [set, rules].concat())
             }
+            Self::Similarity { common, pairs } => {
+                (Task::Similarity, common, vec![only_set("similarity.sets", pairs.as_deref())])
+            }
+            Self::Phrases { common, phrases } => {
+                let no_others = phrases.is_some().then(|| "phrases = {}".into());
+                (Task::Phrases, common, vec![no_others, only_set("phrases.lists", phrases.as_deref())])
+            }
+            Self::Animacy { common, coref, folds, export } => {
+                rows = export;
+                (
+                    Task::Animacy,
+                    common,
+                    vec![only_set("animacy.sets", coref.as_deref()), change("animacy.folds", folds)],
+                )
+            }
+            Self::Paraphrase { common, train, test, export } => {
+                rows = export;
+                let name = change("paraphrase.name", test.as_deref().map(name_of));
+                (
+                    Task::Paraphrase,
+                    common,
+                    vec![name, change("paraphrase.train", train), change("paraphrase.test", test)],
+                )
+            }
         };
         let changes: Vec<String> = flags.into_iter().flatten().chain(common.set).collect();
         let (profile, store) = (Profile::load(&common.profile, &changes, &context.assets)?, context.store()?);
-        let results =
-            Suite::new(&store, context.options.simd, &context.terminal).evaluate(&profile, task, common.vectors)?;
+        let results = Suite::new(&store, context.options.simd, &context.terminal).exporting_rows(rows).evaluate(
+            &profile,
+            task,
+            common.vectors,
+        )?;
         common.out.iter().try_for_each(|out| write_report(&results, out))?;
         print_results(&results, context)
     }

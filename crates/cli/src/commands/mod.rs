@@ -4,6 +4,7 @@ mod check;
 mod corpus;
 mod data;
 mod eval;
+mod model;
 mod ner;
 mod reproduce;
 mod train;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use phrasemark_io::{AtomicFile, Error, Result, write_atomically};
 use phrasemark_report::{Results, Task, headline, write_report};
-use phrasemark_suite::{Damage, Profile, Suite};
+use phrasemark_suite::{Damage, Forecast, Profile, Suite};
 use serde_json::json;
 
 use super::change;
@@ -17,7 +17,7 @@ use crate::context::{Context, print};
   phrasemark reproduce --profile quick --only ner --set ner.tagger.epochs=5
   phrasemark reproduce --corpus my-text.txt --out runs/mine")]
 pub(crate) struct Reproduce {
-    /// sample, quick, standard, or a TOML file [default: standard]
+    /// sample, quick, standard, paper, or a TOML file [default: standard]
     #[arg(long)]
     profile: Option<String>,
     /// Run only these tasks
@@ -35,6 +35,9 @@ pub(crate) struct Reproduce {
     /// Fail if real data cannot be had, and do not run the sample in its place
     #[arg(long)]
     strict: bool,
+    /// Only say what is missing, and roughly how long the run would take
+    #[arg(long)]
+    dry_run: bool,
     /// Give each word another word's vector, to see `check` catch it
     #[arg(long)]
     shuffle_vectors: bool,
@@ -53,6 +56,22 @@ impl Reproduce {
         let name = self.profile.as_deref().unwrap_or("standard");
         let mut profile = Profile::load(name, &changes, &context.assets)?;
 
+        let forecast = Forecast::of(&profile, &self.only, &store);
+        if self.dry_run {
+            context.print(&forecast, format!("{forecast}\n"))?;
+        } else {
+            log::info!("{forecast}");
+        }
+        if !forecast.missing.is_empty() {
+            let remedy = "put them there, or name yours with --corpus or --set";
+            return Err(Error::in_file(
+                name,
+                format!("needs files that are missing; {remedy}:\n  {}", forecast.missing.join("\n  ")),
+            ));
+        } else if self.dry_run {
+            return Ok(());
+        }
+
         let may_fall_back = !self.strict && changes.is_empty() && (self.profile.is_none() || name == "quick");
         match suite.prepare(&profile) {
             Err(Error::Unavailable(why)) if may_fall_back => {
@@ -60,6 +79,7 @@ impl Reproduce {
                     "{why}.\nRunning the built-in sample instead. Its text is made up, so its scores are NOT EVIDENCE."
                 );
                 profile = Profile::load("sample", &[], &context.assets)?;
+                suite.prepare(&profile)?;
             }
             outcome => outcome?,
         }

@@ -3,19 +3,22 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use phrasemark_io::Result;
+use phrasemark_corpus::Lexicon;
+use phrasemark_io::{AtomicFile, Result};
 use phrasemark_suite::Observer;
-use phrasemark_trainer::{Model, Settings, train};
+use phrasemark_trainer::{Model, Objective, Settings, train};
 use phrasemark_vectors::Format;
 use serde_json::json;
 
 use super::corpus::Text;
+use super::model::{Choice, only_for};
 use crate::context::Context;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   phrasemark train data:wikipedia --model sphrase-r -o sphrase.bin
-  phrasemark train marked.txt.gz --model sphrase --lowercase --dim 300 -o words.vec")]
+  phrasemark train marked.txt.gz --model sphrase --lowercase --dim 300 -o words.vec
+  phrasemark train data:wikipedia --model skipb --skip 3 --dim 200 --lowercase -o skipb.bin")]
 pub(crate) struct Train {
     /// The file to write: word2vec binary if its name ends in .bin, else word2vec text
     #[arg(long, short, value_name = "FILE")]
@@ -23,9 +26,6 @@ pub(crate) struct Train {
     /// Write word2vec binary whatever the name
     #[arg(long)]
     binary: bool,
-    /// word2vec, sphrase, sphrase-r, sphrase-nu or placebo
-    #[arg(long, default_value = "word2vec")]
-    model: Model,
     /// The length of a vector
     #[arg(long, value_name = "N", default_value_t = Settings::default().dim)]
     dim: usize,
@@ -38,50 +38,87 @@ pub(crate) struct Train {
     /// Drop rarer words
     #[arg(long, value_name = "N", default_value_t = Settings::default().min_count)]
     min_count: u64,
-    /// Negative samples for each pair
-    #[arg(long, value_name = "N", default_value_t = Settings::default().negative)]
-    negative: usize,
+    /// Negative samples for each pair [default: 5]
+    #[arg(long, value_name = "N")]
+    negative: Option<usize>,
     /// Thin out words above this share of the corpus; 0 keeps all
     #[arg(long, value_name = "SHARE", default_value_t = Settings::default().sample)]
     sample: f64,
-    /// The first learning rate
-    #[arg(long, alias = "lr", value_name = "RATE", default_value_t = Settings::default().learning_rate)]
-    learning_rate: f64,
+    /// The first learning rate [default: 0.025, or 0.001 for sampled softmax]
+    #[arg(long, alias = "lr", value_name = "RATE")]
+    learning_rate: Option<f64>,
     /// The most shards of the vocabulary, and so of threads that update at once
     #[arg(long, value_name = "N", default_value_t = Settings::default().shards)]
     shards: usize,
     /// All randomness follows from this
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// negative-sampling, or the SPhrase paper's sampled-softmax with Adam
+    #[arg(long, default_value = "negative-sampling")]
+    objective: Objective,
+    /// sampled-softmax: pairs in a step [default: 60000]
+    #[arg(long, value_name = "N")]
+    batch: Option<usize>,
+    /// sampled-softmax: candidates that a step's pairs share [default: 5000]
+    #[arg(long, value_name = "N")]
+    candidates: Option<usize>,
+    #[command(flatten)]
+    choice: Choice,
+    /// skipb: the most skip-bigrams that get a vector [default: 500000]
+    #[arg(long, value_name = "N")]
+    max_skip_bigrams: Option<usize>,
+    /// skipb: memory to count in before spilling to disk [default: 512]
+    #[arg(long, value_name = "MIB")]
+    count_memory: Option<usize>,
     #[command(flatten)]
     text: Text,
 }
 
 impl Train {
-    fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
+    fn settings(&self) -> Result<Settings> {
+        let (softmax, skipb) = (self.objective == Objective::SampledSoftmax, self.choice.model == Model::Skipb);
+        let mut settings = self.choice.settings()?;
+        for (flag, given, setting, applies, case) in [
+            ("--negative", self.negative, &mut settings.negative, !softmax, "--objective negative-sampling"),
+            ("--batch", self.batch, &mut settings.batch, softmax, "--objective sampled-softmax"),
+            ("--candidates", self.candidates, &mut settings.candidates, softmax, "--objective sampled-softmax"),
+            ("--max-skip-bigrams", self.max_skip_bigrams, &mut settings.max_skip_bigrams, skipb, "--model skipb"),
+            ("--count-memory", self.count_memory, &mut settings.count_memory, skipb, "--model skipb"),
+        ] {
+            only_for(flag, given.is_some(), applies, case)?;
+            *setting = given.unwrap_or(*setting);
+        }
         (settings.dim, settings.window, settings.epochs) = (self.dim, self.window, self.epochs);
-        (settings.min_count, settings.negative, settings.sample) = (self.min_count, self.negative, self.sample);
-        (settings.learning_rate, settings.shards) = (self.learning_rate, self.shards);
-        settings
+        (settings.min_count, settings.sample, settings.shards) = (self.min_count, self.sample, self.shards);
+        (settings.objective, settings.learning_rate) = (self.objective, self.learning_rate);
+        settings.check().map(|()| settings)
     }
 
     pub fn run(self, context: &Context) -> Result<()> {
-        let settings = self.settings();
-        settings.check()?;
-        let mut file = self.text.create_output(&self.output)?;
-        let corpus = self.text.encoded(&file.scratch_folder(), context)?;
-        if self.model != Model::Word2vec && corpus.stats().phrases == 0 {
-            log::warn!(
-                "the corpus has no phrases, so {} is the same as word2vec; mark them as [[New York]]",
-                self.model
-            );
-        }
+        let (settings, mut file) = (self.settings()?, self.text.create_output(&self.output)?);
+        let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&file.scratch_folder(), context)?, context)?;
         let start = Instant::now();
-        let trained =
-            train(&corpus, self.model, &settings, self.seed, context.options.simd, &*context.terminal.begin("train"))?;
+        let trained = train(
+            &corpus,
+            self.choice.model,
+            &settings,
+            self.seed,
+            context.options.simd,
+            &*context.terminal.begin("train"),
+        )?;
         let seconds = start.elapsed().as_secs_f64();
         trained.vectors.write(&mut file, if self.binary { Format::Binary } else { Format::for_path(&self.output) })?;
+        let beside = Lexicon::path_beside(&self.output);
+        if let Some(lexicon) = lexicon {
+            let mut saved = AtomicFile::create(&beside)?;
+            lexicon.write(&mut saved)?;
+            saved.commit()?;
+        } else if beside.exists() {
+            log::warn!(
+                "{} is left from other vectors, and `eval paraphrase` would use it; remove it",
+                beside.display()
+            );
+        }
         file.commit()?;
         context.print_fields(&json!({
             "words": trained.vectors.len(),

@@ -63,12 +63,13 @@ fn decode_r_escapes(source: &str) -> String {
     out + &source[done..]
 }
 
-pub(crate) fn parse(source: &str) -> Text {
+/// `hidden` adds to the English names of the namespaces of files and categories.
+pub(crate) fn parse(source: &str, hidden: &[String]) -> Text {
     let mut text = Text::default();
     if is_redirect(source) {
         return text;
     }
-    let flat = nesting::flatten(&decode_r_escapes(source), &mut text.dropped_templates);
+    let flat = nesting::flatten(&decode_r_escapes(source), hidden, &mut text.dropped_templates);
     let mut paragraph = String::new();
     let mut flush = |paragraph: &mut String| {
         let prose = inline::clean(paragraph);

@@ -49,6 +49,7 @@ enum Kind {
 
 struct Flattener<'a> {
     source: &'a str,
+    namespaces: &'a [String],
     out: String,
     /// Each unclosed construct, and where in `out` its content starts.
     open: VecDeque<(Kind, usize)>,
@@ -57,9 +58,10 @@ struct Flattener<'a> {
     dropped_templates: &'a mut u64,
 }
 
-pub(super) fn flatten(source: &str, dropped_templates: &mut u64) -> String {
+pub(super) fn flatten(source: &str, namespaces: &[String], dropped_templates: &mut u64) -> String {
     let out = String::with_capacity(source.len());
-    let mut state = Flattener { source, out, open: VecDeque::new(), never_closed: Vec::new(), dropped_templates };
+    let mut state =
+        Flattener { source, namespaces, out, open: VecDeque::new(), never_closed: Vec::new(), dropped_templates };
     let mut at = 0;
     while let Some(plain) =
         source.as_bytes()[at..].iter().position(|byte| matches!(byte, b'{' | b'}' | b'[' | b']' | b'<'))
@@ -125,7 +127,7 @@ impl Flattener<'_> {
         let (target, label) = body.split_once('|').map_or((&*body, None), |(target, label)| (target, Some(label)));
         if target.contains('\n') {
             self.out.push_str(&body);
-        } else if !is_hidden_link(target.trim(), label.is_some()) {
+        } else if !is_hidden_link(target.trim(), label.is_some(), self.namespaces) {
             let shown = label.filter(|label| !label.is_empty()).unwrap_or(target.trim_start_matches(':'));
             self.out.push(OPEN);
             self.out.extend(shown.split([OPEN, CLOSE]));
@@ -189,7 +191,7 @@ impl Flattener<'_> {
 }
 
 /// Pictures, categories and links to other languages show nothing in the running text.
-fn is_hidden_link(target: &str, labelled: bool) -> bool {
+fn is_hidden_link(target: &str, labelled: bool, namespaces: &[String]) -> bool {
     let Some((prefix, name)) = target.split_once(':').filter(|(prefix, _)| !prefix.is_empty()) else { return false };
     let is_any = |text: &str, known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(text.trim()));
     let code = prefix.split('-').next().unwrap_or_default();
@@ -198,4 +200,5 @@ fn is_hidden_link(target: &str, labelled: bool) -> bool {
     is_any(prefix, &["file", "image", "category"])
         || name.rsplit_once('.').is_some_and(|(_, extension)| is_any(extension, &MEDIA))
         || (language && !labelled)
+        || namespaces.contains(&prefix.trim().to_lowercase())
 }

@@ -28,7 +28,7 @@ impl Dropout<'_> {
         let mut draws = vec![0_u16; x.elem_count()];
         self.rng.fill_bytes(bytemuck::cast_slice_mut(&mut draws));
         let (under, kept) = ((self.share * 65_536.0) as u16, (1.0 - self.share).recip() as f32);
-        x * tensor(draws.into_iter().map(|draw| if draw < under { 0.0 } else { kept }).collect(), x.shape())?
+        x * tensor(draws.into_iter().map(|draw| f32::from(draw >= under) * kept).collect(), x.shape())?
     }
 }
 

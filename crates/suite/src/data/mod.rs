@@ -152,6 +152,18 @@ impl Store {
         }
         let (artifact, dataset) = match data.listed() {
             Some(name) if data.is_sample() => (self.unpack_sample(name)?, None),
+            // A dataset of several files stands for their folder.
+            Some(name) if self.manifest.dataset(name).is_ok_and(|dataset| dataset.files.len() > 1) => {
+                let dataset = self.manifest.dataset(name)?;
+                let path = self.fetch(dataset, observer)?[0].with_file_name("");
+                (
+                    Artifact {
+                        path,
+                        digest: digest::of_lines(dataset.files.iter().map(|entry| entry.sha256.as_str())),
+                    },
+                    Some(dataset),
+                )
+            }
             Some(name) => {
                 let (dataset, entry) = self.manifest.entry(name)?;
                 (Artifact { path: self.obtain(dataset, entry, observer)?, digest: entry.sha256.clone() }, Some(dataset))
@@ -172,6 +184,18 @@ impl Store {
             (artifact.clone(), DataFile { name: data.name(), sha256: artifact.digest.clone(), licence, credit }),
         );
         Ok(artifact)
+    }
+
+    /// The size on disk of some data, if it can be told without fetching it.
+    pub(crate) fn size(&self, data: &DataRef) -> Option<u64> {
+        fn on_disk(path: &Path) -> Option<u64> {
+            if path.is_dir() {
+                phrasemark_io::list_folder(path).ok()?.iter().map(|entry| on_disk(entry)).sum()
+            } else {
+                Some(path.metadata().ok()?.len())
+            }
+        }
+        data.listed().map_or_else(|| on_disk(&data.0), |name| Some(self.manifest.entry(name).ok()?.1.bytes))
     }
 
     /// What is known of data that has been resolved.

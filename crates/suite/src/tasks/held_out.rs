@@ -1,6 +1,7 @@
 //! The evaluation documents, as text to keep out of the corpus.
 
-use phrasemark_corpus::Overlap;
+use phrasemark_classify::{Coreference, Pairs};
+use phrasemark_corpus::{Overlap, tokenise};
 use phrasemark_io::Result;
 use phrasemark_ner::Dataset;
 
@@ -9,14 +10,24 @@ use crate::data::Artifact;
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) enum HeldOut {
     Entities(Artifact),
+    Coreference(Artifact),
+    Pairs(Artifact),
 }
 
 impl HeldOut {
-    pub const CODE: [&str; 2] = [phrasemark_ner::SOURCE_DIGEST, include_str!("held_out.rs")];
-
     pub fn add_to(&self, overlap: &mut Overlap) -> Result<()> {
         match self {
             Self::Entities(file) => overlap.add(Dataset::read(file.lines()?)?.tokens()),
+            Self::Coreference(file) => {
+                Coreference::read(&file.path)?
+                    .documents
+                    .iter()
+                    .for_each(|document| overlap.add(document.tokens.iter().map(String::as_str)));
+            }
+            Self::Pairs(file) => {
+                let sentences = Pairs::read(file.lines()?)?.pairs.into_iter().flat_map(|pair| pair.sentences);
+                sentences.for_each(|sentence| overlap.add(tokenise(&sentence).iter().map(String::as_str)));
+            }
         }
         Ok(())
     }

@@ -1,17 +1,28 @@
 //! The tasks. Each has a section of the profile, and turns tables of vectors into rows of results.
+//!
+//! A task's `step` module holds the work that is cached. Its source is part of the cache key, so
+//! scoring and book-keeping stay out of it.
 
 pub(crate) mod analogy;
+pub(crate) mod animacy;
 mod held_out;
+mod neighbours;
 pub(crate) mod ner;
+pub(crate) mod paraphrase;
+pub(crate) mod phrases;
+pub(crate) mod similarity;
 
+use phrasemark_classify::Outcome;
 use phrasemark_io::Result;
-use phrasemark_report::{Key, Results, Run, Task};
-use phrasemark_vectors::Vectors;
-use serde::Serialize;
+use phrasemark_report::{Fit, Group, Key, Results, Run};
+use phrasemark_trainer::Model;
 
 pub(crate) use self::held_out::HeldOut;
-use crate::data::Artifact;
-use crate::{DataRef, Suite};
+use crate::table::{Change, Table};
+use crate::{DataRef, Profile, Suite};
+
+/// The names of the systems that tasks add themselves.
+pub(crate) const BASELINES: [&str; 6] = ["random", "name-list", "one-hot", "outside", "majority", "always-yes"];
 
 /// A task's section of a profile.
 pub(crate) trait Config {
@@ -28,71 +39,63 @@ pub(crate) trait Config {
         Ok(Vec::new())
     }
 
+    /// Reads the files that are not held out, and so are not read before training starts.
+    fn try_reading(&self, _suite: &Suite) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether it scores this model of this group.
+    fn wants(&self, group: Group, _model: Model) -> bool {
+        group == Group::Sphrase
+    }
+
     /// Scores each table, and the trivial baseline.
-    fn run(&self, suite: &Suite, tables: &[Table], results: &mut Results) -> Result<()>;
+    fn run(&self, job: &Job, results: &mut Results) -> Result<()>;
 }
 
-/// One seed of one system. A step's key takes the vectors' content, and not their name.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Table {
-    #[serde(skip)]
-    pub system: String,
-    #[serde(skip)]
-    pub window: Option<usize>,
-    #[serde(skip)]
-    pub seed: Option<u64>,
-    pub file: Artifact,
-    pub change: Option<Change>,
+/// What a task is run on.
+pub(crate) struct Job<'a> {
+    pub suite: &'a Suite<'a>,
+    pub profile: &'a Profile,
+    /// A system's tables lie together.
+    pub tables: Vec<Table>,
 }
 
-/// Makes a control out of a real table.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) enum Change {
-    /// Random vectors, from this seed.
-    Randomised(u64),
-    /// Each word gets another's vector.
-    Shuffled(u64),
-}
-
-impl Table {
-    pub fn load(&self) -> Result<Vectors> {
-        let vectors = Vectors::read(&self.file.path)?;
-        Ok(match self.change {
-            None => vectors,
-            Some(Change::Randomised(seed)) => vectors.randomised(seed),
-            Some(Change::Shuffled(seed)) => vectors.shuffled(seed),
-        })
+impl Job<'_> {
+    /// The tables, and then random vectors for the first one's words.
+    fn with_random_baseline(&self) -> Vec<Table> {
+        let random = |first: &Table| Table {
+            change: Some(Change::Randomised(1)),
+            ..Table::new("random", Some(1), first.file.clone())
+        };
+        self.tables.iter().cloned().chain(self.tables.first().map(random)).collect()
     }
 
-    pub fn key(&self, task: Task, dataset: &str, metric: &str) -> Key {
-        let mut key = Key::new(task, dataset, &self.system, metric);
-        key.window = self.window;
-        key
+    /// Where a table's rows on a dataset are exported to, if they are.
+    fn export(&self, parts: [&str; 2]) -> Option<std::path::PathBuf> {
+        Some(
+            self.suite
+                .export
+                .as_ref()?
+                .join(parts.join(".").replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_")),
+        )
     }
-
-    pub fn run(&self, task_seed: Option<u64>) -> Run {
-        Run { vector_seed: self.seed, task_seed }
-    }
-
-    pub fn label(&self) -> String {
-        let window = self.window.map(|window| format!(", window {window}")).unwrap_or_default();
-        format!("{}{window}{}", self.system, self.seed.map(|seed| format!(", vector seed {seed}")).unwrap_or_default())
-    }
-}
-
-/// `tables`, and then random vectors for the first one's words.
-fn with_random_baseline(tables: &[Table]) -> Vec<Table> {
-    let random = |first: &Table| Table {
-        system: "random".into(),
-        window: None,
-        seed: Some(1),
-        file: first.file.clone(),
-        change: Some(Change::Randomised(1)),
-    };
-    tables.iter().cloned().chain(tables.first().map(random)).collect()
 }
 
 /// `None` for a share of nothing.
 fn percent(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| 100.0 * part as f64 / whole as f64)
+}
+
+/// Notes how a classifier's fits went, and warns of any that stopped short.
+fn record_fit(results: &mut Results, key: &Key, run: Run, outcome: &Outcome) {
+    if outcome.unconverged > 0 {
+        log::warn!("{key}: {} fits did not converge, so this score may be too low", outcome.unconverged);
+    }
+    results.details.fits.push(Fit {
+        key: key.clone(),
+        run,
+        costs: outcome.costs.clone(),
+        unconverged: outcome.unconverged,
+    });
 }

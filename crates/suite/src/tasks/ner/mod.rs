@@ -1,16 +1,18 @@
 //! Named entities.
 
+mod breakdown;
 mod step;
 
 use std::collections::BTreeMap;
 
 use phrasemark_io::{Error, Result};
-use phrasemark_ner::{Dataset, NameList, Score, Settings, Span};
+use phrasemark_ner::{Dataset, NameList, Settings};
 use phrasemark_report::{Curve, Key, Results, Run, Task, rounded};
 use serde::{Deserialize, Serialize};
 
+use self::breakdown::Scorer;
 use self::step::Tag;
-use super::{Config, HeldOut, Table, percent};
+use super::{Config, HeldOut, Job, percent};
 use crate::{DataRef, Suite};
 
 /// The name of the development set in results.
@@ -20,11 +22,11 @@ const DEV: &str = "dev";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ner {
-    train: DataRef,
+    pub train: DataRef,
     dev: DataRef,
     test: BTreeMap<String, DataRef>,
     /// Taggers for each system, spread evenly over its tables of vectors.
-    seeds: u64,
+    pub seeds: u64,
     #[serde(default)]
     pub tagger: Settings,
 }
@@ -51,17 +53,17 @@ impl Config for Ner {
     }
 
     fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        self.data().into_iter().map(|data| Ok(HeldOut::Entities(suite.resolve(data)?))).collect()
+        Ok(suite.resolve_all(self.data())?.into_iter().map(HeldOut::Entities).collect())
     }
 
-    fn run(&self, suite: &Suite, tables: &[Table], results: &mut Results) -> Result<()> {
+    fn run(&self, Job { suite, tables, .. }: &Job, results: &mut Results) -> Result<()> {
         let train = suite.resolve(&self.train)?;
-        let scored = self.scored().map(|(_, data)| suite.resolve(data)).collect::<Result<Vec<_>>>()?;
+        let scored = suite.resolve_all(self.scored().map(|(_, data)| data))?;
         let training = Dataset::read(train.lines()?)?;
         let sets = scored.iter().map(|file| Dataset::read(file.lines()?)).collect::<Result<Vec<_>>>()?;
         sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
 
-        let mut steps = Vec::new();
+        let (scorer, mut steps) = (Scorer::new(&training), Vec::new());
         for system in tables.chunk_by(|a, b| a.system == b.system) {
             steps.extend((0..self.seeds).map(|at| Tag {
                 table: system[at as usize * system.len() / self.seeds as usize].clone(),
@@ -77,25 +79,21 @@ impl Config for Ner {
             let dev_f1 = done.output.epochs.iter().map(|epoch| rounded(epoch.dev_f1)).collect();
             results.details.curves.push(Curve { system: table.system.clone(), run, dev_f1 });
             for (((name, _), set), tagged) in self.scored().zip(&sets).zip(&done.output.sets) {
-                record(results, table.key(Task::Ner, name, "f1"), run, set, &tagged.spans);
+                scorer.record(results, table.key(Task::Ner, name, "f1"), run, set, &tagged.spans);
                 let entity_tokens = set.entities().map(|(tokens, _)| tokens.len()).sum();
                 for (metric, share) in [
                     ("token_coverage", percent(tagged.known_tokens, set.tokens().count())),
                     ("entity_token_coverage", percent(tagged.known_entity_tokens, entity_tokens)),
                 ] {
-                    share.into_iter().for_each(|share| results.push(table.key(Task::Ner, name, metric), run, share));
+                    results.push(table.key(Task::Ner, name, metric), run, share);
                 }
             }
         }
         let names = NameList::new(&training);
         for ((name, _), set) in self.scored().zip(&sets) {
             let spans: Vec<_> = set.sentences.iter().map(|sentence| names.tag(&sentence.tokens)).collect();
-            record(results, Key::new(Task::Ner, name, "name-list", "f1"), Run::default(), set, &spans);
+            scorer.record(results, Key::new(Task::Ner, name, "name-list", "f1"), Run::default(), set, &spans);
         }
         Ok(())
     }
-}
-
-fn record(results: &mut Results, key: Key, run: Run, gold: &Dataset, spans: &[Vec<Span>]) {
-    results.push(key, run, Score::of(gold, spans).total().f1());
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::Step;
 use crate::data::Artifact;
-use crate::tasks::Table;
+use crate::table::Table;
 
 #[derive(Serialize)]
 pub(super) struct Tag {

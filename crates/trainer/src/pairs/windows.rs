@@ -1,52 +1,25 @@
-//! Makes (target, context) pairs from tokens: all that tells one model from another.
+//! Pairs from a window around each word or phrase: word2vec and the SPhrase variants.
 
 use phrasemark_corpus::{EncodedCorpus, Token};
 use phrasemark_io::Result;
-use rand::Rng as _;
 
+use super::{Pair, PairMaker, Scratch, Thinning, Vocabulary, placebo};
 use crate::random::{Rng, Use, below, stream};
-use crate::{Model, Settings, placebo};
+use crate::{Model, Settings};
 
-/// A target and a context: as word ids when made, and as rows of their shards once sorted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Pair {
-    pub target: u32,
-    pub context: u32,
-}
-
-/// One task's buffers.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    tokens: Vec<Token>,
-    /// The words of a paragraph that were not dropped.
-    words: Vec<u32>,
-    /// Where in `words` each unit starts, and then where the last ends.
-    edges: Vec<u32>,
-    pub pairs: Vec<Pair>,
-}
-
-pub(crate) struct PairMaker<'a> {
+pub(super) struct Windows<'a> {
     corpus: &'a EncodedCorpus,
     model: Model,
     window: usize,
     /// Whether each target draws a window of its own, as in training.
     draws_window: bool,
     seed: u64,
-    /// The chance that each frequent word survives subsampling, out of 2³². The other words under
-    /// `vocabulary` always do.
-    survival: Vec<u32>,
+    thinning: Thinning,
     vocabulary: usize,
 }
 
-impl<'a> PairMaker<'a> {
-    pub fn new(corpus: &'a EncodedCorpus, model: Model, settings: &Settings, seed: u64) -> Self {
-        let vocabulary = corpus.vocabulary_size(settings.min_count);
-        let survival = survival(&corpus.counts()[..vocabulary], settings.sample);
-        Self { corpus, model, window: settings.window, draws_window: true, seed, survival, vocabulary }
-    }
-
-    /// Puts one chunk's pairs for one epoch in `scratch.pairs`.
-    pub fn make(&self, epoch: usize, chunk: usize, scratch: &mut Scratch) -> Result<()> {
+impl PairMaker for Windows<'_> {
+    fn make(&self, epoch: usize, chunk: usize, scratch: &mut Scratch) -> Result<()> {
         let Scratch { tokens, words, edges, pairs } = scratch;
         self.corpus.read_chunk(chunk, tokens)?;
         if self.model == Model::Placebo {
@@ -61,6 +34,24 @@ impl<'a> PairMaker<'a> {
         }
         Ok(())
     }
+}
+
+impl<'a> Windows<'a> {
+    pub fn new(
+        corpus: &'a EncodedCorpus,
+        model: Model,
+        settings: &Settings,
+        seed: u64,
+        draws_window: bool,
+    ) -> (Vocabulary, Self) {
+        let vocabulary = corpus.vocabulary_size(settings.min_count);
+        let (names, counts) = (corpus.words()[..vocabulary].to_vec(), corpus.counts()[..vocabulary].to_vec());
+        let thinning = Thinning::new(&counts, settings.sample);
+        (
+            Vocabulary { names, counts },
+            Self { corpus, model, window: settings.window, draws_window, seed, thinning, vocabulary },
+        )
+    }
 
     /// Drops rare and subsampled words. Whether a word stays is a coin toss that a branch would
     /// mispredict, so each is written, and the count moves on only if it stays.
@@ -68,11 +59,10 @@ impl<'a> PairMaker<'a> {
         words.resize(paragraph.len(), 0);
         edges.resize(paragraph.len() + 1, 0);
         let (mut kept, mut units, mut unit_is_new) = (0, 0, true);
-        let sees_phrases = self.model != Model::Word2vec;
+        let sees_phrases = self.model.uses_marked_phrases();
         for token in paragraph {
             let word = token.word();
-            let chance = self.survival[word.index().min(self.survival.len() - 1)];
-            let stays = (rng.next_u32() <= chance) & (word.index() < self.vocabulary);
+            let stays = self.thinning.keeps(word.0, rng) & (word.index() < self.vocabulary);
             unit_is_new |= !(sees_phrases & token.joined());
             (words[kept], edges[units]) = (word.0, kept as u32);
             kept += usize::from(stays);
@@ -113,32 +103,4 @@ impl<'a> PairMaker<'a> {
             }
         }
     }
-}
-
-/// word2vec's rule: a word with share f survives with chance (√(f/t) + 1) · t/f. The table ends with
-/// one certain entry, which stands for all the rarer words.
-fn survival(counts: &[u64], sample: f64) -> Vec<u32> {
-    let threshold = sample * counts.iter().sum::<u64>() as f64;
-    let chances = counts.iter().map(|&count| ((count as f64 / threshold).sqrt() + 1.0) * threshold / count as f64);
-    let thinned = chances.take_while(|chance| sample > 0.0 && *chance < 1.0);
-    thinned.map(|chance| (chance * f64::from(u32::MAX)) as u32).chain([u32::MAX]).collect()
-}
-
-/// Gives `each` a model's pairs in corpus order, with the whole window and no word dropped.
-pub fn list_pairs(
-    corpus: &EncodedCorpus,
-    model: Model,
-    window: usize,
-    seed: u64,
-    mut each: impl FnMut(&str, &str) -> Result<()>,
-) -> Result<()> {
-    let settings = Settings { window, min_count: 1, sample: 0.0, ..Settings::default() };
-    settings.check()?;
-    let maker = PairMaker { draws_window: false, ..PairMaker::new(corpus, model, &settings, seed) };
-    let (mut scratch, words) = (Scratch::default(), corpus.words());
-    for chunk in 0..corpus.chunks() {
-        maker.make(0, chunk, &mut scratch)?;
-        scratch.pairs.iter().try_for_each(|pair| each(&words[pair.target as usize], &words[pair.context as usize]))?;
-    }
-    Ok(())
 }

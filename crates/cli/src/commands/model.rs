@@ -1,0 +1,75 @@
+//! The flags that choose a model, and the rewriting that the lexicon model needs.
+
+use std::path::PathBuf;
+
+use phrasemark_corpus::{Collection, EncodedCorpus, Lexicon};
+use phrasemark_io::{Error, Lines, Result, thousands};
+use phrasemark_suite::Observer;
+use phrasemark_trainer::{Model, Settings};
+
+use crate::context::Context;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct Choice {
+    /// word2vec, sphrase, sphrase-r, sphrase-nu, placebo, skipb or lexicon
+    #[arg(long, default_value = "word2vec")]
+    pub model: Model,
+    /// skipb: a skip-bigram's words are from 2 to this many places apart [default: 2]
+    #[arg(long, value_name = "2|3")]
+    skip: Option<usize>,
+    /// lexicon: a list of phrases, WordNet's folder, a Wiktionary dump, or a saved .phrases file;
+    /// may be repeated [default: data:wordnet and data:wiktionary]
+    #[arg(long, value_name = "PATH")]
+    lexicon: Vec<PathBuf>,
+}
+
+/// No flag is silently ignored.
+pub(super) fn only_for(flag: &str, given: bool, applies: bool, case: &str) -> Result<()> {
+    if given && !applies { Err(Error::Settings(format!("{flag} applies only with {case}"))) } else { Ok(()) }
+}
+
+impl Choice {
+    /// The default settings, with this choice's own.
+    pub fn settings(&self) -> Result<Settings> {
+        only_for("--skip", self.skip.is_some(), self.model == Model::Skipb, "--model skipb")?;
+        only_for("--lexicon", !self.lexicon.is_empty(), self.model == Model::Lexicon, "--model lexicon")?;
+        let mut settings = Settings::default();
+        settings.skip = self.skip.unwrap_or(settings.skip);
+        Ok(settings)
+    }
+
+    /// The lexicon for a corpus: a saved one as it is, or else the collection's phrases, counted.
+    pub fn lexicon(&self, corpus: &EncodedCorpus, context: &Context) -> Result<Lexicon> {
+        let defaults = ["data:wordnet", "data:wiktionary"].map(PathBuf::from);
+        let sources = if self.lexicon.is_empty() { &defaults[..] } else { &self.lexicon };
+        let paths = sources.iter().map(|path| context.path(path)).collect::<Result<Vec<_>>>()?;
+        if let Some(saved) = paths.iter().find(|path| Lexicon::is_at(path)) {
+            only_for("a saved .phrases file", true, paths.len() == 1, "no other --lexicon")?;
+            return Lexicon::read(Lines::open(saved)?);
+        }
+        let lexicon = Lexicon::learn(&Collection::read(&paths)?, corpus)?;
+        let (found, continuous) = lexicon.sizes();
+        log::info!(
+            "{} phrases occur in the corpus, and {} of them are continuous",
+            thousands(found as u64),
+            thousands(continuous as u64)
+        );
+        Ok(lexicon)
+    }
+
+    /// The corpus as the model trains on it, with its lexicon if it has one.
+    pub fn prepare(&self, corpus: EncodedCorpus, context: &Context) -> Result<(EncodedCorpus, Option<Lexicon>)> {
+        if self.model.uses_marked_phrases() && corpus.stats().phrases == 0 {
+            log::warn!(
+                "the corpus has no phrases, so {} is the same as word2vec; mark them as [[New York]]",
+                self.model
+            );
+        }
+        if self.model != Model::Lexicon {
+            return Ok((corpus, None));
+        }
+        let lexicon = self.lexicon(&corpus, context)?;
+        Ok((lexicon.rewrite_temporary(&corpus, &*context.terminal.begin("join the phrases"))?, Some(lexicon)))
+    }
+}

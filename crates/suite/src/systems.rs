@@ -1,0 +1,268 @@
+//! The systems that a profile trains, and the plan of their steps.
+
+use phrasemark_corpus::{Format, Spelling, Stats};
+use phrasemark_io::{Error, Result};
+use phrasemark_report::{CorpusFacts, Group, Results, Training, rounded};
+use phrasemark_trainer::{Model, Settings};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Done;
+use crate::table::Table;
+use crate::vectors::{Encode, Learn, Rewrite, Train};
+use crate::{DataRef, Profile, Suite};
+
+/// A profile's `[corpus]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CorpusConfig {
+    pub text: Vec<DataRef>,
+    #[serde(default)]
+    format: Format,
+    pub max_tokens: Option<u64>,
+    #[serde(default)]
+    drop_repeats: bool,
+    #[serde(default)]
+    lowercase: bool,
+    #[serde(default)]
+    zero_digits: bool,
+}
+
+impl CorpusConfig {
+    pub fn check(&self) -> Result<()> {
+        Error::unless_within("the number of files in corpus.text", self.text.len(), 1..=1_000_000)
+    }
+}
+
+/// A profile's `[sphrase]`: the first paper's systems, with the settings in `[vectors]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sphrase {
+    models: Vec<Model>,
+    seeds: u64,
+}
+
+fn check_distinct<T: PartialEq>(key: &str, items: &[T]) -> Result<()> {
+    if items.is_empty() || (1..items.len()).any(|at| items[..at].contains(&items[at])) {
+        return Err(Error::Settings(format!("{key} must list at least one, and each only once")));
+    }
+    Ok(())
+}
+
+fn check_window_models(key: &str, models: &[Model]) -> Result<()> {
+    if let Some(model) = models.iter().find(|model| matches!(model, Model::Skipb | Model::Lexicon)) {
+        return Err(Error::Settings(format!("{key} lists {model}, which belongs in generalized.systems")));
+    }
+    check_distinct(key, models)
+}
+
+impl Sphrase {
+    pub fn systems(&self) -> usize {
+        self.models.len()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        check_window_models("sphrase.models", &self.models)?;
+        Error::unless_within("sphrase.seeds", self.seeds, 1..=1000)
+    }
+}
+
+/// A profile's `[grid]`: models by windows, with one seed each, on the start of the corpus.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Grid {
+    models: Vec<Model>,
+    windows: Vec<usize>,
+    max_tokens: Option<u64>,
+}
+
+impl Grid {
+    pub fn check(&self) -> Result<()> {
+        check_window_models("grid.models", &self.models)?;
+        check_distinct("grid.windows", &self.windows)?;
+        self.windows.iter().try_for_each(|window| Error::unless_within("a window in grid.windows", *window, 1..=100))
+    }
+}
+
+/// The second paper's systems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum SecondPaper {
+    Word2vec,
+    /// k = 2.
+    Skipb,
+    /// 2 ≤ k ≤ 3.
+    SkipbK3,
+    Lexicon,
+}
+
+/// A profile's `[generalized]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Generalized {
+    systems: Vec<SecondPaper>,
+    seeds: u64,
+    /// A corpus of its own, in place of the first paper's.
+    #[serde(default)]
+    pub text: Vec<DataRef>,
+    #[serde(default)]
+    lowercase: bool,
+    #[serde(default)]
+    pub lexicon: Vec<DataRef>,
+    #[serde(default)]
+    vectors: Settings,
+}
+
+impl Generalized {
+    pub fn check(&self) -> Result<()> {
+        check_distinct("generalized.systems", &self.systems)?;
+        if self.systems.contains(&SecondPaper::Lexicon) && self.lexicon.is_empty() {
+            return Err(Error::Settings("the lexicon system needs its sources in generalized.lexicon".into()));
+        }
+        Error::unless_within("generalized.seeds", self.seeds, 1..=1000)?;
+        self.vectors.check()
+    }
+}
+
+/// One table of vectors to train.
+pub(crate) struct Plan {
+    pub group: Group,
+    system: &'static str,
+    pub model: Model,
+    pub settings: Settings,
+    seed: u64,
+}
+
+impl Profile {
+    /// Every table that this profile can train.
+    pub(crate) fn plans(&self) -> Vec<Plan> {
+        let mut plans = Vec::new();
+        let mut add = |group, system, model, settings: &Settings, seeds| {
+            plans.extend((1..=seeds).map(|seed| Plan { group, system, model, settings: settings.clone(), seed }));
+        };
+        for &model in &self.sphrase.models {
+            add(Group::Sphrase, model.name(), model, &self.vectors, self.sphrase.seeds);
+        }
+        for (grid, &window) in self.grid.iter().flat_map(|grid| grid.windows.iter().map(move |window| (grid, window))) {
+            let mut settings = self.vectors.clone();
+            settings.window = window;
+            grid.models.iter().for_each(|&model| add(Group::Grid, model.name(), model, &settings, 1));
+        }
+        for (section, system) in
+            self.generalized.iter().flat_map(|section| section.systems.iter().map(move |system| (section, system)))
+        {
+            let (name, model, mut settings);
+            settings = section.vectors.clone();
+            (name, model, settings.skip) = match system {
+                SecondPaper::Word2vec => ("word2vec", Model::Word2vec, 2),
+                SecondPaper::Skipb => ("skipb", Model::Skipb, 2),
+                SecondPaper::SkipbK3 => ("skipb-k3", Model::Skipb, 3),
+                SecondPaper::Lexicon => ("lexicon", Model::Lexicon, 2),
+            };
+            add(Group::Generalized, name, model, &settings, section.seeds);
+        }
+        plans
+    }
+
+    /// The text that a group trains on.
+    pub(crate) fn corpus_of(&self, group: Group) -> CorpusConfig {
+        let mut corpus = self.corpus.clone();
+        match (group, &self.grid, &self.generalized) {
+            (Group::Grid, Some(grid), _) => {
+                corpus.max_tokens = grid.max_tokens.into_iter().chain(corpus.max_tokens).min()
+            }
+            (Group::Generalized, _, Some(section)) => {
+                corpus.lowercase = section.lowercase;
+                if !section.text.is_empty() {
+                    (corpus.text, corpus.format) = (section.text.clone(), Format::Auto);
+                }
+            }
+            _ => {}
+        }
+        corpus
+    }
+}
+
+impl Suite<'_> {
+    pub(crate) fn encode(&self, profile: &Profile, group: Group) -> Result<Done<Stats>> {
+        let CorpusConfig { text, format, max_tokens, drop_repeats, lowercase, zero_digits } = profile.corpus_of(group);
+        // Every task's documents are held out, so that `--only` changes no score.
+        let held_out =
+            profile.tasks().into_iter().map(|(_, config)| config.held_out(self)).collect::<Result<Vec<_>>>()?.concat();
+        let (text, spelling) = (self.resolve_all(&text)?, Spelling { lowercase, zero_digits });
+        self.cache.run(Encode { text, held_out, format, max_tokens, drop_repeats, spelling })
+    }
+
+    /// Trains the tables of one group, in order.
+    pub(crate) fn train(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<Table>> {
+        let group = plans[0].group;
+        let Done { output: stats, file: corpus } = self.encode(profile, group)?;
+        let mut facts = facts(group, &stats);
+        let mut joined = None;
+        if let Some(section) =
+            profile.generalized.as_ref().filter(|_| plans.iter().any(|plan| plan.model == Model::Lexicon))
+        {
+            let lexicon =
+                self.cache.run(Learn { corpus: corpus.clone(), collection: self.resolve_all(&section.lexicon)? })?;
+            (facts.lexicon_phrases, facts.continuous_phrases) =
+                (Some(lexicon.output.0 as u64), Some(lexicon.output.1 as u64));
+            joined = Some((
+                self.cache.run(Rewrite { corpus: corpus.clone(), lexicon: lexicon.file.clone() })?.file,
+                lexicon.file,
+            ));
+        }
+        if stats.phrases == 0 && plans.iter().any(|plan| plan.model.uses_marked_phrases()) {
+            log::warn!(
+                "the corpus marks no phrases, so SPhrase is the same as word2vec on it; mark them as [[New York]]"
+            );
+        }
+        results.details.corpora.push(facts);
+
+        let (mut tables, mut steps) = (Vec::new(), Vec::new());
+        for plan in plans {
+            let (text, lexicon) = joined.clone().filter(|_| plan.model == Model::Lexicon).unzip();
+            let mut table = Table::new(plan.system, Some(plan.seed), text.unwrap_or(corpus.clone()));
+            (table.window, table.lexicon) = ((group == Group::Grid).then_some(plan.settings.window), lexicon);
+            let Plan { model, seed, .. } = *plan;
+            steps.push(Train {
+                label: table.label(),
+                corpus: table.file.clone(),
+                model,
+                settings: plan.settings.clone(),
+                seed,
+                level: self.level,
+            });
+            tables.push(table);
+        }
+        for ((plan, table), Done { output: (summary, words), file }) in
+            plans.iter().zip(&mut tables).zip(self.cache.run_all(&steps)?)
+        {
+            table.file = file;
+            let (system, window, losses) =
+                (plan.system.into(), table.window, summary.losses.into_iter().map(rounded).collect());
+            results.details.training.push(Training {
+                group,
+                system,
+                window,
+                vector_seed: plan.seed,
+                words,
+                pairs: summary.pairs,
+                losses,
+            });
+        }
+        Ok(tables)
+    }
+}
+
+fn facts(group: Group, stats: &Stats) -> CorpusFacts {
+    CorpusFacts {
+        group,
+        documents: stats.documents,
+        tokens: stats.tokens,
+        phrases_by_length: stats.phrases_by_length.to_vec(),
+        long_phrases: stats.long_phrases,
+        repeated_paragraphs: stats.repeated_paragraphs,
+        overlapping: stats.overlapping,
+        lexicon_phrases: None,
+        continuous_phrases: None,
+    }
+}

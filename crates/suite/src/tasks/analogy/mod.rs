@@ -1,0 +1,90 @@
+//! Word analogies.
+
+mod step;
+
+use std::collections::BTreeMap;
+
+use phrasemark_intrinsic::{Analogies, AnalogyRules, Question};
+use phrasemark_io::Result;
+use phrasemark_report::{Group, PHRASAL_CATEGORIES, Results, Task};
+use phrasemark_trainer::Model;
+use serde::{Deserialize, Serialize};
+
+use self::step::Answer;
+use super::{Config, Job, percent};
+use crate::table::Table;
+use crate::{DataRef, Suite};
+
+/// A profile's `[analogy]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Analogy {
+    /// The name in results.
+    name: String,
+    questions: DataRef,
+    #[serde(default)]
+    rules: AnalogyRules,
+}
+
+impl Config for Analogy {
+    fn data(&self) -> Vec<&DataRef> {
+        vec![&self.questions]
+    }
+
+    fn try_reading(&self, suite: &Suite) -> Result<()> {
+        Analogies::read(suite.resolve(&self.questions)?.lines()?).map(drop)
+    }
+
+    fn wants(&self, group: Group, _: Model) -> bool {
+        group != Group::Generalized
+    }
+
+    fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
+        let file = job.suite.resolve(&self.questions)?;
+        let questions = Analogies::read(file.lines()?)?.questions;
+        let step = |table| Answer { table, questions: file.clone(), rules: self.rules.clone(), level: job.suite.level };
+        let steps: Vec<Answer> = job.with_random_baseline().into_iter().map(step).collect();
+        for (Answer { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
+            if done.output.iter().all(Option::is_none) && table.change.is_none() {
+                log::warn!("{}: {} has vectors for none of these questions", file.path.display(), table.system);
+            }
+            self.record(table, &questions.iter().zip(done.output).collect::<Vec<_>>(), results);
+        }
+        Ok(())
+    }
+}
+
+impl Analogy {
+    fn record(&self, table: &Table, answers: &[(&Question, Option<bool>)], results: &mut Results) {
+        let (run, key) = (table.run(None), |metric: &str| table.key(Task::Analogy, &self.name, metric));
+        // Questions in all, those covered, and those answered rightly.
+        let count = |category: Option<&String>| {
+            let own =
+                answers.iter().filter(|(question, _)| category.is_none_or(|category| question.category == *category));
+            own.fold([0; 3], |[all, covered, right], (_, answer)| {
+                [all + 1, covered + usize::from(answer.is_some()), right + usize::from(*answer == Some(true))]
+            })
+        };
+        let [all, covered, right] = count(None);
+        results.push(key("accuracy"), run, percent(right, all));
+        results.push(key("accuracy_covered"), run, percent(right, covered));
+        results.push(key("coverage"), run, percent(covered, all));
+        let mut categories = Vec::new();
+        for (Question { category, .. }, _) in answers {
+            if !categories.contains(&category) {
+                categories.push(category);
+                let [all, _, right] = count(Some(category));
+                results.push(key("accuracy_by_category").within(category), run, percent(right, all));
+            }
+        }
+        // Questions with one answer stand or fall together, so they count as one document.
+        let mut groups = BTreeMap::<_, [u64; 3]>::new();
+        for (question, answer) in
+            answers.iter().filter(|(question, _)| PHRASAL_CATEGORIES.contains(&&*question.category))
+        {
+            let [gold, found, correct] = groups.entry(&question.words[3]).or_default();
+            (*gold, *found, *correct) = (*gold + 1, *found + 1, *correct + u64::from(*answer == Some(true)));
+        }
+        results.push_counts(key("accuracy_phrasal"), run, &groups.into_values().collect::<Vec<_>>());
+    }
+}

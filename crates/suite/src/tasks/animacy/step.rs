@@ -1,0 +1,102 @@
+//! Finds what one system covers, and classifies with it.
+
+use std::path::PathBuf;
+
+use phrasemark_classify::{Coreference, Markable, Outcome, Representation, classify_animacy};
+use phrasemark_io::{AtomicFile, Progress, Result};
+use phrasemark_vectors::Lookup;
+use serde::Serialize;
+
+use crate::cache::Step;
+use crate::data::Artifact;
+use crate::table::Table;
+
+/// The markables of a corpus for which `kept` is true.
+pub(super) fn kept_markables(corpus: &Artifact, kept: &[bool]) -> Result<Vec<Markable>> {
+    Ok(Coreference::read(&corpus.path)?
+        .markables()
+        .into_iter()
+        .zip(kept)
+        .filter_map(|(markable, kept)| kept.then_some(markable))
+        .collect())
+}
+
+#[derive(Serialize)]
+pub(super) struct Cover {
+    pub table: Table,
+    pub corpora: Vec<Artifact>,
+}
+
+impl Step for Cover {
+    const KIND: &str = "animacy-coverage";
+    const CODE: &[&str] = &[
+        phrasemark_classify::SOURCE_DIGEST,
+        phrasemark_vectors::SOURCE_DIGEST,
+        phrasemark_corpus::SOURCE_DIGEST,
+        include_str!("step.rs"),
+    ];
+    const PARALLEL: bool = false;
+    /// For each markable of each corpus.
+    type Output = Vec<Vec<bool>>;
+
+    fn label(&self) -> String {
+        format!("markables covered by {}", self.table.label())
+    }
+
+    fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
+        let vectors = self.table.load()?;
+        let lookup = Lookup::new(&vectors);
+        let system = Representation::of(&lookup);
+        self.corpora
+            .iter()
+            .map(|corpus| {
+                Ok(Coreference::read(&corpus.path)?
+                    .markables()
+                    .iter()
+                    .map(|markable| system.covers(markable))
+                    .collect())
+            })
+            .collect()
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Classify {
+    /// `None` for one-hot features.
+    pub table: Option<Table>,
+    pub corpus: Artifact,
+    pub kept: Vec<bool>,
+    pub folds: usize,
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    pub export: Option<PathBuf>,
+}
+
+impl Step for Classify {
+    const KIND: &str = "animacy";
+    const CODE: &[&str] = Cover::CODE;
+    const PARALLEL: bool = false;
+    type Output = Outcome;
+
+    fn exports(&self) -> bool {
+        self.export.is_some()
+    }
+
+    fn label(&self) -> String {
+        format!("animacy in {} with {}", self.name, self.table.as_ref().map_or("one-hot".into(), Table::label))
+    }
+
+    fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
+        let vectors = self.table.as_ref().map(Table::load).transpose()?;
+        let lookup = vectors.as_ref().map(Lookup::new);
+        let system = lookup.as_ref().map_or(Representation::OneHot, Representation::of);
+        classify_animacy(
+            &kept_markables(&self.corpus, &self.kept)?,
+            system,
+            self.folds,
+            &self.corpus.path,
+            self.export.as_deref(),
+        )
+    }
+}

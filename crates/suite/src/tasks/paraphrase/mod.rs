@@ -1,0 +1,141 @@
+//! Paraphrase identification.
+
+mod step;
+
+use phrasemark_classify::{Pair, Pairs};
+use phrasemark_corpus::{Item, Lexicon, tokenise};
+use phrasemark_io::Result;
+use phrasemark_report::{Disagreement, Group, Key, Results, Run, Task};
+use phrasemark_trainer::Model;
+use serde::{Deserialize, Serialize};
+
+use self::step::{Classify, Set};
+use super::{Config, HeldOut, Job, neighbours, percent, record_fit};
+use crate::{DataRef, Suite};
+
+/// A profile's `[paraphrase]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Paraphrase {
+    /// The name in results. The pairs that hold a phrase go by this with `-phrases` added.
+    name: String,
+    train: DataRef,
+    test: DataRef,
+    /// Phrases whose neighbours are listed.
+    #[serde(default)]
+    neighbours: Vec<String>,
+}
+
+impl Config for Paraphrase {
+    fn data(&self) -> Vec<&DataRef> {
+        vec![&self.train, &self.test]
+    }
+
+    fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
+        Ok(suite.resolve_all(self.data())?.into_iter().map(HeldOut::Pairs).collect())
+    }
+
+    fn wants(&self, group: Group, model: Model) -> bool {
+        group == Group::Generalized && model != Model::Skipb
+    }
+
+    fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
+        let all = Set {
+            name: self.name.clone(),
+            files: [job.suite.resolve(&self.train)?, job.suite.resolve(&self.test)?],
+            only_with: None,
+        };
+        let lexicon = job.tables.iter().find_map(|table| table.lexicon.clone());
+        let phrasal = lexicon.map(|lexicon| Set {
+            name: format!("{}-phrases", self.name),
+            only_with: Some(lexicon),
+            ..all.clone()
+        });
+        for set in [all].into_iter().chain(phrasal) {
+            let [train, test] = set.read()?;
+            if set.only_with.is_some() && (test.pairs.is_empty() || train.pairs.is_empty()) {
+                log::warn!(
+                    "{}: it or its training set has no pair that holds a phrase, so only the whole set is scored",
+                    test.path.display()
+                );
+                continue;
+            }
+            let step = |table: &crate::table::Table| Classify {
+                table: table.clone(),
+                set: set.clone(),
+                export: job.export([&set.name, &table.label()]),
+            };
+            let outcomes = job.suite.cache.run_all(&job.tables.iter().map(step).collect::<Vec<_>>())?;
+            if test.pairs.iter().all(|pair| pair.same == test.pairs[0].same) {
+                log::warn!(
+                    "{}: its pairs in {} are all of one class, so its scores say little",
+                    test.path.display(),
+                    set.name
+                );
+            }
+            for (table, done) in job.tables.iter().zip(&outcomes) {
+                let (key, run, predictions) =
+                    (table.key(Task::Paraphrase, &set.name, "accuracy"), table.run(None), &done.output.predictions);
+                if predictions.iter().all(|prediction| *prediction == predictions[0]) {
+                    log::warn!("{key}: the classifier predicts only one class");
+                }
+                record_fit(results, &key, run, &done.output);
+                record(results, &key, run, &test, predictions);
+            }
+            record(
+                results,
+                &Key::new(Task::Paraphrase, &set.name, "always-yes", "accuracy"),
+                Run::default(),
+                &test,
+                &vec![true; test.pairs.len()],
+            );
+            results.note_size(Task::Paraphrase, &set.name, "training pairs", train.pairs.len() as u64);
+            results.note_size(Task::Paraphrase, &set.name, "test pairs", test.pairs.len() as u64);
+
+            let first = |phrases: bool| {
+                job.tables
+                    .iter()
+                    .position(|table| table.lexicon.is_some() == phrases)
+                    .map(|at| &outcomes[at].output.predictions)
+            };
+            if let (Some(file), Some(words), Some(phrases)) = (&set.only_with, first(false), first(true)) {
+                let lexicon = Lexicon::read(file.lines()?)?;
+                let differing =
+                    test.pairs.iter().zip(words.iter().zip(phrases)).filter(|(_, (words, phrases))| words != phrases);
+                results
+                    .details
+                    .disagreements
+                    .extend(differing.map(|(pair, (words, _))| disagreement(pair, *words, &lexicon)));
+            }
+        }
+        neighbours::record(job, Task::Paraphrase, "lexicon", &self.neighbours, results)
+    }
+}
+
+fn record(results: &mut Results, key: &Key, run: Run, test: &Pairs, predictions: &[bool]) {
+    let pairs = || test.pairs.iter().map(|pair| pair.same).zip(predictions.iter().copied());
+    results.push_counts(
+        key.clone(),
+        run,
+        &pairs().map(|(gold, found)| [1, 1, u64::from(gold == found)]).collect::<Vec<_>>(),
+    );
+    let (both, either) =
+        (pairs().filter(|(gold, found)| gold & found).count(), pairs().filter(|(gold, found)| gold | found).count());
+    results.push(key.with_metric("f1"), run, percent(2 * both, both + either));
+}
+
+/// Shows the sentences as the phrase system sums them.
+fn disagreement(pair: &Pair, words: bool, lexicon: &Lexicon) -> Disagreement {
+    let joined = |sentence: &String| {
+        let tokens = tokenise(sentence);
+        let items = lexicon.find(&tokens).into_iter().filter(|item| !matches!(item, Item::Echo(..)));
+        items.map(|item| item.text(|at| &tokens[at])).collect::<Vec<_>>().join(" ")
+    };
+    Disagreement {
+        id: pair.id.clone(),
+        gold: pair.same,
+        words,
+        phrases: !words,
+        text: Some(pair.sentences.each_ref().map(joined)),
+    }
+}
