@@ -46,6 +46,9 @@ pub(crate) fn train(job: &Job, summary: &mut Summary) -> Result<Vec<f32>> {
             job.report(epoch, end, episode.mean() / ((1 + settings.negative) as f64 * std::f64::consts::LN_2))?;
             loss = loss.plus(episode);
         }
+        for table in [&mut run.targets, &mut run.contexts] {
+            table.shards_mut().into_iter().try_for_each(|shard| job.check_values(epoch, shard))?;
+        }
         summary.losses.push(loss.mean());
     }
     // The contexts go first, so that the copy raises no peak in memory.

@@ -5,6 +5,7 @@ use phrasemark_io::{Error, Progress, Result, thousands};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::RngExt;
+use rayon::prelude::*;
 
 use crate::pairs::{self, PairMaker};
 use crate::random::{Use, stream};
@@ -58,10 +59,6 @@ pub fn train(
         let problem = "no word has a context left to train on; give longer paragraphs or more text, or pass --sample 0";
         return Err(Error::in_file(corpus.path(), problem));
     }
-    // The loss is only sampled, so look at every value too; a square must fit in an `f32`.
-    if !values.iter().all(|value| value.abs() < 1e18) {
-        return Err(job.diverged(settings.epochs as usize - 1));
-    }
     Ok(Trained { vectors: Vectors::new(vocabulary.names, settings.dim, values)?, summary })
 }
 
@@ -101,6 +98,12 @@ impl Job<'_> {
             tokens * u64::from(self.settings.epochs),
         );
         Ok(())
+    }
+
+    /// The loss is only sampled, so each epoch ends with a look at every value. Squares must fit an `f32`.
+    pub fn check_values(&self, epoch: usize, values: &[f32]) -> Result<()> {
+        let is_sane = |values: &[f32]| values.iter().fold(true, |sane, value| sane & (value.abs() < 1e18));
+        if values.par_chunks(1 << 16).all(is_sane) { Ok(()) } else { Err(self.diverged(epoch)) }
     }
 
     fn diverged(&self, epoch: usize) -> Error {

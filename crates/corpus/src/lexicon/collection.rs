@@ -24,10 +24,19 @@ pub struct Collection {
     nouns: Class,
 }
 
-/// The two tokens of an entry such as `turn_off` or `Turn off`, if it is just two.
+/// What dictionaries write in a phrase's gap, as in the paper's "take (something) apart".
+const PLACEHOLDERS: [&str; 7] = ["something", "someone", "somebody", "oneself", "one's", "someone's", "somebody's"];
+
+/// The two tokens of an entry such as `turn_off` or `Take something apart`, if it has just two.
 fn two_words(entry: &str) -> Option<Phrase> {
-    let entry = entry.replace('_', " ").to_lowercase();
-    let [first, second] = tokenise(&entry).try_into().ok().filter(|_| entry.split_whitespace().count() == 2)?;
+    // Wiktionary keeps an entry's quotations on a page of this name.
+    let entry = entry.trim_start_matches("Citations:").replace('_', " ").to_lowercase();
+    let words = match entry.split_whitespace().collect::<Vec<_>>()[..] {
+        [first, second] => [first, second],
+        [first, gap, second] if PLACEHOLDERS.contains(&gap.trim_matches(['(', ')'])) => [first, second],
+        _ => return None,
+    };
+    let [first, second] = tokenise(&words.join(" ")).try_into().ok()?;
     Some((first, second))
 }
 

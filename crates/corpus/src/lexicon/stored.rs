@@ -56,7 +56,9 @@ impl Lexicon {
                 [] | [_, _, "c1", ..] => {}
                 [MAGIC, "1", count] => promised = count.parse().ok(),
                 [MAGIC, format, ..] => {
-                    return Err(line.error(format!("has format {format}, and this release reads 1; upgrade phrasemark")));
+                    return Err(
+                        line.error(format!("has format {format}, and this release reads 1; upgrade phrasemark"))
+                    );
                 }
                 [first, second, c1, c2, c3, c4, c5, stated] => {
                     let counts: Option<Vec<u64>> =

@@ -81,8 +81,8 @@ fn a_corpus_is_counted_rewritten_and_its_lexicon_saved() {
 
 #[test]
 fn lists_and_wiktionary_dumps_give_their_two_word_entries() {
-    let list = "\"Caf\\u00e9 noir\"\r\nturn_off\nhot dog\t12\nred\tfox\n\none\nthree word entry\ncat's cradle";
-    assert_eq!(names(&listed(list)), ["café_noir", "hot_dog", "red_fox", "turn_off"]);
+    let list = "\"Caf\\u00e9 noir\"\r\nturn_off\nhot dog\t12\nred\tfox\n\none\nthree word entry\ncat's cradle\ntake (something) apart";
+    assert_eq!(names(&listed(list)), ["café_noir", "hot_dog", "red_fox", "take_apart", "turn_off"]);
     let page = |title, namespace, language| {
         format!("<page><title>{title}</title><ns>{namespace}</ns><text>=={language}==</text></page>")
     };

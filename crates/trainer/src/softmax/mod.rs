@@ -57,6 +57,7 @@ pub(crate) fn train(job: &Job, summary: &mut Summary) -> Result<Vec<f32>> {
             job.report(epoch, chunk + 1, latest.mean() / (words as f64 + 1.0).ln())?;
             loss = loss.plus(latest);
         }
+        job.check_values(epoch, &adam.weights.targets)?;
         summary.pairs += loss.pairs;
         summary.losses.push(loss.mean());
     }
