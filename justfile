@@ -21,13 +21,16 @@ test:
 lint:
     .ci/lint
 
-# Speed beside gensim and PyTorch. Needs Python and micromamba, and an idle machine.
+# Speed and scores beside gensim, PyTorch and LIBLINEAR. Needs Python, micromamba and liblinear-tools.
 bench:
     cargo build --release --locked
     test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy)
     test -d target/bench/torch || micromamba create -y -p "$PWD/target/bench/torch" -c conda-forge pytorch-cpu numpy
     target/bench/gensim/bin/python bench/trainer.py
     target/bench/torch/bin/python bench/tagger.py
+    target/bench/gensim/bin/python bench/analogies.py
+    python3 bench/liblinear.py
+    python3 bench/objectives.py
 
 # Derive reports/ranges.csv anew, after a change that is meant to move results.
 ranges:

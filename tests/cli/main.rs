@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod commands;
+mod published;
 mod reproduce;
 mod sandbox;
+mod second_paper;
 mod stored;

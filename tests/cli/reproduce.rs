@@ -122,3 +122,54 @@ fn a_profile_file_finds_its_data_beside_itself_and_holds_out_the_test_text() {
     );
     assert!(!sandbox.text("runs/trial/results.json").contains("mine"));
 }
+
+#[test]
+fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
+    let sandbox = Sandbox::new();
+    let (out, err) = sandbox.exits(1, "reproduce --profile paper --dry-run");
+    assert!(
+        out.contains("tables of vectors and 40 taggers: about")
+            && err.contains("gigaword")
+            && err.contains("conll-2012"),
+        "{out}{err}"
+    );
+
+    let text = include_str!("../../datasets/sample/corpus.txt").replace('\n', "\n\n");
+    let page = |title: &str, text: &str| {
+        format!("<mediawiki><page><title>{title}</title><ns>0</ns><text>{text}</text></page></mediawiki>")
+    };
+    let story = format!(
+        "<DOC id=\"1\"><TEXT><P>{}</P></TEXT></DOC>",
+        text.replace("[[", "").replace("]]", "").replace("\n\n", "</P><P>")
+    );
+    sandbox.write(
+        "paper-data/enwiki-20180920-pages-articles.xml.bz2",
+        page("All", &text[..text[..60_000].rfind('\n').unwrap()]),
+    );
+    sandbox.write("paper-data/enwiktionary-pages-articles.xml.bz2", page("turned off", "==English=="));
+    sandbox
+        .write("paper-data/gigaword/nyt/1", story)
+        .write("paper-data/bristol-entities.txt", "New York\nJane Eyre\nCape Town");
+    sandbox.write("paper-data/conll-2012/a/b.v4_gold_conll", include_str!("../../datasets/sample/coreference.conll"));
+    sandbox.write("paper-data/collobert.txt", "that 1 0\nthe 0 1\n");
+    // The public sets give way to the sample's, and the sizes shrink; the objective stays the paper's.
+    let profile = "extends = 'paper'
+        sphrase.seeds = 2
+        vectors = { dim = 8, epochs = 1, min_count = 5, sample = 0.01 }
+        grid.windows = [3]
+        ner = { train = 'data:sample/ner-train.conll', dev = 'data:sample/ner-dev.conll', test = {}, seeds = 2, tagger.epochs = 1 }
+        analogy.questions = 'data:sample/analogies.txt'
+        phrases.entities = {}
+        similarity = false
+        generalized = { seeds = 2, lexicon = ['paper-data/enwiktionary-pages-articles.xml.bz2'], vectors.dim = 8 }
+        paraphrase = { train = 'data:sample/paraphrase-train.tsv', test = 'data:sample/paraphrase-test.tsv' }";
+    let results = sandbox.write("small.toml", profile).json("reproduce --profile small.toml");
+    assert_eq!(results["settings"]["vectors"]["objective"], "sampled-softmax");
+    for row in [
+        ["animacy", "ontonotes", "outside", "accuracy"],
+        ["phrases", "bristol", "sphrase-r", "accuracy"],
+        ["paraphrase", "msrp-phrases", "lexicon", "f1"],
+    ] {
+        assert!(!values(&results, row).is_empty());
+    }
+}

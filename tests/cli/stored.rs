@@ -14,6 +14,13 @@ fn an_encoded_corpus_of_format_1_opens() {
 }
 
 #[test]
+fn a_lexicon_of_format_1_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("saved", include_str!("../fixtures/lexicon-1.phrases")).write("text", "turn the cold cuts off");
+    assert_eq!(sandbox.ok("corpus text text --model lexicon --lexicon saved"), "turn_off the cold_cuts turn_off\n");
+}
+
+#[test]
 fn results_of_format_1_open_whole() {
     let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/results-1.json"));
     let redrawn = sandbox.write("run/results.json", stored).json("report run");

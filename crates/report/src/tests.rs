@@ -51,3 +51,50 @@ fn ranges_follow_the_spread_and_catch_what_is_wrong() {
     assert_eq!(fault(results("t", &[91.0; 3])).unwrap(), "the row is missing");
     assert!(ranges.check(&Results::new("other", true, Default::default())).is_err());
 }
+
+#[test]
+fn users_text_stays_text_in_every_format() {
+    let name = "=1+<script>|50%_[a](b)\\";
+    let files = folder::files(&results(name, &[90.0, 91.0])).unwrap();
+    let file =
+        |wanted: &str| String::from_utf8(files.iter().find(|(name, _)| name == wanted).unwrap().1.clone()).unwrap();
+    for name in ["index.html", "README.md", "plots/ner-1.svg", "tables/ner.md", "tables/ner.tex"] {
+        assert!(file(name).contains("script") && !file(name).contains("<script"), "{name}");
+    }
+    assert!(file("tables/ner.md").contains(r"=1+&lt;script>\|50%\_\[a\](b)\\ |"));
+    assert!(file("tables/ner.tex").contains(r"\textgreater{}\textbar{}50\%\_{[}a{]}(b)\textbackslash{} &"));
+    assert!(file("tables/ner.csv").contains(",'=1+") && file("results.csv").contains(",'=1+"));
+}
+
+#[test]
+fn verdicts_follow_the_counts() {
+    let outcome = |gain: i64| {
+        let mut results = Results::new("p", true, Default::default());
+        for (system, gain) in [("word2vec", 0), ("sphrase-r", gain)] {
+            for seed in 1..=5 {
+                let right = |document: i64| (50 + gain + (document * 7 + seed * (3 + system.len() as i64)) % 11) as u64;
+                let counts: Vec<_> = (0..30).map(|document| [100, 100, right(document)]).collect();
+                results.push_counts(
+                    Key::new(Task::Ner, "conll2003", system, "f1"),
+                    Run { vector_seed: Some(seed as u64), task_seed: None },
+                    &counts,
+                );
+            }
+        }
+        claims::verdicts(&results).iter().map(|verdict| verdict.outcome().name()).collect::<Vec<_>>()
+    };
+    assert_eq!([5, 0, -5].map(outcome), [["holds"], ["no clear difference"], ["reversed"]]);
+}
+
+#[test]
+fn a_new_report_removes_the_old_ones_tables_and_spares_other_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    write_report(&results("s", &[1.0]), folder.path()).unwrap();
+    std::fs::write(path("tables/mine.csv"), "").unwrap();
+    assert!(path("tables/ner.csv").exists());
+    write_report(&Results::new("p", true, Default::default()), folder.path()).unwrap();
+    assert!(!path("tables/ner.csv").exists() && path("tables/mine.csv").exists());
+    std::fs::write(path("README.md"), "My project").unwrap();
+    assert!(write_report(&results("s", &[1.0]), folder.path()).unwrap_err().to_string().contains("would be replaced"));
+}

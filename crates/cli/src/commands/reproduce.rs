@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use phrasemark_io::{AtomicFile, Error, Result, write_atomically};
-use phrasemark_report::{Results, Task, headline, write_report};
+use phrasemark_io::{Error, Result, write_atomically};
+use phrasemark_report::{Results, Task, check_report_folder, headline, write_report};
 use phrasemark_suite::{Damage, Forecast, Profile, Suite};
 use serde_json::json;
 
@@ -92,7 +92,7 @@ impl Reproduce {
             .out
             .unwrap_or_else(|| if published { "reports".into() } else { Path::new("runs").join(profile.name()) });
         // A folder that cannot be written should fail the run before the work, not after.
-        drop(AtomicFile::create(&out.join("results.json"))?);
+        check_report_folder(&out)?;
 
         let results = suite.reproduce(&profile, &self.only, self.shuffle_vectors.then_some(Damage::ShuffledVectors))?;
         write_report(&results, &out)?;

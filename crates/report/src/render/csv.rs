@@ -13,8 +13,14 @@ fn guard(text: &str) -> String {
 fn field(cell: &Cell) -> String {
     match cell {
         Cell::Text(text) => guard(text),
-        Cell::Score(value) => crate::rounded(*value).to_string(),
-        Cell::Scores(values) => values.iter().map(f64::to_string).collect::<Vec<_>>().join(" "),
+        Cell::Score(value) | Cell::Signed(value) => crate::rounded(*value).to_string(),
+        // In brackets, since a leading minus would start a formula.
+        Cell::Interval([low, high]) => format!("[{}, {}]", crate::rounded(*low), crate::rounded(*high)),
+        Cell::Chance(p) => format!("{p:.2e}"),
+        Cell::Scores(values) => {
+            let list = values.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
+            if values.len() > 1 { guard(&list) } else { list }
+        }
         Cell::Count(count) => count.to_string(),
         Cell::Missing => String::new(),
     }

@@ -1,5 +1,6 @@
 //! Markdown, aligned so that it also reads well in a terminal.
 
+use crate::page::{Block, Page};
 use crate::table::Table;
 
 /// Escapes what could start markup, HTML or a link, or end a cell.
@@ -44,4 +45,30 @@ pub(crate) fn grid(table: &Table) -> String {
 /// The grid under its title and caption.
 pub(crate) fn section(table: &Table) -> String {
     format!("### {}\n\n{}\n\n{}", escape(&table.title), escape(&table.caption), grid(table))
+}
+
+/// The whole report, for a code host to show.
+pub(crate) fn page(page: &Page) -> String {
+    let mut text = format!("# {}\n\n{}\n\n", Page::TITLE, escape(&page.source));
+    text += "Drawn by phrasemark from [results.json](results.json). [index.html](index.html) is the same report as one page, and \
+             [tables](tables) has each table as Markdown, CSV and LaTeX.\n";
+    for section in &page.sections {
+        text += &format!("\n## {}\n", section.title);
+        for block in &section.blocks {
+            text += &match block {
+                Block::Text(paragraph) => format!("\n{}\n", escape(paragraph)),
+                Block::Table(table) | Block::Verdicts(table) => format!("\n{}", self::section(table)),
+                Block::Figure(figure) => {
+                    let images: String = figure
+                        .panels
+                        .iter()
+                        .zip(figure.files())
+                        .map(|(panel, file)| format!("![{}]({file})\n", escape(&panel.title)))
+                        .collect();
+                    format!("\n### {}\n\n{}\n\n{images}", escape(&figure.title), escape(&figure.caption))
+                }
+            };
+        }
+    }
+    text
 }
