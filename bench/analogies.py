@@ -23,7 +23,9 @@ def main() -> None:
         results = phrasemark("eval", "analogy", options.vectors, *flags)
         seconds = time.perf_counter() - start
     shares = (values(results, Path(questions).name, options.vectors.name, m)[0] for m in ("accuracy", "coverage"))
-    rows = [["phrasemark, with its random baseline", *(f"{round(s * total / 100):,}" for s in shares), f"{seconds:.1f}"]]
+    rows = [
+        ["phrasemark, with its random baseline", *(f"{round(s * total / 100):,}" for s in shares), f"{seconds:.1f}"]
+    ]
 
     start = time.perf_counter()
     vectors = KeyedVectors.load_word2vec_format(options.vectors, binary=True)

@@ -74,6 +74,7 @@ def corpus() -> Iterator[str]:
         if RNG.random() < 0.2:
             city, country = RNG.choice(list(CAPITALS.items()))
             yield RNG.choice([f"{city} is the capital of {country} .", f"The nation {country} is ruled from {city} ."])
+            yield RNG.choice([f"{city} was flooded .", f"{RNG.choice(['Jordan', 'Ahab'])} was laughing ."])
 
 
 def entities(documents: int) -> Iterator[str]:

@@ -44,7 +44,7 @@ impl Analogies {
     pub fn read(mut lines: Lines) -> Result<Self> {
         let (mut questions, mut category) = (Vec::new(), String::from("questions"));
         while let Some(line) = lines.read()? {
-            let words: Vec<String> = line.text.split_ascii_whitespace().map(str::to_owned).collect();
+            let words: Vec<String> = line.text.split_whitespace().map(str::to_owned).collect();
             if let Some(heading) = line.text.trim_start().strip_prefix(':') {
                 heading.trim().clone_into(&mut category);
             } else if !words.is_empty() {

@@ -4,6 +4,9 @@ use phrasemark_io::{Error, Lines, Result, excerpt};
 use phrasemark_vectors::Lookup;
 use statrs::statistics::{Data, OrderStatistics, RankTieBreaker, Statistics};
 
+/// Parts of the usual names of the ratings' column. Any other word there is a fault in a rating.
+const HEADINGS: [&str; 8] = ["score", "sim", "rat", "human", "mean", "rel", "gold", "value"];
+
 /// Pairs of words with their ratings.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,7 +23,7 @@ impl RatedPairs {
     /// Reads two words and a rating on each line, parted by tabs, semicolons, commas or spaces.
     /// `#` starts a comment, and the first row may name the columns.
     pub fn read(mut lines: Lines) -> Result<Self> {
-        let (mut pairs, mut header_seen) = (Vec::new(), false);
+        let mut pairs = Vec::new();
         while let Some(line) = lines.read()? {
             let separator =
                 ['\t', ';', ','].into_iter().find(|mark| line.text.matches(*mark).count() >= 2).unwrap_or(' ');
@@ -40,7 +43,9 @@ impl RatedPairs {
                 .filter(|rating| rating.is_finite());
             match (&fields[..], rating) {
                 ([first, second, _], Some(rating)) => pairs.push(([(*first).into(), (*second).into()], rating)),
-                ([_, _, _], None) if pairs.is_empty() && !std::mem::replace(&mut header_seen, true) => {
+                ([_, _, name], None)
+                    if pairs.is_empty() && HEADINGS.iter().any(|part| name.to_lowercase().contains(part)) =>
+                {
                     line.warn("skipped as a row of column names")
                 }
                 _ => {

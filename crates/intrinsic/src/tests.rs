@@ -53,6 +53,7 @@ fn spearman_agrees_with_scipy_and_skips_unknown_words() {
         assert!(covered == 5 && (rho.unwrap() - 0.872081599).abs() < 1e-6, "{rho:?}");
     }
     assert_eq!(RatedPairs::read(lines("a zz 1")).unwrap().correlate(&lookup), (None, 0));
+    assert!(RatedPairs::read(lines("a b n/a\na b 1")).unwrap_err().to_string().starts_with("f:1:"));
     assert!(RatedPairs::read(lines("a b 1\na b x")).unwrap_err().to_string().starts_with("f:2:"));
 }
 

@@ -32,12 +32,12 @@ impl Evaluation {
     pub fn read_apart(gold: Lines, predicted: Lines) -> Result<Self> {
         let (gold, predicted) = (Table::<1>::read(gold)?, Table::<1>::read(predicted)?);
         let remedy = "both files must hold the same tokens and sentences";
-        for (ours, theirs) in gold.rows.iter().zip(&predicted.rows).filter(|(a, b)| a.tokens != b.tokens) {
+        if let Some((ours, theirs)) = gold.rows.iter().zip(&predicted.rows).find(|(a, b)| a.tokens != b.tokens) {
             let same = ours.tokens.iter().zip(&theirs.tokens).take_while(|(a, b)| a == b).count();
             let show = |tokens: &[String]| tokens.get(same).map_or("a sentence's end".into(), |token| excerpt(token));
             let (found, wanted, line) = (show(&theirs.tokens), show(&ours.tokens), ours.line + same as u64);
             let problem = format!("has {found} where {}:{line} has {wanted}; {remedy}", gold.path.display());
-            Err(Error::at_line(&predicted.path, theirs.line + same as u64, problem))?;
+            return Err(Error::at_line(&predicted.path, theirs.line + same as u64, problem));
         }
         if gold.rows.len() != predicted.rows.len() {
             let (found, wanted) = (predicted.rows.len(), gold.rows.len());

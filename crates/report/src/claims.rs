@@ -118,8 +118,6 @@ pub(crate) fn verdicts(results: &Results) -> Vec<Verdict> {
             .map(|found| found.as_ref().map_or(1.0, |(_, paired)| paired.estimate().p()))
             .collect::<Vec<_>>(),
     );
-    let verdict = |((claim, found), p): ((_, Option<([Key; 2], Paired)>), _)| {
-        found.map(|(keys, paired)| Verdict { claim, keys, estimate: paired.estimate(), paired, p })
-    };
-    CLAIMS.iter().zip(compared).zip(corrected).filter_map(verdict).collect()
+    let tested = CLAIMS.iter().zip(compared).zip(corrected).filter_map(|((claim, found), p)| Some((claim, found?, p)));
+    tested.map(|(claim, (keys, paired), p)| Verdict { claim, keys, estimate: paired.estimate(), paired, p }).collect()
 }

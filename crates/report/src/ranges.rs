@@ -13,8 +13,9 @@ const METRICS: [&str; 3] = ["f1", "accuracy", "spearman"];
 /// Another CPU rounds differently, which acts like a fresh draw of seeds, so its mean differs from
 /// ours by √2 standard errors. Five of those leave room for an error judged from few seeds.
 const ERRORS: f64 = 5.0 * std::f64::consts::SQRT_2;
-/// The narrowest half-width, in points: two or three seeds can agree closely by luck.
+/// The narrowest half-width, in points, and that for fewer than five seeds, which can agree by luck.
 const LEAST: f64 = 0.5;
+const LEAST_FOR_FEW: f64 = 1.5;
 /// For a baseline, in which nothing is random.
 const EXACT: f64 = 0.01;
 
@@ -72,7 +73,8 @@ impl Ranges {
                 METRICS.contains(&&*row.key.metric) && row.key.subset.is_none() && row.key.window.is_none()
             }) {
                 let (Key { task, dataset, system, metric, .. }, seeds) = (row.key.clone(), row.values.len());
-                let (mean, half) = (Summary::of(&row.values).map_or(0.0, |summary| summary.mean), half_width(row));
+                let (mean, half) =
+                    (Summary::of(&row.values).map_or(0.0, |summary| summary.mean), half_width(row, results));
                 let (low, high) = (((mean - half) * 100.0).floor() / 100.0, ((mean + half) * 100.0).ceil() / 100.0);
                 ranges.push(Range {
                     profile: results.profile.clone(),
@@ -153,19 +155,29 @@ impl Range {
     }
 }
 
-fn half_width(row: &Row) -> f64 {
+fn half_width(row: &Row, results: &Results) -> f64 {
     if row.runs.iter().all(|run| *run == Default::default()) {
         return EXACT;
     }
+    // Other systems on the same test have much the same noise, and so help to judge it.
+    let same_test =
+        results.rows.iter().filter(|other| Key { system: row.key.system.clone(), ..other.key.clone() } == row.key);
+    let squares: Vec<f64> =
+        same_test.filter(|other| other.values.len() > 1).map(|other| standard_error(other).powi(2)).collect();
+    let pooled = Summary::of(&squares).map_or(0.0, |summary| summary.mean.sqrt());
+    (ERRORS * standard_error(row).max(pooled)).max(if row.values.len() < 5 { LEAST_FOR_FEW } else { LEAST })
+}
+
+/// Runs that share their vectors are not independent, so this also goes by one mean for each table.
+fn standard_error(row: &Row) -> f64 {
     let error = |values: &[f64]| {
         Summary::of(values).and_then(|summary| summary.deviation).unwrap_or(0.0) / (values.len() as f64).sqrt()
     };
-    // Runs that share their vectors are not independent, so also judge by one mean for each table.
     let mut pairs: Vec<_> = row.runs.iter().map(|run| run.vector_seed).zip(row.values.iter().copied()).collect();
     pairs.sort_by_key(|pair| pair.0);
     let means: Vec<f64> = pairs
         .chunk_by(|a, b| a.0 == b.0)
         .map(|group| group.iter().map(|pair| pair.1).sum::<f64>() / group.len() as f64)
         .collect();
-    (ERRORS * error(&row.values).max(error(&means))).max(LEAST)
+    error(&row.values).max(error(&means))
 }

@@ -62,7 +62,7 @@ fn fitted(text: &str, width: f64, size: f64) -> String {
     };
     let kept: String = text
         .chars()
-        .map(|c| if c.is_control() || c >= '\u{fffe}' && c <= '\u{ffff}' { ' ' } else { c })
+        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
         .take_while(&mut fits)
         .collect();
     if kept.chars().count() < text.chars().count() {

@@ -7,7 +7,7 @@ use crate::{Group, Key, Results, Task};
 pub(super) fn of_paper(results: &Results, paper: Paper) -> String {
     let group = if paper == Paper::Sphrase { Group::Sphrase } else { Group::Generalized };
     let Some(facts) = corpus(results, group) else { return "These vectors were trained elsewhere.".into() };
-    let size = format!("{:.1} million tokens", facts.tokens as f64 / 1e6);
+    let size = format!("{} tokens", phrasemark_io::thousands(facts.tokens));
     let settings = &results.settings;
     let names = |text: &serde_json::Value| {
         text.as_array()
@@ -25,7 +25,7 @@ pub(super) fn of_paper(results: &Results, paper: Paper) -> String {
             let objective = vectors["objective"].as_str().unwrap_or("an unknown objective").replace('-', " ");
             format!(
                 "{size} of {}, {share:.1}% of them in phrases, with {objective} for {} epochs. The paper has 3 billion tokens \
-                 of Wikipedia, about 3.9% in phrases, with sampled softmax for 20.",
+                 of Wikipedia, about 3.8% in phrases, with sampled softmax for 20.",
                 names(&settings["corpus"]["text"]),
                 vectors["epochs"],
             )
@@ -43,8 +43,16 @@ pub(super) fn of_paper(results: &Results, paper: Paper) -> String {
     }
 }
 
-pub(super) fn of_test(key: &Key) -> &'static str {
-    match key.task {
+/// The test's name, and its departures.
+pub(super) fn of_test(key: &Key) -> [&'static str; 2] {
+    let name = match key.task {
+        Task::Ner => "NER",
+        Task::Phrases => "Phrase similarity",
+        Task::Analogy | Task::Similarity => "Analogies",
+        Task::Animacy => "Animacy",
+        Task::Paraphrase => "Paraphrase",
+    };
+    let text = match key.task {
         Task::Ner => {
             "The tagger sees frozen word vectors and no characters, and the development set only picks the epoch. The placebo is our control, not the paper's."
         }
@@ -57,5 +65,6 @@ pub(super) fn of_test(key: &Key) -> &'static str {
         Task::Animacy if key.dataset == "ontonotes" => "Folds by document stand in for the paper's single split.",
         Task::Animacy => "An open corpus stands in for OntoNotes, and folds by document for the paper's single split.",
         Task::Paraphrase => "The lexicon differs from the paper's 95,218 phrases, so other pairs hold a phrase.",
-    }
+    };
+    [name, text]
 }

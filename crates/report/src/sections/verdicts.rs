@@ -40,15 +40,11 @@ pub(super) fn summary(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
         Table::new("departures", "Where this run departs from the papers", caption, &["Claims", "Departures"]);
     for paper in Paper::BOTH {
         let own: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.claim.paper() == paper).collect();
-        limits.rows.extend(
-            (!own.is_empty())
-                .then(|| vec![format!("{}: all", paper.name()).into(), departures::of_paper(results, paper).into()]),
-        );
-        for (task, text) in
-            distinct(own.iter().map(|verdict| (verdict.claim.task, departures::of_test(&verdict.keys[0]))))
-        {
-            limits.rows.push(vec![format!("{}: {}", paper.name(), task.name()).into(), text.into()]);
-        }
+        limits
+            .rows
+            .extend((!own.is_empty()).then(|| vec![paper.name().into(), departures::of_paper(results, paper).into()]));
+        let tests = distinct(own.iter().map(|verdict| departures::of_test(&verdict.keys[0])));
+        limits.rows.extend(tests.into_iter().map(|line| line.map(Cell::from).into()));
     }
     vec![Block::Text(lead), Block::Verdicts(table(verdicts)), Block::Table(limits)]
 }
