@@ -12,6 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tokens", type=int, default=10_000_000)
     parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--models", nargs="+", default=["sphrase-r"])
     options = parser.parse_args()
     WORK.mkdir(parents=True, exist_ok=True)
     corpus, out = WORK / "part.corpus", WORK / "objective.bin"
@@ -19,7 +20,7 @@ def main() -> None:
     phrasemark("corpus", "encode", "data:wikipedia", *reading, "-o", corpus)
     rows = []
     for objective, flags in (("negative-sampling", []), ("sampled-softmax", ["--batch", BATCH])):
-        for model in ("word2vec", "sphrase-r"):
+        for model in options.models:
             settings = ["--model", model, "--objective", objective, "--epochs", options.epochs, *flags]
             done = phrasemark("train", corpus, "-o", out, *settings)
             steps = f"{math.ceil(done['pairs'] / BATCH):,}" if flags else ""

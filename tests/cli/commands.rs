@@ -32,7 +32,7 @@ fn plain_compressed_and_encoded_text_give_the_same_vectors() {
     sandbox.write("plain", "x y x y\n").write("packed", packed.finish().unwrap());
     sandbox.ok("corpus encode plain -o encoded");
     for name in ["plain", "packed", "encoded"] {
-        assert_eq!(sandbox.json(&format!("train {name} -o {name}.vec --min-count 1 --sample 0"))["tokens"], 4);
+        assert_eq!(sandbox.json(&format!("train {name} -o {name}.vec --min-count 1"))["tokens"], 4);
         assert_eq!(sandbox.read(&format!("{name}.vec")), sandbox.read("plain.vec"));
     }
     sandbox.fails(1, "train encoded -o v --lowercase", "is an encoded corpus");

@@ -71,7 +71,7 @@ fn a_stopped_run_goes_on_from_its_last_step() {
         let sandbox = Sandbox::new();
         let mut child = sandbox.command(&line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
-        assert!(lines.any(|line| line.unwrap().contains("tagger")));
+        assert!(lines.any(|line| line.unwrap().contains("] tagger")));
         sandbox.program("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), code);
         assert!(sandbox.list("runs/sample").is_empty());
@@ -144,7 +144,7 @@ fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
     );
     sandbox.write(
         "paper-data/enwiki-20180920-pages-articles.xml.bz2",
-        page("All", &text[..text[..60_000].rfind('\n').unwrap()]),
+        text.split("\n\n").take(1200).map(|text| page("T", text)).collect::<String>(),
     );
     sandbox.write("paper-data/enwiktionary-pages-articles.xml.bz2", page("turned off", "==English=="));
     sandbox
