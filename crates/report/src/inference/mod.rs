@@ -101,9 +101,10 @@ impl Paired {
 
     pub fn estimate(&self) -> Estimate {
         let Variances { seeds, documents, interaction } = self.variances();
-        // The seeds' own share cannot be negative, though a few seeds can make it look so.
-        let (own, fewest) = ((seeds - interaction).max(0.0), (self.seeds() - 1) as f64);
-        let variance = documents + own;
+        // A few seeds can make the sum too small by chance, even negative. In simulation this floor
+        // keeps false alarms nearest 5%; holding the seeds' own share at 0 takes them down to 2%.
+        let variance = (documents + seeds - interaction).max(documents.max(seeds) / 2.0);
+        let fewest = (self.seeds() - 1) as f64;
         // Satterthwaite's degrees of freedom.
         let freedom = variance.powi(2) / (seeds.powi(2) / fewest + documents.powi(2) / (self.documents() - 1) as f64);
         Estimate {

@@ -70,7 +70,7 @@ fn equal_systems_are_called_different_about_one_time_in_twenty() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     for noise in [[0.0, 0.1], [0.1, 0.0], [0.03, 0.1], [0.01, 0.03]] {
         let alarms = (0..2000).filter(|_| simulated(0.0, noise, rng).estimate().p() < 0.05).count();
-        assert!((50..=140).contains(&alarms), "{noise:?}: {alarms} of 2000");
+        assert!((60..=140).contains(&alarms), "{noise:?}: {alarms} of 2000");
     }
 }
 

@@ -66,7 +66,7 @@ pub(super) fn phrases(results: &Results) -> Vec<Block> {
         }
     }
     vec![
-        Block::figure("phrases", "By phrase length, on all the text", "Means over seeds.", whole),
+        Block::figure("phrases", "By phrase length", "Means over seeds.", whole),
         Block::Table(phrases_table(results)),
         Block::figure("phrases-grid", "By window (SPhrase, Figure 3)", GRID, cells),
         Block::Table(grid.pivot(figures, |key| vec![key.dataset.clone(), window(key), key.system.clone()], subset)),
@@ -139,12 +139,7 @@ pub(super) fn words(results: &Results) -> Vec<Block> {
         &["Category"],
     );
     let mut blocks = vec![
-        Block::figure(
-            "analogy",
-            "Analogies by category",
-            "Each dot is one seed, on all the text.",
-            names.chunks(5).filter_map(panel),
-        ),
+        Block::figure("analogy", "Analogies by category", "Each dot is one seed.", names.chunks(5).filter_map(panel)),
         Block::Table(analogy_table(results)),
         Block::Table(whole.pivot(by_category, |key| vec![category(key)], |key| key.system.clone())),
     ];

@@ -75,7 +75,7 @@ impl Thinning {
 
     fn new(counts: &[u64], sample: f64) -> Self {
         // In a tiny corpus every word has a large share, and the rule alone would leave no pair.
-let threshold = (sample * counts.iter().sum::<u64>() as f64).max(Self::LEAST_THRESHOLD);
+        let threshold = (sample * counts.iter().sum::<u64>() as f64).max(Self::LEAST_THRESHOLD);
         let chances = counts.iter().map(|&count| ((count as f64 / threshold).sqrt() + 1.0) * threshold / count as f64);
         let thinned = chances.take_while(|chance| sample > 0.0 && *chance < 1.0);
         Self { chances: thinned.map(|chance| (chance * f64::from(u32::MAX)) as u32).chain([u32::MAX]).collect() }
