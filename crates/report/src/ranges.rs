@@ -91,19 +91,31 @@ impl Ranges {
         Self { path: "the ranges".into(), ranges }
     }
 
-    /// Reads what [`to_csv`](Self::to_csv) wrote.
+    /// Reads what [`to_csv`](Self::to_csv) wrote, also after a spreadsheet has saved it again.
     pub fn read(mut lines: Lines) -> Result<Self> {
-        let (path, mut text) = (lines.path().to_owned(), String::new());
+        const SEPARATORS: [u8; 3] = *b",;\t";
+        let (path, mut text, mut separator) = (lines.path().to_owned(), String::new(), None);
         while let Some(line) = lines.read()? {
-            text.extend([line.text, "\n"]);
+            match (line.text.bytes().all(|byte| byte == b' ' || SEPARATORS.contains(&byte)), separator) {
+                (true, _) => {}
+                (false, Some(_)) => text += line.text,
+                (false, None) => {
+                    separator = Some(line.text.bytes().find(|byte| SEPARATORS.contains(byte)).unwrap_or(b','));
+                    text += &line.text.to_lowercase();
+                }
+            }
+            text += "\n";
         }
-        let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator.unwrap_or(b','))
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
         let ranges = reader.deserialize().collect::<Result<_, csv::Error>>().map_err(|error| {
             let line = error.position().map_or(1, csv::Position::line);
             Error::at_line(
                 &path,
                 line,
-                format!("{error}; write the file again with `phrasemark ranges`, with commas between columns"),
+                format!("{error}; keep one row of column names and no title, or run `phrasemark ranges` again"),
             )
         })?;
         Ok(Self { path, ranges })

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use phrasemark_corpus::{EncodedCorpus, Format, ReadOptions, Source, Spelling, Stats, encode, read};
-use phrasemark_io::{AtomicFile, Context as _, Error, Result};
+use phrasemark_io::{AtomicFile, Context as _, Error, Result, sweep_abandoned};
 use phrasemark_suite::Observer;
 use phrasemark_trainer::{Model, list_pairs};
 use serde_json::json;
@@ -87,7 +87,10 @@ impl Text {
                 path.display()
             )));
         }
-        AtomicFile::create(path)
+        let file = AtomicFile::create(path)?;
+        // A run that was killed may have left its unfinished output here.
+        sweep_abandoned(&file.scratch_folder());
+        Ok(file)
     }
 }
 

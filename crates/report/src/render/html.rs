@@ -63,7 +63,8 @@ fn block(block: &Block, page: &Page) -> String {
 fn grid(table: &Table) -> String {
     let class = |column: usize| match table.rows.iter().map(|row| row[column].shown().len()).max() {
         _ if table.is_numeric(column) => " class=\"number\"",
-        Some(32..) => " class=\"long\"",
+        _ if table.rows.iter().any(|row| matches!(row[column], Cell::Scores(_))) => " class=\"seeds\"",
+        Some(36..) => " class=\"long\"",
         _ => "",
     };
     let classes: Vec<&str> = (0..table.columns.len()).map(class).collect();

@@ -3,7 +3,7 @@
 use crate::table::{Cell, Table};
 
 /// Columns of longer text wrap.
-const WRAP: usize = 28;
+const WRAP: usize = 40;
 
 fn escape(text: &str) -> String {
     let each = |c: char| match c {
@@ -31,9 +31,9 @@ fn cell(cell: &Cell) -> String {
 
 pub(crate) fn table(table: &Table, source: &str) -> String {
     let is_long = |column: &usize| table.rows.iter().any(|row| row[*column].shown().chars().count() > WRAP);
-    let share = (0.4 / (0..table.columns.len()).filter(is_long).count().max(1) as f64).max(0.2);
+    let share = if table.columns.len() == 2 { 0.75 } else { 0.45 };
     let kind = |column: usize| match (is_long(&column), table.is_numeric(column)) {
-        (true, _) => format!("p{{{share:.2}\\linewidth}}"),
+        (true, _) => format!(">{{\\raggedright\\arraybackslash}}p{{{share}\\linewidth}}"),
         (false, numeric) => if numeric { "r" } else { "l" }.into(),
     };
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
@@ -42,7 +42,7 @@ pub(crate) fn table(table: &Table, source: &str) -> String {
     let body: String = table.rows.iter().map(|row| line(row.iter().map(cell).collect())).collect();
     let (id, caption) = (&table.id, escape(&format!("{}. {} {source}", table.title, table.caption)));
     format!(
-        "% Needs \\usepackage{{booktabs,graphicx}}.\n\\begin{{table}}\n  \\centering\n  \\small\n  \\caption{{{caption}}}\n  \\label{{tab:{id}}}\n  \
+        "% Needs \\usepackage{{array,booktabs,graphicx}}.\n\\begin{{table}}\n  \\centering\n  \\small\n  \\caption{{{caption}}}\n  \\label{{tab:{id}}}\n  \
          \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n  \\begin{{tabular}}{{{layout}}}\n    \\toprule\n\
          {header}    \\midrule\n{body}    \\bottomrule\n  \\end{{tabular}}}}\n\\end{{table}}\n"
     )
