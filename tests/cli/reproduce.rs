@@ -151,7 +151,7 @@ fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
         .write("paper-data/gigaword/nyt/1", story)
         .write("paper-data/bristol-entities.txt", "New York\nJane Eyre\nCape Town");
     sandbox.write("paper-data/conll-2012/a/b.v4_gold_conll", include_str!("../../datasets/sample/coreference.conll"));
-    sandbox.write("paper-data/collobert.txt", "that 1 0\nthe 0 1\n");
+    sandbox.write("paper-data/collobert.txt", "that 1 0\nhad 0 1\n");
     // The public sets give way to the sample's, and the sizes shrink; the objective stays the paper's.
     let profile = "extends = 'paper'
         sphrase.seeds = 2

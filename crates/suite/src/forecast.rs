@@ -11,7 +11,7 @@ use crate::{Profile, Store};
 /// Seconds of one core for a token in an epoch, at 100 dimensions and window 5, on the machine
 /// that `docs/benchmarks.md` describes.
 const NEGATIVE_SAMPLING: f64 = 0.3e-6;
-const SAMPLED_SOFTMAX: f64 = 7e-6;
+const SAMPLED_SOFTMAX: f64 = 14e-6;
 const TAGGER: f64 = 9e-6;
 /// Tokens for each byte of the benchmark corpus's archive, and about the same for any compressed
 /// text. Uncompressed text has half as many or fewer.
