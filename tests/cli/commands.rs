@@ -46,7 +46,7 @@ fn trained_vectors_convert_and_evaluate() {
             "train data:sample/corpus.txt --model sphrase-r --dim 20 --sample 0.003 --epochs 20 -o {file}"
         ));
     }
-    sandbox.ok("vectors convert v.txt -o again.bin");
+    sandbox.ok("vectors convert v.txt again.bin");
     assert_eq!(sandbox.read("again.bin"), sandbox.read("v.bin"));
     assert_eq!(sandbox.json("vectors info v.txt")["dim"], 20);
     let results = sandbox.json("eval ner v.bin --profile sample --seeds 2");

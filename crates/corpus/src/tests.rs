@@ -82,6 +82,7 @@ fn wikitext_leaves_prose_and_phrases() {
 fn the_format_is_told_from_the_content() {
     assert_eq!(read_as(Format::Auto, "a [[b c]]\nd | e [[f | g]]").0, "a [[b c]]\nd | e [[f | g]]");
     assert_eq!(read_as(Format::Auto, "a [[x|b c]]\r\nd").0, "a [[b c]] d");
+    assert_eq!(read_as(Format::Auto, &format!("{{{{ a\n{}", "b c\n".repeat(5000))).1.paragraphs, 5001);
     let story =
         "<DOC id=\"x\">\n<HEADLINE>\nNo\n</HEADLINE>\n<TEXT>\n<P>\n``A &amp;\nb''\n</P>\n<P>\nc\n</P>\n</TEXT>\n</DOC>";
     assert_eq!(read_as(Format::Auto, story).0, "\" A & b \"\nc");

@@ -32,13 +32,16 @@ pub(crate) enum Command {
         top: u16,
     },
     /// Write a file in another format
-    #[command(after_help = "Example:\n  phrasemark vectors convert words.bin -o words.vec")]
+    #[command(after_help = "Example:\n  phrasemark vectors convert words.bin words.vec")]
     Convert {
         /// word2vec text or binary, or GloVe
         file: PathBuf,
         /// The file to write
-        #[arg(long, short, value_name = "FILE")]
-        output: PathBuf,
+        #[arg(required_unless_present = "named", conflicts_with = "named")]
+        output: Option<PathBuf>,
+        /// The same, as a flag
+        #[arg(long = "output", short = 'o', value_name = "FILE")]
+        named: Option<PathBuf>,
         /// text or binary [default: binary if the name ends in .bin]
         #[arg(long, value_name = "FORMAT")]
         to: Option<Format>,
@@ -50,7 +53,8 @@ impl Command {
         match self {
             Self::Info { file } => describe(&Vectors::read(&file)?, context),
             Self::Neighbours { file, words, top } => neighbours(&file, &words, top.into(), context),
-            Self::Convert { file, output, to } => {
+            Self::Convert { file, output, named, to } => {
+                let output = output.or(named).unwrap_or_default();
                 let (vectors, mut out) = (Vectors::read(&file)?, AtomicFile::create(&output)?);
                 vectors.write(&mut out, to.unwrap_or(Format::for_path(&output)))?;
                 let saved = Lexicon::path_beside(&file);

@@ -34,12 +34,13 @@ pub(crate) fn is_wikitext(head: &str) -> bool {
         let tight = |mark: char| target.split_once(mark).is_some_and(|(before, _)| before.ends_with(|c| c != ' '));
         tight('|') || ["Category:", "File:", "Image:"].iter().any(|prefix| target.starts_with(prefix))
     };
-    ["{{", "'''", "<ref", "<U+"].iter().any(|markup| head.contains(markup))
-        || is_redirect(head)
-        || head.split("[[").skip(1).any(piped_or_prefixed)
-        || head.lines().any(|line| {
-            line.starts_with("==") && line.trim_end().ends_with("==") && line.contains(char::is_alphanumeric)
-        })
+    let is_heading =
+        |line: &&str| line.starts_with("==") && line.trim_end().ends_with("==") && line.contains(char::is_alphanumeric);
+    let signs = ["{{", "'''", "<ref", "<U+"].iter().map(|markup| head.matches(markup).count()).sum::<usize>()
+        + head.split("[[").skip(1).filter(|link| piped_or_prefixed(link)).count()
+        + head.lines().filter(is_heading).count();
+    // Articles have a sign every few hundred bytes. A stray one must not turn a long text into markup.
+    signs * 8192 > head.len() || is_redirect(head)
 }
 
 fn is_redirect(source: &str) -> bool {
