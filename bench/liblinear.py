@@ -28,7 +28,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vectors", type=Path, default=WORK / "phrasemark.bin", help="from trainer.py")
     vectors = parser.parse_args().vectors
-    rows = defaultdict(list)
+    rows: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     with tempfile.TemporaryDirectory(dir=WORK) as folder:
         for task in ("animacy", "paraphrase"):
             phrasemark("eval", task, vectors, "--export", folder)

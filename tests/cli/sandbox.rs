@@ -78,14 +78,15 @@ impl Sandbox {
     }
 }
 
-/// The values of the one row on a whole dataset that has these names.
+/// The values of the one row outside the grid of windows that has these names.
 pub fn values(results: &Value, [task, dataset, system, metric]: [&str; 4]) -> Vec<f64> {
     let named = |row: &&Value| {
         [("task", task), ("dataset", dataset), ("system", system), ("metric", metric)]
             .iter()
             .all(|(key, name)| row[key] == *name)
     };
-    let rows: Vec<&Value> = results["results"].as_array().unwrap().iter().filter(named).collect();
+    let rows: Vec<&Value> =
+        results["results"].as_array().unwrap().iter().filter(named).filter(|row| row["window"].is_null()).collect();
     assert_eq!(rows.len(), 1, "{task} {dataset} {system} {metric}");
     serde_json::from_value(rows[0]["values"].clone()).unwrap()
 }
