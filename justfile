@@ -17,6 +17,10 @@ quick:
 test:
     cargo test --release --locked
 
+# Every reader on 100,000 damaged files each, with overflow checks.
+fuzz:
+    FUZZ_CASES=100000 cargo test --locked no_damaged_file
+
 # Formatting, lints and types, for Rust and Python.
 lint:
     .ci/lint

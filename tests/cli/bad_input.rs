@@ -19,7 +19,7 @@ fn a_corpus_that_cannot_be_trained_on_leaves_nothing() {
         (1, "train text -o v --learning-rate 1e30", "diverged in epoch 1 at a learning rate of 1e30"),
         (2, "train text -o v --window 0", "window is 0"),
         (2, "train text -o v --model glove", "the models are"),
-        (2, "train text -o text", "is also the corpus"),
+        (2, "train text -o text", "is also an input"),
     ] {
         sandbox.fails(code, line, message);
         assert_eq!(sandbox.list(""), ["empty", "image", "text", "tiny"], "{line}");

@@ -1,9 +1,9 @@
 //! The small commands.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::process::Stdio;
 
-use crate::sandbox::{Sandbox, values};
+use crate::sandbox::{Sandbox, bzip, values};
 
 #[test]
 fn pairs_come_from_standard_input() {
@@ -27,9 +27,8 @@ fn corpus_text_and_stats_read_wikitext() {
 #[test]
 fn plain_compressed_and_encoded_text_give_the_same_vectors() {
     let sandbox = Sandbox::new();
-    let mut packed = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
-    packed.write_all(b"x y x y\n").unwrap();
-    sandbox.write("plain", "x y x y\n").write("packed", packed.finish().unwrap());
+
+    sandbox.write("plain", "x y x y\n").write("packed", bzip("x y x y\n"));
     sandbox.ok("corpus encode plain -o encoded");
     for name in ["plain", "packed", "encoded"] {
         assert_eq!(sandbox.json(&format!("train {name} -o {name}.vec --min-count 1"))["tokens"], 4);

@@ -2,6 +2,11 @@
 
 mod bad_input;
 mod commands;
+mod interface;
+mod limits;
+mod own_labels;
+mod own_text;
+mod own_vectors;
 mod published;
 mod reproduce;
 mod sandbox;

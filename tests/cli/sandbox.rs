@@ -1,6 +1,7 @@
 //! An empty folder, with its own cache, in which to run the binary.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -68,6 +69,12 @@ impl Sandbox {
         self.exits(0, line).0
     }
 
+    /// Standard output of a command that is given `input`.
+    pub fn piped(&self, line: &str, input: impl AsRef<[u8]>) -> String {
+        let done = assert_cmd::Command::from_std(self.command(line)).write_stdin(input.as_ref()).assert().success();
+        String::from_utf8(done.get_output().stdout.clone()).unwrap()
+    }
+
     pub fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
     }
@@ -89,4 +96,19 @@ pub fn values(results: &Value, [task, dataset, system, metric]: [&str; 4]) -> Ve
         results["results"].as_array().unwrap().iter().filter(named).filter(|row| row["window"].is_null()).collect();
     assert_eq!(rows.len(), 1, "{task} {dataset} {system} {metric}");
     serde_json::from_value(rows[0]["values"].clone()).unwrap()
+}
+
+pub fn bzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut packed = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    packed.write_all(bytes.as_ref()).unwrap();
+    packed.finish().unwrap()
+}
+
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }

@@ -34,3 +34,18 @@ fn a_profile_of_format_1_runs() {
     assert_eq!(sandbox.json("reproduce --profile p.toml")["profile"], "fixture");
     sandbox.write("p.toml", "format = 2").fails(1, "reproduce --profile p.toml", "upgrade");
 }
+
+#[test]
+fn a_tagger_of_format_1_tags() {
+    let sandbox = Sandbox::new();
+    sandbox.write("model", include_bytes!("../fixtures/tagger-1.bin"));
+    let tagged = sandbox.piped("ner tag model", "Jane Eyre sailed to Oslo.");
+    assert_eq!(tagged, "Jane\tB-PER\nEyre\tI-PER\nsailed\tO\nto\tO\nOslo\tB-LOC\n.\tO\n\n");
+}
+
+#[test]
+fn a_comparison_of_format_1_opens_whole() {
+    let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/comparison-1.json"));
+    let redrawn = sandbox.write("run/results.json", stored).json("report run");
+    assert_eq!(redrawn, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+}

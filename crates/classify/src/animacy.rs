@@ -1,5 +1,6 @@
 //! Classifies markables by their contexts, over folds by document.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -36,7 +37,7 @@ impl<'a> Representation<'a> {
         markable.context.is_some() && self.vectors(markable).iter().all(Option::is_some)
     }
 
-    fn vectors(self, markable: &Markable) -> Vec<Option<&'a [f32]>> {
+    fn vectors(self, markable: &Markable) -> Vec<Option<Cow<'a, [f32]>>> {
         let context = markable.context.as_ref();
         match self {
             Self::SkipBigram(lookup) => {
@@ -54,7 +55,11 @@ impl<'a> Representation<'a> {
             markables
                 .iter()
                 .map(|markable| {
-                    self.vectors(markable).into_iter().flat_map(|vector| vector.unwrap_or(&zeros)).copied().collect()
+                    self.vectors(markable)
+                        .iter()
+                        .flat_map(|vector| vector.as_deref().unwrap_or(&zeros))
+                        .copied()
+                        .collect()
                 })
                 .collect(),
         )
@@ -91,7 +96,7 @@ pub fn classify_animacy(
             "only {} documents have usable markables, and {folds} folds need as many; give more, or vectors that cover more",
             documents.len()
         );
-        return Err(Error::in_file(corpus, problem));
+        return Err(Error::unsuited(corpus, problem));
     }
     // The folds are part of the test, so they are the same for every system and seed.
     documents.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));

@@ -115,7 +115,7 @@ pub(crate) fn sentence_vector(sentence: &str, lookup: &Lookup, lexicon: Option<&
         vectors
             .into_iter()
             .flatten()
-            .for_each(|vector| sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value));
+            .for_each(|vector| sum.iter_mut().zip(&*vector).for_each(|(sum, value)| *sum += value));
     }
     sum
 }
@@ -135,7 +135,7 @@ pub fn classify_paraphrases(
     let (rows, known): (Vec<Vec<f32>>, _) = (pairs().map(row).collect(), train.pairs.len());
     for (set, rows) in [(train, &rows[..known]), (test, &rows[known..])] {
         if rows.iter().flatten().all(|value| *value == 0.0) {
-            return Err(Error::in_file(
+            return Err(Error::unsuited(
                 &set.path,
                 "none of its words has a vector; check that the vectors are for this language",
             ));

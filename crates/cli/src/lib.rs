@@ -27,6 +27,7 @@ struct Arguments {
 
 const AFTER_HELP: &str = "Start with:
   phrasemark reproduce --profile quick
+  phrasemark compare mine.vec theirs.vec
 
 Exit codes:
   0 success   1 a failed check or run   2 a wrong flag or setting   130 interrupted";
@@ -37,7 +38,9 @@ pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> Ex
     // This fails only if the host program has a handler of its own, which then applies.
     let _ = ctrlc::set_handler(|| {
         phrasemark_io::discard_unfinished(|| {
-            terminal::say("\ninterrupted; finished steps are kept, so the same command goes on from them");
+            terminal::say(
+                "\ninterrupted; finished steps and checkpoints are kept, so the same command goes on from them",
+            );
             std::process::exit(130)
         });
     });

@@ -72,6 +72,7 @@ pub(crate) fn for_each_article(input: Input, mut each: impl FnMut(Page) -> bool)
             Ok(Event::Eof) if closed => return Ok(true),
             Ok(Event::Eof) => break "it ends before `</mediawiki>`".to_owned(),
             Ok(_) => {}
+            Err(quick_xml::Error::Encoding(_)) => break "it is not UTF-8, as every dump is".to_owned(),
             Err(error) => break error.to_string(),
         }
     };

@@ -1,6 +1,6 @@
 //! Turns files into paragraphs of tokens with phrase spans, and those into an encoded corpus.
 //!
-//! The stages: `source` cuts files into pieces, `wikitext` and `marked` strip each piece's markup,
+//! The stages: `source` cuts files into pieces, `markup` strips each piece's markup,
 //! `tokenise` splits it, [`read`] filters and counts, and [`EncodedCorpus`] stores word ids.
 //!
 //! ```
@@ -17,21 +17,24 @@ mod dump;
 mod encoded;
 mod encoder;
 mod lexicon;
-mod marked;
-mod newswire;
+mod locate;
+mod markup;
 mod overlap;
+mod phrase_list;
 mod read;
 mod source;
 mod text;
 mod tokenise;
-mod wikitext;
 
 pub use encoded::{EncodedCorpus, Token, WordId};
 pub use encoder::{Spelling, encode};
 pub use lexicon::{Collection, Item, Lexicon};
+pub use locate::{Located, locate};
+pub use markup::Format;
 pub use overlap::Overlap;
+pub use phrase_list::{PhraseList, read_phrases};
 pub use read::{ReadOptions, Stats, read};
-pub use source::{Format, Source};
+pub use source::Source;
 pub use text::{MAX_PHRASE, Paragraph};
 pub use tokenise::tokenise;
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::source::{Piece, Walker};
 use crate::text::Text;
-use crate::{Format, MAX_PHRASE, Overlap, Paragraph, Source, marked, newswire, wikitext};
+use crate::{Format, MAX_PHRASE, Overlap, Paragraph, PhraseList, Source, markup};
 
 /// Bytes of source text parsed at once.
 const BATCH: usize = 4 << 20;
@@ -20,6 +20,10 @@ const BATCH: usize = 4 << 20;
 pub struct ReadOptions {
     /// The documents' markup.
     pub format: Format,
+    /// The field that holds the text of JSON Lines, with dots between the names of nested ones.
+    pub text_field: Option<String>,
+    /// Phrases to mark, wherever the text's own markup leaves their words free.
+    pub phrases: PhraseList,
     /// Keeps only the first of equal paragraphs, at 16 bytes of memory for each one kept.
     pub drop_repeats: bool,
     /// Stops at the end of the paragraph that reaches this many tokens.
@@ -90,16 +94,18 @@ pub fn read(
 ) -> Result<Stats> {
     let size = sources.iter().map(Source::size).try_fold(0, |sum, size| (size > 0).then_some(sum + size));
     let bytes_read = AtomicU64::new(0);
-    let (mut stats, mut seen, mut recoded) = (Stats::default(), HashSet::default(), false);
+    let (mut stats, mut seen, mut recoded, mut listed) = (Stats::default(), HashSet::default(), false, 0);
     std::thread::scope(|scope| {
         let (sender, batches) = sync_channel(2);
         scope.spawn(|| send_batches(sources, options.format, &bytes_read, sender));
         for batch in batches {
             let batch: Vec<Piece> = batch?;
-            let parsed: Vec<Parsed> = batch.par_iter().map(|piece| parse(piece, options)).collect();
-            for (piece, Parsed { text, overlapping, fates }) in batch.iter().zip(parsed) {
+            let parsed: Vec<Result<Parsed>> = batch.par_iter().map(|piece| parse(piece, options)).collect();
+            for (piece, parsed) in batch.iter().zip(parsed) {
+                let Parsed { text, overlapping, fates } = parsed?;
+                listed += text.listed_phrases;
                 recoded |= piece.recoded;
-                stats.documents += u64::from(piece.starts_document);
+                stats.documents += text.records.unwrap_or(piece.starts_document.into());
                 stats.long_phrases += text.long_phrases;
                 stats.long_tokens += text.long_tokens;
                 stats.dropped_templates += text.dropped_templates;
@@ -123,8 +129,13 @@ pub fn read(
                 None => progress(bytes_read.load(Ordering::Relaxed), size.unwrap_or(0)),
             }
         }
-        Ok(())
+        Ok::<_, Error>(())
     })?;
+    if listed == 0 && !options.phrases.is_empty() {
+        log::warn!(
+            "none of the listed phrases occurs in the corpus; an entry with capitals matches only as it is written"
+        );
+    }
     if recoded {
         log::warn!("some of the corpus is not UTF-8; such bytes are read as Latin-1 (Windows-1252)");
     }
@@ -140,7 +151,8 @@ pub fn read(
 fn send_batches(sources: &[Source], format: Format, bytes_read: &AtomicU64, sender: SyncSender<Result<Vec<Piece>>>) {
     let (mut batch, mut size) = (Vec::new(), 0);
     let emit = &mut |piece: Piece| {
-        size += piece.text.len();
+        // An empty piece takes some room too.
+        size += piece.text.len() + 256;
         batch.push(piece);
         if size < BATCH {
             return true;
@@ -170,15 +182,13 @@ struct Parsed {
     fates: Vec<Fate>,
 }
 
-fn parse(piece: &Piece, options: &ReadOptions) -> Parsed {
-    let is_article = piece.format == Format::Wikitext;
-    let text = match piece.format {
-        Format::Wikitext => wikitext::parse(&piece.text, &piece.hidden),
-        Format::Gigaword => newswire::parse(&piece.text),
-        Format::Text | Format::Auto => marked::parse(&piece.text),
-    };
+fn parse(piece: &Piece, options: &ReadOptions) -> Result<Parsed> {
+    let (is_article, mut text) = (piece.format.has_articles(), markup::parse(piece, options.text_field.as_deref())?);
+    if !options.phrases.is_empty() {
+        text.mark(&options.phrases);
+    }
     if is_article && options.exclude.touches(text.paragraphs().flat_map(Paragraph::tokens)) {
-        return Parsed { text: Text::default(), overlapping: 1, fates: Vec::new() };
+        return Ok(Parsed { text: Text::default(), overlapping: 1, fates: Vec::new() });
     }
     let fate = |paragraph: Paragraph| {
         if !is_article && options.exclude.touches(paragraph.tokens()) {
@@ -192,5 +202,5 @@ fn parse(piece: &Piece, options: &ReadOptions) -> Parsed {
     };
     let fates: Vec<Fate> = text.paragraphs().map(fate).collect();
     let overlapping = fates.iter().filter(|fate| matches!(fate, Fate::Drop)).count() as u64;
-    Parsed { text, overlapping, fates }
+    Ok(Parsed { text, overlapping, fates })
 }

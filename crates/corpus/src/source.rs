@@ -3,25 +3,25 @@
 use std::fs;
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use phrasemark_io::{Context, Error, Input, Metered, Result, decode, list_folder};
+use phrasemark_io::{Context, Error, Input, Result, decode, list_folder};
 
 use crate::dump::{Page, for_each_article, is_dump};
-use crate::newswire::is_newswire;
+use crate::markup::{Format, recode};
 use crate::text::{CLOSE, OPEN};
-use crate::wikitext::is_wikitext;
 
 /// Folders and archives are followed this deep, which also ends loops of links.
 const MAX_DEPTH: usize = 32;
+/// The longest record of JSON Lines, in bytes. Other formats can be cut within a line.
+const MAX_RECORD: u64 = 64 << 20;
 
 /// Where a corpus, or a part of one, is read from.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Source {
-    /// A file, a folder or a tar archive; `-` is standard input.
+    /// A file, a folder, or a tar or zip archive; `-` is standard input.
     Path(PathBuf),
     /// Bytes in memory, under a name for messages.
     Bytes(String, Arc<[u8]>),
@@ -43,39 +43,17 @@ impl Source {
 
     /// The size on disk, or 0 if that is not known.
     pub(crate) fn size(&self) -> u64 {
-        match self {
-            Self::Path(path) => fs::metadata(path).ok().filter(fs::Metadata::is_file).map_or(0, |file| file.len()),
-            Self::Bytes(_, bytes) => bytes.len() as u64,
+        fn on_disk(path: &Path, depth: usize) -> Option<u64> {
+            match fs::metadata(path).ok()? {
+                found if found.is_dir() && depth < MAX_DEPTH => {
+                    list_folder(path).ok()?.iter().map(|entry| on_disk(entry, depth + 1)).sum()
+                }
+                found => found.is_file().then_some(found.len()),
+            }
         }
-    }
-}
-
-/// The markup of a corpus's documents.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Format {
-    /// Told from the first 64 KiB of each document.
-    #[default]
-    Auto,
-    /// A paragraph a line, with phrases written `[[like this]]`.
-    Text,
-    /// MediaWiki markup, loose or in an XML dump, whose links are the phrases.
-    Wikitext,
-    /// The SGML of the Gigaword corpus.
-    Gigaword,
-}
-
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "auto" => Ok(Self::Auto),
-            "text" => Ok(Self::Text),
-            "wikitext" => Ok(Self::Wikitext),
-            "gigaword" => Ok(Self::Gigaword),
-            _ => Err("the formats are auto, text, wikitext and gigaword".into()),
+        match self {
+            Self::Path(path) => on_disk(path, 0).unwrap_or(0),
+            Self::Bytes(_, bytes) => bytes.len() as u64,
         }
     }
 }
@@ -84,11 +62,21 @@ impl FromStr for Format {
 pub(crate) struct Piece {
     pub text: String,
     pub format: Format,
+    pub path: Arc<Path>,
+    /// The line that it starts on.
+    pub line: u64,
     pub starts_document: bool,
     /// A dump's own names for the namespaces of files and categories.
     pub hidden: Arc<[String]>,
     /// Whether some bytes were not UTF-8, and were read as Latin-1.
     pub recoded: bool,
+}
+
+impl Piece {
+    /// Each line with its number, trimmed.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
+        (self.line..).zip(self.text.lines().map(|line| line.trim_start_matches('\u{feff}').trim()))
+    }
 }
 
 /// Walks sources in order. `emit` returns false when it wants no more.
@@ -102,16 +90,18 @@ impl Walker<'_> {
     /// Returns whether to go on.
     pub fn source(&mut self, source: &Source) -> Result<bool> {
         match source {
-            Source::Path(path) if path == Path::new("-") => self.stream(Input::open(path)?, 0),
             Source::Path(path) => self.path(path, 0),
-            Source::Bytes(name, bytes) => self.metered(Path::new(name), &bytes[..], 0),
+            Source::Bytes(name, bytes) => {
+                let outcome = self.stream(Input::new(name, &bytes[..])?, 0);
+                self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+                outcome
+            }
         }
     }
 
     fn path(&mut self, path: &Path, depth: usize) -> Result<bool> {
         if !path.is_dir() {
-            let file = fs::File::open(path).context("open it", path)?;
-            return self.metered(path, file, depth);
+            return self.stream(Input::open_counting(path, Some(self.bytes_read))?, depth);
         }
         check_depth(path, depth)?;
         for entry in &list_folder(path)? {
@@ -123,74 +113,76 @@ impl Walker<'_> {
     }
 
     fn stream(&mut self, input: Input, depth: usize) -> Result<bool> {
-        if !input.is_tar() {
-            return self.document(input.into_text()?);
-        }
         let path = input.path().to_owned();
-        check_depth(&path, depth)?;
-        input.for_each_member(|name, content| {
-            self.stream(Input::new(format!("{}/{}", path.display(), name.display()), content)?, depth + 1)
-        })
-    }
-
-    fn metered(&mut self, path: &Path, stream: impl Read, depth: usize) -> Result<bool> {
-        let bytes_read = self.bytes_read;
-        self.stream(Input::new(path, Metered(stream, |read| _ = bytes_read.fetch_add(read, Ordering::Relaxed)))?, depth)
+        if input.is_archive() {
+            check_depth(&path, depth)?;
+            return input.for_each_member(|name, content| {
+                self.stream(Input::new(format!("{}/{}", path.display(), name.display()), content)?, depth + 1)
+            });
+        }
+        // A saved web site has its pictures and scripts beside its pages.
+        let extension = path.extension().unwrap_or_default();
+        let is_asset = ["png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "css", "js", "woff", "woff2", "ttf"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known));
+        if depth > 0 && is_asset {
+            log::warn!("pictures, fonts, styles and scripts in the corpus's folders and archives are left out");
+            return Ok(true);
+        }
+        self.document(input.into_text()?)
     }
 
     fn document(&mut self, input: Input) -> Result<bool> {
-        let path = input.path().to_owned();
+        let path = Arc::<Path>::from(input.path());
+        let piece = |text: String, format: Format| Piece {
+            text: tidied(text, format),
+            format,
+            path: path.clone(),
+            line: 1,
+            starts_document: true,
+            hidden: Arc::default(),
+            recoded: false,
+        };
         if is_dump(input.head()) && self.format != Format::Text {
             return for_each_article(input, |Page { text, hidden, .. }| {
-                (self.emit)(Piece {
-                    text: tidied(text, Format::Wikitext),
-                    format: Format::Wikitext,
-                    starts_document: true,
-                    hidden,
-                    recoded: false,
-                })
+                (self.emit)(Piece { hidden, ..piece(text, Format::Wikitext) })
             });
         }
-        let format = match self.format {
-            Format::Auto if is_newswire(&decode(input.head())) => Format::Gigaword,
-            Format::Auto if is_wikitext(&decode(input.head())) => Format::Wikitext,
-            Format::Auto => Format::Text,
-            given => given,
-        };
+        let format = if self.format == Format::Auto { Format::of(&path, input.head())? } else { self.format };
+        let page_head = (format == Format::Html).then(|| input.head().to_vec());
         let mut reader = input.into_reader();
-        let (mut bytes, mut starts_document) = (Vec::new(), true);
+        let (mut bytes, mut line, mut starts_document) = (Vec::new(), 1, true);
         loop {
             let rest = next_piece(&mut reader, &mut bytes, format).context("read it", &path)?;
             if bytes.is_empty() {
                 return Ok(true);
+            } else if memchr::memchr(0, &bytes).is_some() {
+                return Err(Error::in_file(&path, "holds zero bytes, so it is not text; leave it out of the corpus"));
+            } else if bytes.len() as u64 > MAX_RECORD {
+                return Err(Error::in_file(&path, "has a line over the limit of 64 MiB; write an object on each line"));
             }
-            if memchr::memchr(0, &bytes).is_some() {
-                return Err(Error::in_file(path, "holds zero bytes, so it is not text; leave it out of the corpus"));
-            }
+            let lines = memchr::memchr_iter(b'\n', &bytes).count() as u64;
             let (text, recoded) = match String::from_utf8(std::mem::replace(&mut bytes, rest)) {
                 Ok(text) => (text, false),
-                Err(error) => (decode(error.as_bytes()).into_owned(), true),
+                Err(error) => match page_head.as_ref().and_then(|head| recode(head, error.as_bytes())) {
+                    Some(text) => (text, false),
+                    None => (decode(error.as_bytes()).into_owned(), true),
+                },
             };
-            if !(self.emit)(Piece {
-                text: tidied(text, format),
-                format,
-                starts_document,
-                hidden: Arc::default(),
-                recoded,
-            }) {
+            if !(self.emit)(Piece { line, starts_document, recoded, ..piece(text, format) }) {
                 return Ok(false);
             }
-            starts_document = false;
+            (line, starts_document) = (line + lines, false);
         }
     }
 }
 
-/// Blanks the characters that stand for phrase marks, and gives wikitext one kind of line end.
+/// Blanks the characters that stand for phrase marks, and gives markup one kind of line end.
 fn tidied(mut text: String, format: Format) -> String {
     if memchr::memchr2(OPEN as u8, CLOSE as u8, text.as_bytes()).is_some() {
         text = text.replace([OPEN, CLOSE], " ");
     }
-    if format == Format::Wikitext && text.contains('\r') {
+    if format != Format::Text && text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     text
@@ -198,23 +190,22 @@ fn tidied(mut text: String, format: Format) -> String {
 
 /// Fills `bytes` with the next piece, and returns what was read beyond it.
 fn next_piece(reader: &mut impl BufRead, bytes: &mut Vec<u8>, format: Format) -> std::io::Result<Vec<u8>> {
-    // MediaWiki's own limit on a page is 2 MiB, so no real page is cut.
-    let size = if format == Format::Text { 1 << 19 } else { 4 << 20 };
+    let (size, marks) = format.cutting();
     if reader.take(size as u64).read_to_end(bytes)? < size {
         return Ok(Vec::new());
+    } else if format == Format::Jsonl {
+        return reader.take(MAX_RECORD).read_until(b'\n', bytes).map(|_| Vec::new());
     }
-    let after = |pattern: &[u8]| memchr::memmem::rfind(bytes, pattern).map(|at| at + pattern.len());
-    let block_end = match format {
-        Format::Wikitext => after(b"\n\n").max(after(b"\n\r\n")),
-        Format::Gigaword => after(b"</DOC>"),
-        _ => None,
-    };
+    let after = |pattern: &str| memchr::memmem::rfind(bytes, pattern.as_bytes()).map(|at| at + pattern.len());
     let space = || {
-        let unclosed = after(b"[[").filter(|open| Some(*open) > after(b"]]") && *open > bytes.len() - 4096);
+        let unclosed = after("[[").filter(|open| Some(*open) > after("]]") && *open > bytes.len() - 4096);
         bytes[..unclosed.unwrap_or(bytes.len())].iter().rposition(|byte| *byte == b' ').map(|at| at + 1)
     };
     let character = || bytes.iter().rposition(|byte| byte & 0xc0 != 0x80).filter(|at| *at > 0);
-    let cut = block_end.or_else(|| after(b"\n").max(after(b"\r"))).or_else(space).or_else(character);
+    // A CR at the very end may be half of a CRLF.
+    let is_whole = |cut: &usize| *cut < bytes.len() || !bytes.ends_with(b"\r");
+    let marked = marks.iter().find_map(|equals| equals.iter().filter_map(|mark| after(mark)).filter(is_whole).max());
+    let cut = marked.or_else(space).or_else(character);
     Ok(bytes.split_off(cut.unwrap_or(bytes.len())))
 }
 

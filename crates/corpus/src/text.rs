@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use crate::PhraseList;
 use crate::tokenise::split;
 
 /// Stands before a phrase in text whose markup is gone. Readers blank any in the user's own text.
@@ -18,6 +19,20 @@ pub const MAX_PHRASE: usize = 10;
 pub(crate) const MAX_PARAGRAPH: usize = 10_000;
 /// Longer tokens are data and not words; they are dropped and counted.
 const MAX_TOKEN_BYTES: usize = 200;
+
+/// Adds a character in the plain typography of the task data.
+pub(crate) fn push_plain(c: char, out: &mut String) {
+    match c {
+        '‘' | '’' | '‚' | '‛' | '′' => out.push('\''),
+        '“' | '”' | '„' | '‟' | '″' => out.push('"'),
+        '‐' | '‑' | '‒' | '–' | '−' => out.push('-'),
+        '—' | '―' => out.push_str(" -- "),
+        '…' => out.push_str(" ... "),
+        '\u{ad}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => {}
+        _ if c.is_whitespace() || c.is_control() || c == '\u{200b}' => out.push(' '),
+        _ => out.push(c),
+    }
+}
 
 /// Where a token lies in [`Text::buffer`].
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +52,10 @@ pub(crate) struct Text {
     pub long_phrases: u64,
     pub long_tokens: u64,
     pub dropped_templates: u64,
+    /// Phrases that a user's list marked.
+    pub listed_phrases: u64,
+    /// How many documents it holds, in a format that has one on each line.
+    pub records: Option<u64>,
 }
 
 impl Text {
@@ -77,7 +96,7 @@ impl Text {
         self.end_paragraph(first);
     }
 
-    /// Copies text in the plain typography of the task data, and returns its phrases' byte ranges.
+    /// Copies text in plain typography, and returns its phrases' byte ranges.
     fn append(&mut self, mut marked: &str) -> Vec<Range<usize>> {
         let (mut spans, mut open) = (Vec::new(), None);
         loop {
@@ -89,15 +108,22 @@ impl Text {
             match c {
                 OPEN => open = Some(self.buffer.len()),
                 CLOSE => spans.extend(open.take().map(|start| start..self.buffer.len())),
-                '‘' | '’' | '‚' | '‛' | '′' => self.buffer.push('\''),
-                '“' | '”' | '„' | '‟' | '″' => self.buffer.push('"'),
-                '‐' | '‑' | '‒' | '–' | '−' => self.buffer.push('-'),
-                '—' | '―' => self.buffer.push_str(" -- "),
-                '…' => self.buffer.push_str(" ... "),
-                '\u{ad}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => {}
-                _ if c.is_whitespace() || c.is_control() || c == '\u{200b}' => self.buffer.push(' '),
-                _ => self.buffer.push(c),
+                _ => push_plain(c, &mut self.buffer),
             }
+        }
+    }
+
+    /// Marks a list's phrases among the tokens that are in none yet.
+    pub fn mark(&mut self, list: &PhraseList) {
+        for range in &self.paragraphs {
+            let units = Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] }.units();
+            let free: Vec<Option<&str>> = units
+                .flat_map(|unit| unit.tokens().map(move |token| (unit.places.len() == 1).then_some(token)))
+                .collect();
+            let mut found = Vec::new();
+            list.find(&free, |start, length| found.push(range.start + start + 1..range.start + start + length));
+            self.listed_phrases += found.len() as u64;
+            found.into_iter().flatten().for_each(|at| self.places[at].joined = true);
         }
     }
 

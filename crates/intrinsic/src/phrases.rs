@@ -1,7 +1,7 @@
 //! Phrase similarity (the SPhrase paper's Figure 3): are a phrase's neighbouring words closer to
 //! each other than the first of them is to a word from another phrase?
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use phrasemark_vectors::Lookup;
@@ -51,13 +51,20 @@ impl Phrases {
     /// A pair is skipped if a word has no vector or both are the same word. A rival is a known
     /// word of another phrase's mention; a draw that gives one of the pair's own words is skipped.
     pub fn score(&self, lookup: &Lookup, draws: usize, seed: u64) -> Vec<PhraseScore> {
+        // Spellings that the table does not tell apart share a vector, and so a number here.
+        let (mut numbers, mut units) = (HashMap::new(), Vec::new());
+        let mut number = |word: &String| {
+            let unit = lookup.unit_vector(word)?;
+            Some(*numbers.entry(Vec::from_iter(unit.iter().map(|value| value.to_bits()))).or_insert_with(|| {
+                units.push(unit);
+                units.len() - 1
+            }))
+        };
         let rows: Vec<Vec<Option<usize>>> =
-            self.mentions.keys().map(|words| words.iter().map(|word| lookup.row(word)).collect()).collect();
-        let mut units = vec![Vec::new(); lookup.vectors().len()];
+            self.mentions.keys().map(|words| words.iter().map(&mut number).collect()).collect();
         let mut rivals = Vec::new();
         for (phrase, (rows, mentions)) in rows.iter().zip(self.mentions.values()).enumerate() {
             for &row in rows.iter().flatten() {
-                units[row] = lookup.vectors().unit_vector(row);
                 rivals.extend((0..*mentions).map(|_| (phrase, row)));
             }
         }

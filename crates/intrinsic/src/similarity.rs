@@ -65,7 +65,7 @@ impl RatedPairs {
     /// Spearman's ρ over the pairs whose words both have vectors, and how many those are.
     /// There is no ρ if the cosines or the ratings are all equal. Case is ignored.
     pub fn correlate(&self, lookup: &Lookup) -> (Option<f64>, usize) {
-        let unit = |word: &String| Some(lookup.vectors().unit_vector(lookup.row_ignoring_case(word)?));
+        let unit = |word: &String| lookup.unit_vector_ignoring_case(word);
         let scored = self
             .pairs
             .iter()

@@ -30,6 +30,14 @@ pub enum Error {
         /// The fault and its remedy.
         problem: String,
     },
+    /// A task's file is sound, but the vectors cover too little of it to be tested.
+    #[error("{}: {problem}", path.display())]
+    Unsuited {
+        /// The task's file.
+        path: PathBuf,
+        /// What is lacking, and the remedy.
+        problem: String,
+    },
     /// A setting is out of range, or does not suit the data.
     #[error("{0}")]
     Settings(String),
@@ -53,6 +61,11 @@ impl Error {
     /// A fault on one line of a file.
     pub fn at_line(path: impl AsRef<Path>, line: u64, problem: impl Into<String>) -> Self {
         Self::Input { path: path.as_ref().into(), line: Some(line), problem: problem.into() }
+    }
+
+    /// A test that these vectors cannot take.
+    pub fn unsuited(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
+        Self::Unsuited { path: path.as_ref().into(), problem: problem.into() }
     }
 
     /// Refuses a setting outside `range`.
@@ -108,4 +121,14 @@ pub fn excerpt(text: &str) -> String {
         }
     }
     quoted + if text.chars().nth(SHOWN).is_some() { "...`" } else { "`" }
+}
+
+/// ``; did you mean `x`?`` for the first of the nearest of `known`, or nothing if none is near.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let typed = typed.to_lowercase();
+    let slips = (typed.chars().count() / 3).clamp(1, 3);
+    let near = known.into_iter().filter(|word| word.len().abs_diff(typed.len()) <= 2 * slips);
+    let scored = near.map(|word| (strsim::osa_distance(&typed, &word.to_lowercase()), word));
+    let best = scored.filter(|(distance, _)| *distance <= slips).min_by_key(|(distance, _)| *distance);
+    best.map(|(_, word)| format!("; did you mean {}?", excerpt(word))).unwrap_or_default()
 }

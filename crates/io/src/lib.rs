@@ -9,15 +9,22 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod archive;
 mod atomic;
+mod checkpoint;
 mod error;
 mod open;
+mod pack;
+mod stored;
 mod text;
 
 pub use atomic::{AtomicFile, discard_unfinished, sweep_abandoned, write_atomically};
-pub use error::{Context, Error, Result, excerpt};
+pub use checkpoint::{Checkpoint, Keeper};
+pub use error::{Context, Error, Result, excerpt, suggestion};
 pub use open::{Input, Metered, Reader, list_folder};
-pub use text::{Line, Lines, decode};
+pub use pack::{unpacked_name, write_packed};
+pub use stored::{Kind, StoredReader, StoredWriter};
+pub use text::{Line, Lines, decode, decode_as};
 
 /// Told how much of a job is done, and how much there is in all (0 if unknown).
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{Context, Error, Result};
 
@@ -20,21 +21,39 @@ pub struct Input<'a> {
     path: PathBuf,
     head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
+    /// The file itself, if the stream is just its bytes. A zip archive is read from its end.
+    pub(crate) file: Option<File>,
+    /// Counts the bytes taken from that file.
+    pub(crate) counter: Option<&'a AtomicU64>,
 }
 
 impl<'a> Input<'a> {
-    /// Opens a file, or standard input for `-`.
+    /// Opens a file, standard input for `-`, or one member of a zip archive as `archive.zip/member`.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_counting(path, None)
+    }
+
+    /// As [`open`](Self::open), and adds the bytes taken from the disk to `counter`.
+    pub fn open_counting(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Self> {
         if path == Path::new("-") {
             return Self::new("standard input", io::stdin());
         }
-        Self::new(path, File::open(path).context("open it", path)?)
+        if let Some(member) = Self::open_member(path)? {
+            return Ok(member);
+        }
+        let file = File::open(path).context("open it", path)?;
+        let copy = file.try_clone().ok().filter(|_| path.is_file());
+        let count = move |read| counter.iter().for_each(|counter| _ = counter.fetch_add(read, Ordering::Relaxed));
+        Self { file: copy, counter, ..Self::unchanged(path, Box::new(Metered(file, count)))? }.unpacked()
     }
 
     /// Wraps any stream; `path` names it in errors.
     pub fn new(path: impl AsRef<Path>, stream: impl Read + 'a) -> Result<Self> {
-        let path = path.as_ref();
-        let mut input = Self::unchanged(path, Box::new(stream))?;
+        Self::unchanged(path.as_ref(), Box::new(stream))?.unpacked()
+    }
+
+    fn unpacked(self) -> Result<Self> {
+        let (path, mut input) = (&self.path.clone(), self);
         for _ in 0..=MAX_LAYERS {
             // The multi-stream decoders matter: the plain ones end silently after one stream.
             let decoder: Box<dyn Read> = match input.head[..] {
@@ -47,7 +66,10 @@ impl<'a> Input<'a> {
                 }
                 [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => return Err(unsupported(path, "an xz file")),
                 [b'7', b'z', 0xbc, 0xaf, ..] => return Err(unsupported(path, "a 7z archive")),
-                [b'P', b'K', 3, 4, ..] => return Err(unsupported(path, "a zip archive or an Office document")),
+                [b'%', b'P', b'D', b'F', b'-', ..] => return Err(unsupported(path, "a PDF document")),
+                [0x80, 2..=5, 0x95 | b'c' | b'}' | b']', ..] => {
+                    return Err(unsupported(path, "a Python pickle, such as gensim's `save` makes"));
+                }
                 _ => return Ok(input),
             };
             input = Self::unchanged(path, decoder)?;
@@ -57,8 +79,12 @@ impl<'a> Input<'a> {
 
     fn unchanged(path: &Path, mut rest: Box<dyn Read + 'a>) -> Result<Self> {
         let mut head = Vec::new();
-        rest.by_ref().take(HEAD).read_to_end(&mut head).context("read it", path)?;
-        Ok(Self { path: path.into(), head, rest })
+        match rest.by_ref().take(HEAD).read_to_end(&mut head) {
+            // The reader meets the fault in its place, and can then say how far it got.
+            Err(error) if !head.is_empty() => rest = Box::new(Broken(error)),
+            outcome => drop(outcome.context("read it", path)?),
+        }
+        Ok(Self { path: path.into(), head, rest, file: None, counter: None })
     }
 
     /// The name that errors use.
@@ -71,30 +97,11 @@ impl<'a> Input<'a> {
         &self.head
     }
 
-    /// Whether the stream is a tar archive.
-    pub fn is_tar(&self) -> bool {
-        matches!(self.head.get(257..263), Some(b"ustar\0" | b"ustar ")) && self.head[..257].contains(&0)
-    }
-
-    /// Gives `each` the name and content of every file in a tar archive but the hidden ones, for as
-    /// long as it returns true. Returns whether it reached the end.
-    pub fn for_each_member(self, mut each: impl FnMut(&Path, &mut dyn Read) -> Result<bool>) -> Result<bool> {
-        let path = self.path.clone();
-        let mut archive = tar::Archive::new(self.into_reader());
-        for entry in archive.entries().context("read it", &path)? {
-            let mut entry = entry.context("read it", &path)?;
-            let name = entry.path().context("read it", &path)?.into_owned();
-            if entry.header().entry_type().is_file() && !is_hidden(&name) && !each(&name, &mut entry)? {
-                return Ok(false);
-            }
-        }
-        // A compressed stream's checksum lies past the archive's end mark.
-        io::copy(&mut archive.into_inner(), &mut io::sink()).context("read it", &path)?;
-        Ok(true)
-    }
-
     /// Turns UTF-16 into UTF-8 and drops a leading byte-order mark. Other bytes pass unchanged.
+    ///
+    /// A zip archive of one file gives that file.
     pub fn into_text(mut self) -> Result<Self> {
+        self = self.into_single()?;
         if self.head.starts_with(b"\xef\xbb\xbf") {
             self.head.drain(..3);
         }
@@ -112,6 +119,15 @@ impl<'a> Input<'a> {
     }
 }
 
+/// A stream that has failed.
+struct Broken(io::Error);
+
+impl Read for Broken {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(self.0.kind(), self.0.to_string()))
+    }
+}
+
 /// UTF-16 shows by its mark, or else by the zero byte that pads each ASCII character.
 fn utf16(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     match head {
@@ -121,13 +137,13 @@ fn utf16(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     }
 }
 
-fn unsupported(path: &Path, kind: &str) -> Error {
+pub(crate) fn unsupported(path: &Path, kind: &str) -> Error {
     Error::in_file(path, format!("is {kind}, which is not read; unpack or export it first"))
 }
 
 /// `.git`, `.DS_Store` and the like are no part of anyone's data.
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
 }
 
 /// A folder's entries in order of name, without the hidden ones.

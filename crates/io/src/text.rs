@@ -24,8 +24,14 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+/// Reads bytes in the encoding that a web page names, if there is such an encoding.
+pub fn decode_as(label: &[u8], bytes: &[u8]) -> Option<String> {
+    Some(encoding_rs::Encoding::for_label_no_replacement(label)?.output_encoding().decode(bytes).0.into_owned())
+}
+
 /// One line, without its line end.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Line<'a> {
     /// What the line holds.
     pub text: &'a str,
@@ -33,9 +39,16 @@ pub struct Line<'a> {
     pub number: u64,
     /// The file that it is in.
     pub path: &'a Path,
+    /// The characters between the last line's text and this one's.
+    pub gap: usize,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    /// A line that was kept for later.
+    pub fn new(text: &'a str, number: u64, path: &'a Path) -> Self {
+        Self { text, number, path, gap: 0 }
+    }
+
     /// An error that names this line.
     pub fn error(&self, problem: impl Into<String>) -> Error {
         Error::at_line(self.path, self.number, problem)
@@ -55,6 +68,7 @@ pub struct Lines<'a> {
     decoded: String,
     number: u64,
     after_cr: bool,
+    gap: usize,
 }
 
 impl<'a> Lines<'a> {
@@ -72,7 +86,7 @@ impl<'a> Lines<'a> {
     pub fn new(input: Input<'a>) -> Result<Self> {
         let path = input.path().to_owned();
         let reader = input.into_text()?.into_reader();
-        Ok(Self { path, reader, bytes: Vec::new(), decoded: String::new(), number: 0, after_cr: false })
+        Ok(Self { path, reader, bytes: Vec::new(), decoded: String::new(), number: 0, after_cr: false, gap: 0 })
     }
 
     /// The name that errors use.
@@ -86,7 +100,7 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         self.number += 1;
-        let mut line = Line { text: "", number: self.number, path: &self.path };
+        let mut line = Line { text: "", number: self.number, path: &self.path, gap: self.gap };
         if memchr::memchr(0, &self.bytes).is_some() {
             return Err(line.error("holds a zero byte, so it is not text; check that this is the right file"));
         }
@@ -102,7 +116,7 @@ impl<'a> Lines<'a> {
         };
         if let Some(rest) = line.text.strip_prefix('\u{feff}') {
             line.warn("dropped a byte-order mark inside the file, as left by joining files");
-            line.text = rest;
+            (line.text, line.gap) = (rest, line.gap + 1);
         }
         Ok(Some(line))
     }
@@ -110,6 +124,7 @@ impl<'a> Lines<'a> {
     /// Puts the next line's bytes in `self.bytes`; false at the end.
     fn fill(&mut self) -> Result<bool> {
         self.bytes.clear();
+        self.gap = usize::from(self.number > 0);
         loop {
             let buffer = self.reader.fill_buf().context("read it", &self.path)?;
             if buffer.is_empty() {
@@ -117,6 +132,7 @@ impl<'a> Lines<'a> {
             }
             if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
                 self.reader.consume(1);
+                self.gap += 1;
                 continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);

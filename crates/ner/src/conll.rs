@@ -1,28 +1,16 @@
-//! Reads CoNLL columns: a token a line, its tags last, and a blank line after each sentence.
+//! A file of sentences with their entities.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use phrasemark_io::{Error, Line, Lines, Result, excerpt};
+use phrasemark_io::{Error, Lines, Result, excerpt};
 
+use crate::table::{Rows, Table};
 use crate::tags::{Tag, spans};
-use crate::{Scheme, Span};
+use crate::{Columns, Scheme, Span};
 
-const MARKER: &str = "-DOCSTART-";
-const HEADINGS: [&str; 12] = [
-    "tag",
-    "tags",
-    "label",
-    "labels",
-    "ner",
-    "ner_tag",
-    "ner_tags",
-    "entity",
-    "gold",
-    "pred",
-    "predicted",
-    "prediction",
-];
+/// One part in this many goes into a development set that is split off.
+const DEV_SHARE: usize = 10;
 
 /// A sentence with its entities.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,13 +39,47 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Reads a file whose first column is the token and whose last is the tag.
+    /// Reads a CoNLL file, whose columns are told from its first rows.
     pub fn read(lines: Lines) -> Result<Self> {
-        let table = Table::<1>::read(lines)?;
-        let scheme = table.rows.iter().map(|rows| Scheme::of(&rows.tags[0])).max().unwrap_or(Scheme::Iob2);
+        Self::read_columns(lines, &Columns::default())
+    }
+
+    /// Reads a CoNLL file with these columns.
+    pub fn read_columns(lines: Lines, columns: &Columns) -> Result<Self> {
+        let table = Table::<1>::read(lines, columns, &Tag::parse)?;
+        let scheme = Scheme::of(table.rows.iter().map(|rows| &rows.tags[0][..]));
         let sentence =
             |Rows { tokens, tags: [tags], document, line }| Sentence { tokens, spans: spans(&tags), document, line };
         Ok(Self { path: table.path, sentences: table.rows.into_iter().map(sentence).collect(), scheme })
+    }
+
+    /// Reads only the tokens of a file of columns, which need have no tags.
+    pub fn read_tokens(lines: Lines, columns: &Columns) -> Result<Self> {
+        let table = Table::<0>::read(lines, columns, &Tag::parse)?;
+        let sentence = |Rows { tokens, document, line, .. }| Sentence { tokens, spans: Vec::new(), document, line };
+        Ok(Self { path: table.path, sentences: table.rows.into_iter().map(sentence).collect(), scheme: Scheme::Iob2 })
+    }
+
+    /// Splits off a development set: every tenth document, since a document repeats its names. With
+    /// under 50 documents, runs of sentences stand for them. Returns the rest, and then that set.
+    pub fn split_dev(self) -> Result<[Self; 2]> {
+        let (by_document, run) =
+            (self.documents() >= 5 * DEV_SHARE, (self.sentences.len() / (5 * DEV_SHARE)).clamp(1, 20));
+        let mut parts = [(); 2].map(|()| Self { path: self.path.clone(), sentences: Vec::new(), scheme: self.scheme });
+        let mut last_documents = [None; 2];
+        for (at, sentence) in self.sentences.into_iter().enumerate() {
+            let side = usize::from(if by_document { sentence.document } else { at / run } % DEV_SHARE == 1);
+            let is_new = last_documents[side].replace(sentence.document) != Some(sentence.document);
+            let document = parts[side].documents() + usize::from(is_new) - 1;
+            parts[side].sentences.push(Sentence { document, ..sentence });
+        }
+        if parts.iter().any(|part| part.entities().next().is_none()) {
+            return Err(Error::in_file(
+                self.path,
+                "has too few entities to split off a development set; give more, or such a set",
+            ));
+        }
+        Ok(parts)
     }
 
     /// How many documents there are. A file with no `-DOCSTART-` line is one.
@@ -95,99 +117,4 @@ impl Dataset {
             );
         }
     }
-}
-
-/// One sentence of a file whose last `TAGS` columns are tags.
-pub(crate) struct Rows<const TAGS: usize> {
-    pub tokens: Vec<String>,
-    pub tags: [Vec<Tag>; TAGS],
-    pub document: usize,
-    pub line: u64,
-}
-
-pub(crate) struct Table<const TAGS: usize> {
-    pub path: PathBuf,
-    pub rows: Vec<Rows<TAGS>>,
-    /// `-DOCSTART-` lines.
-    pub markers: u64,
-}
-
-impl<const TAGS: usize> Table<TAGS> {
-    pub fn read(mut lines: Lines) -> Result<Self> {
-        let mut table = Self { path: lines.path().into(), rows: Vec::new(), markers: 0 };
-        let (mut width, mut in_sentence, mut new_document) = (None, false, false);
-        while let Some(line) = lines.read()? {
-            let fields = split(line.text, width);
-            let marker = fields.first().is_some_and(|token| token.eq_ignore_ascii_case(MARKER));
-            // conlleval also ends a sentence at the token `-X-`.
-            if marker || fields.first().is_none_or(|token| *token == "-X-") {
-                table.markers += u64::from(marker);
-                (in_sentence, new_document) = (false, new_document || marker);
-                continue;
-            }
-            if width.is_none()
-                && fields.len() > 1
-                && HEADINGS.iter().any(|name| name.eq_ignore_ascii_case(fields[fields.len() - 1]))
-            {
-                line.warn("skipped as a row of column names");
-                continue;
-            }
-            let tags = parse_tags::<TAGS>(line, &fields, *width.get_or_insert(fields.len()))?;
-            if !std::mem::replace(&mut in_sentence, true) {
-                // Some sets put the marker before a document and some after it; both part two.
-                let document = table.rows.last().map_or(0, |last| last.document + usize::from(new_document));
-                table.rows.push(Rows {
-                    tokens: Vec::new(),
-                    tags: std::array::from_fn(|_| Vec::new()),
-                    document,
-                    line: line.number,
-                });
-                new_document = false;
-            }
-            if let Some(rows) = table.rows.last_mut() {
-                rows.tokens.push(fields[0].to_owned());
-                rows.tags.iter_mut().zip(tags).for_each(|(column, tag)| column.push(tag));
-            }
-        }
-        if table.rows.is_empty() {
-            return Err(no_rows(&table.path));
-        }
-        Ok(table)
-    }
-}
-
-fn no_rows(path: &Path) -> Error {
-    Error::in_file(path, "holds no tokens; a CoNLL file has a token and its tag on each line")
-}
-
-/// Splits at spaces and tabs, or at tabs alone if that gives the file's width, since a token in a
-/// tab-separated file may hold a space.
-fn split(line: &str, width: Option<usize>) -> Vec<&str> {
-    let at = |separators: &[char]| {
-        line.split(separators).map(str::trim_ascii).filter(|field| !field.is_empty()).collect::<Vec<_>>()
-    };
-    let fields = at(&[' ', '\t']);
-    if width.is_some_and(|width| fields.len() > width && at(&['\t']).len() == width) { at(&['\t']) } else { fields }
-}
-
-fn parse_tags<const TAGS: usize>(line: Line, fields: &[&str], width: usize) -> Result<Vec<Tag>> {
-    let hint = if line.text.starts_with('#') {
-        "this format has no comments, so remove the line if it is one"
-    } else if fields.len() == 1 && line.text.contains([',', ';', '|']) {
-        "columns are parted by spaces or tabs, not by commas, semicolons or bars"
-    } else {
-        "mend the line, or remove it if it is a title"
-    };
-    if fields.len() <= TAGS {
-        let wanted = if TAGS == 1 { "a token and a tag" } else { "a token, a gold tag and a predicted tag" };
-        return Err(line.error(format!("{} is not {wanted}; {hint}", excerpt(line.text))));
-    }
-    if fields.len() != width {
-        return Err(line.error(format!("has {} columns where the first row has {width}; {hint}", fields.len())));
-    }
-    let parse = |field: &&str| {
-        Tag::parse(field)
-            .ok_or_else(|| line.error(format!("{} is not a tag such as O, B-PER or I-PER; {hint}", excerpt(field))))
-    };
-    fields[width - TAGS..].iter().map(parse).collect()
 }

@@ -4,24 +4,29 @@
 //! use phrasemark_io::Lines;
 //!
 //! let rows = "x I-X I-X\ny O O\nz I-Y O\n";
-//! let evaluation = phrasemark_ner::Evaluation::read(Lines::from_bytes("rows", rows)?)?;
+//! let evaluation = phrasemark_ner::Evaluation::read(Lines::from_bytes("rows", rows)?, &Default::default())?;
 //! assert_eq!(format!("{:.2}", evaluation.score.total().f1()), "66.67");
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
 mod baseline;
+mod columns;
 mod conll;
 mod evaluation;
 mod model;
+mod scheme;
 mod score;
+mod table;
 mod tags;
 
 pub use baseline::NameList;
+pub use columns::{Column, Columns, has_columns};
 pub use conll::{Dataset, Sentence};
-pub use evaluation::Evaluation;
-pub use model::{Epoch, Settings, Tagger};
+pub use evaluation::{Evaluation, Mode, ScoreOptions};
+pub use model::{Epoch, Settings, Tagger, Training};
+pub use scheme::Scheme;
 pub use score::{Counts, Score};
-pub use tags::{Scheme, Span};
+pub use tags::Span;
 
 /// A digest of this crate's source, for cache keys.
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");

@@ -37,10 +37,12 @@ impl Place {
 pub(crate) struct Tag {
     pub place: Place,
     pub kind: String,
+    /// Whether it was written with BILOU's `L` or `U`.
+    pub bilou: bool,
 }
 
 impl Tag {
-    pub const OUTSIDE: Self = Self { place: Place::Outside, kind: String::new() };
+    pub const OUTSIDE: Self = Self { place: Place::Outside, kind: String::new(), bilou: false };
 
     /// Reads `O`, or a letter of BIOES or BILOU with an optional `-TYPE`. A tag in lower case
     /// throughout is read as its upper-case form.
@@ -56,8 +58,11 @@ impl Tag {
         };
         let lower = !text.contains(char::is_uppercase);
         let whole = text.len() == 1 || !kind.is_empty();
-        (whole && !kind.contains([',', ';']))
-            .then(|| Self { place, kind: if lower { kind.to_uppercase() } else { kind.into() } })
+        (whole && !kind.contains([',', ';'])).then(|| Self {
+            place,
+            kind: if lower { kind.to_uppercase() } else { kind.into() },
+            bilou: "LUlu".contains(letter),
+        })
     }
 
     pub fn may_follow(&self, before: &Self) -> bool {
@@ -90,33 +95,8 @@ pub(crate) fn bioes(spans: &[Span], length: usize) -> Vec<Tag> {
                 (false, true) => Place::End,
                 (false, false) => Place::Inside,
             };
-            *tag = Tag { place, kind: span.kind.clone() };
+            *tag = Tag { place, kind: span.kind.clone(), bilou: false };
         }
     }
     tags
-}
-
-/// How a file marks the edges of entities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-#[non_exhaustive]
-pub enum Scheme {
-    /// Every entity starts with `B`.
-    Iob2,
-    /// Entities start with `I`, and with `B` only to part two that touch.
-    Iob1,
-    /// Last and only tokens are marked too, as `E` and `S`, or `L` and `U`.
-    Bioes,
-}
-
-impl Scheme {
-    pub(crate) fn of(tags: &[Tag]) -> Self {
-        if tags.iter().any(|tag| matches!(tag.place, Place::End | Place::Single)) {
-            Self::Bioes
-        } else if spans(tags).iter().any(|span| tags[span.start].place == Place::Inside) {
-            Self::Iob1
-        } else {
-            Self::Iob2
-        }
-    }
 }

@@ -9,7 +9,7 @@ pub fn dataset(text: &str) -> Result<Dataset> {
 }
 
 fn counts(text: &str) -> (u64, u64, u64) {
-    let total = Evaluation::read(Lines::from_bytes("f", text).unwrap()).unwrap().score.total();
+    let total = Evaluation::read(Lines::from_bytes("f", text).unwrap(), &Default::default()).unwrap().score.total();
     (total.gold, total.found, total.correct)
 }
 
@@ -53,7 +53,7 @@ fn malformed_lines_are_named() {
         ("x O\ny PER\n", "f:2: `PER` is not a tag"),
         ("x B-\n", "f:1: `B-` is not a tag"),
         ("x,O\n", "not by commas"),
-        ("# sent_id = 1\nx O\n", "no comments"),
+        ("# sent_id = 1\nx O\n", "--comments"),
         ("\n", "holds no tokens"),
     ] {
         let error = dataset(text).unwrap_err().to_string();
@@ -67,7 +67,7 @@ fn every_scheme_gives_the_same_spans() {
         ("x I-X\ny B-X\nz I-X\n", Scheme::Iob1),
         ("x B-X\ny B-X\nz I-X\n", Scheme::Iob2),
         ("x S-X\ny B-X\nz E-X\n", Scheme::Bioes),
-        ("x U-X\ny B-X\nz L-X\n", Scheme::Bioes),
+        ("x U-X\ny B-X\nz L-X\n", Scheme::Bilou),
     ] {
         assert_eq!((edges(text), dataset(text).unwrap().scheme), (vec![(0, 1), (1, 3)], scheme));
     }
@@ -83,7 +83,9 @@ fn spans_are_counted_as_conlleval_counts_them() {
 
 #[test]
 fn the_report_has_conllevals_layout() {
-    let report = Evaluation::read(Lines::from_bytes("f", "x B-X B-X\n\ny B-Y O\n").unwrap()).unwrap().to_string();
+    let report = Evaluation::read(Lines::from_bytes("f", "x B-X B-X\n\ny B-Y O\n").unwrap(), &Default::default())
+        .unwrap()
+        .to_string();
     let expected = [
         "processed 2 tokens with 2 phrases; found: 1 phrases; correct: 1.",
         "accuracy:  50.00%; precision: 100.00%; recall:  50.00%; FB1:  66.67",
@@ -96,7 +98,11 @@ fn the_report_has_conllevals_layout() {
 #[test]
 fn files_that_drift_apart_are_not_scored() {
     let score = |predicted: &str| {
-        Evaluation::read_apart(Lines::from_bytes("g", "x B-X\ny O\n\nz O")?, Lines::from_bytes("p", predicted)?)
+        Evaluation::read_apart(
+            Lines::from_bytes("g", "x B-X\ny O\n\nz O")?,
+            Lines::from_bytes("p", predicted)?,
+            &Default::default(),
+        )
     };
     assert_eq!(score("x I-X\ny O\n\nz O").unwrap().score.total().f1(), 100.0);
     assert!(score("x B-X\nw O\n\nz O").unwrap_err().to_string().starts_with("p:2: has `w` where g:2 has `y`"));
@@ -110,13 +116,47 @@ fn the_name_list_takes_the_longest_name_with_one_type() {
     assert_eq!(found, [Span { start: 1, end: 3, kind: "X".into() }, Span { start: 3, end: 4, kind: "Y".into() }]);
 }
 
+/// `bench/seqeval_cases.py` wrote the cases, each with seqeval's counts in its two modes.
+#[test]
+fn counts_equal_seqevals_on_random_tags_in_both_modes() {
+    let mut cases = Lines::from_bytes("cases", include_bytes!("seqeval.txt.gz")).unwrap();
+    let mut seen = 0;
+    while let Some(line) = cases.read().unwrap() {
+        let [scheme, gold, predicted, loose, strict] = line.text.split('\t').collect::<Vec<_>>()[..] else { panic!() };
+        let rows: String = gold.split(' ').zip(predicted.split(' ')).map(|(a, b)| format!("w {a} {b}\n")).collect();
+        for (mode, expected) in [(Mode::Conlleval, loose), (Mode::Strict, strict)] {
+            let options = ScoreOptions { mode, scheme: scheme.parse().ok(), ..Default::default() };
+            let Counts { gold, found, correct } =
+                Evaluation::read(Lines::from_bytes("f", &rows).unwrap(), &options).unwrap().score.total();
+            assert_eq!(format!("{gold} {found} {correct}"), expected, "{mode:?}: {}", line.text);
+        }
+        seen += 1;
+    }
+    assert_eq!(seen, 4000);
+}
+
+#[test]
+fn a_development_set_takes_whole_documents_and_loses_no_sentence() {
+    let text: String = (0..60).map(|n| format!("-DOCSTART- O\n\nw{n} B-X\n\nw{n} O\n\n")).collect();
+    let [rest, dev] = dataset(&text).unwrap().split_dev().unwrap();
+    assert_eq!((rest.sentences.len(), dev.sentences.len(), dev.documents()), (108, 12, 6));
+    assert!(dev.tokens().all(|token| rest.tokens().all(|other| other != token)));
+    assert!(dataset("x B-X").unwrap().split_dev().unwrap_err().to_string().contains("too few entities"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn spans_survive_bioes(texts in prop::collection::vec("O|[BIES]-[XY]", 1..12)) {
-        let read: Vec<_> = texts.iter().map(|text| tags::Tag::parse(text).unwrap()).collect();
-        let spans = tags::spans(&read);
-        prop_assert_eq!(tags::spans(&tags::bioes(&spans, read.len())), spans);
+    fn spans_survive_every_scheme_and_layout(
+        texts in prop::collection::vec("O|[BIES]-[XY]", 1..12),
+        gap in " |\t|  | NN ",
+        end in "\n|\r\n| \n",
+    ) {
+        let spans = tags::spans(&Vec::from_iter(texts.iter().map(|text| tags::Tag::parse(text).unwrap())));
+        for scheme in [Scheme::Iob1, Scheme::Iob2, Scheme::Bioes, Scheme::Bilou] {
+            let rows: String = scheme.tags(&spans, texts.len()).iter().map(|tag| format!("é{gap}{tag}{end}")).collect();
+            prop_assert_eq!(&dataset(&rows).unwrap().sentences[0].spans, &spans);
+        }
     }
 }

@@ -27,6 +27,42 @@ pub struct Details {
     pub neighbours: Vec<Neighbours>,
     /// The test pairs on which the first seeds of the two paraphrase systems differ.
     pub disagreements: Vec<Disagreement>,
+    /// The files, if the run compared some and trained none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+    /// The tasks that could not be run, each with its reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<(Task, String)>,
+}
+
+/// Files of vectors that were tested side by side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// A system's files lie together. The first system is held against each of the others.
+    pub files: Vec<Compared>,
+    /// How many words all were cut down to, if they were.
+    pub shared_words: Option<u64>,
+}
+
+/// One file of a comparison, and what was told from its content.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Compared {
+    /// The system that it is a seed of.
+    pub system: String,
+    /// Its name.
+    pub file: String,
+    /// Its format.
+    pub format: String,
+    /// Its rows.
+    pub words: u64,
+    /// Their length.
+    pub dim: u64,
+    /// Whether its words keep their capitals.
+    pub cased: bool,
+    /// How they spell digits.
+    pub digits: String,
+    /// Whether subwords give unknown words a vector.
+    pub subwords: bool,
 }
 
 /// Systems that share their text and settings.

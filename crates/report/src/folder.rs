@@ -12,6 +12,8 @@ use crate::{Results, sections};
 /// Both pages hold this, and few other files would.
 const MARK: &str = "Drawn by phrasemark from";
 
+const LOCAL: &str = "local/disagreements.md";
+
 /// The main tables, as Markdown that reads well in a terminal.
 pub fn headline(results: &Results) -> String {
     let tables: Vec<String> = sections::headline(results).iter().map(markdown::section).collect();
@@ -39,7 +41,7 @@ pub(crate) fn files(results: &Results) -> Result<Vec<(String, Vec<u8>)>> {
             Block::Text(_) => {}
         }
     }
-    files.extend((!local.rows.is_empty()).then(|| ("local/disagreements.md".into(), alone(&local))));
+    files.extend((!local.rows.is_empty()).then(|| (LOCAL.into(), alone(&local))));
     files.push(("results.csv".into(), csv::table(&sections::everything(results), &page.stamp)?));
     files.push(("README.md".into(), markdown::page(&page).into()));
     files.push(("index.html".into(), html::page(&page).into()));
@@ -66,14 +68,19 @@ pub fn check_report_folder(folder: &Path) -> Result<()> {
 /// Tables and plots that only the old report had are removed.
 pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
     check_report_folder(folder)?;
-    let (files, old) = (files(results)?, Results::read(folder).and_then(|old| files(&old)).unwrap_or_default());
+    let (files, old) =
+        (files(results)?, Results::read(folder).ok().filter(|old| old.to_json().ok() != results.to_json().ok()));
+    let old: Vec<String> = old
+        .iter()
+        .flat_map(|old| self::files(old).into_iter().flatten().map(|(name, _)| name).chain([LOCAL.into()]))
+        .collect();
     let stage = |(name, bytes): &(String, Vec<u8>)| {
         let mut file = AtomicFile::create(&folder.join(name))?;
         file.write_all(bytes).and_then(|()| file.flush()).context("write it", file.path())?;
         Ok(file)
     };
     files.iter().map(stage).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(AtomicFile::commit)?;
-    for (stale, _) in old.iter().filter(|(name, _)| files.iter().all(|(new, _)| new != name)) {
+    for stale in old.iter().filter(|name| files.iter().all(|(new, _)| new != *name)) {
         let _ = std::fs::remove_file(folder.join(stale));
     }
     Ok(())

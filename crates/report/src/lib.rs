@@ -19,7 +19,9 @@ mod summary;
 mod table;
 mod tally;
 
-pub use details::{Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Neighbours, Size, Training};
+pub use details::{
+    Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Neighbours, Size, Training,
+};
 pub use folder::{check_report_folder, headline, write_report};
 pub use ranges::{Finding, Ranges};
 pub use results::{DataFile, Key, Results, Row, Run, Task};

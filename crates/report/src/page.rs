@@ -47,6 +47,7 @@ pub(crate) struct Section {
 }
 
 pub(crate) struct Page {
+    pub title: &'static str,
     /// Names the profile and the data, for every part that may be read apart from the rest.
     pub source: String,
     /// The same, short enough for the foot of a plot.
@@ -57,8 +58,6 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    pub const TITLE: &str = "Do phrase-aware word vectors help?";
-
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(|section| &section.blocks)
     }

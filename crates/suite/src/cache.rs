@@ -2,19 +2,21 @@
 //!
 //! A step's key is a digest of its settings, its inputs' contents and the source of the code behind
 //! it. Its file is `<key>.bin`, and `<key>.json` is its record: a checksum on one line, then JSON.
-//! The record is written last, so a step either has finished or leaves no trace.
+//! The record is written last, so a step has either finished or not; a long one keeps a checkpoint
+//! meanwhile. Runs that share the cache take no turns: both would write the same bytes.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use phrasemark_io::{AtomicFile, Context, Error, Progress, Result, sweep_abandoned, write_atomically};
+use phrasemark_io::{AtomicFile, Checkpoint, Context, Error, Progress, Result, sweep_abandoned, write_atomically};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Artifact;
+use crate::upkeep::lock_file;
 
 /// Is told a job's progress, and is dropped when the job ends.
 pub type Watcher = Box<dyn Fn(u64, u64) + Sync>;
@@ -80,6 +82,8 @@ pub(crate) struct Cache<'a> {
     pub folder: PathBuf,
     pub observer: &'a dyn Observer,
     pub timings: Mutex<Vec<Timing>>,
+    /// Keeps `cache clear` away while steps are in use.
+    pub lock: OnceLock<Option<File>>,
 }
 
 impl Cache<'_> {
@@ -88,6 +92,7 @@ impl Cache<'_> {
     }
 
     pub fn run_all<S: Step>(&self, steps: &[S]) -> Result<Vec<Done<S::Output>>> {
+        self.lock.get_or_init(|| lock_file(&self.folder).filter(|file| file.lock_shared().is_ok()));
         sweep_abandoned(&self.folder.join(S::KIND));
         let run =
             |(at, step): (usize, &S)| self.run_one(step, &format!("[{}/{}] {}", at + 1, steps.len(), step.label()));
@@ -121,6 +126,7 @@ impl Cache<'_> {
                 let record = Record { file_digest: digest_of(&path).context("read it", &path)?, output };
                 let json = to_json(&record)?;
                 write_atomically(&record_path, [blake3::hash(&json).to_hex().as_bytes(), b"\n", &json].concat())?;
+                Checkpoint::beside(&path, None).remove();
                 record
             }
         };

@@ -36,7 +36,7 @@ pub struct Forecast {
 impl Forecast {
     /// Looks at a profile's files, but reads and fetches none.
     pub fn of(profile: &Profile, only: &[Task], store: &Store) -> Self {
-        let absent = profile.data().into_iter().filter(|data| !data.is_listed() && !data.0.exists());
+        let absent = profile.data().into_iter().filter(|data| !data.is_listed() && !data.is_present());
         let plans = profile.plans_for(only);
         let training: f64 =
             plans.iter().map(|plan| tokens(profile, plan, store) * f64::from(plan.settings.epochs) * cost(plan)).sum();
@@ -62,7 +62,7 @@ fn tokens(profile: &Profile, plan: &Plan, store: &Store) -> f64 {
     let of_file = |data: &crate::DataRef| {
         let packed = data.is_listed()
             || data.0.is_dir()
-            || data.0.extension().is_some_and(|end| ["gz", "bz2", "zst"].iter().any(|packed| end == *packed));
+            || data.0.extension().is_some_and(|end| ["gz", "bz2", "zst", "zip"].iter().any(|packed| end == *packed));
         let density = if packed { TOKENS_A_BYTE } else { TOKENS_A_BYTE / 2.0 };
         store.size(data).map_or(if data.is_sample() { 0.0 } else { PAPERS_TOKENS }, |bytes| bytes as f64 * density)
     };

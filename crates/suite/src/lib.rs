@@ -5,6 +5,7 @@
 //! touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
 
 mod cache;
+mod compare;
 mod data;
 mod forecast;
 mod profile;
@@ -12,13 +13,16 @@ mod run;
 mod systems;
 mod table;
 mod tasks;
+mod upkeep;
 mod vectors;
 
 pub use cache::{Observer, Timing, Watcher};
+pub use compare::System;
 pub use data::{DataRef, Dataset, Manifest, Place, Store};
 pub use forecast::Forecast;
 pub use profile::Profile;
 pub use run::{Damage, Suite};
+pub use upkeep::Usage;
 
 /// The files that are built into the program. Only the root package can reach them.
 #[derive(Clone, Copy, Debug)]
@@ -32,3 +36,6 @@ pub struct Assets {
     /// `reports/ranges.csv`.
     pub ranges: &'static str,
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use phrasemark_io::{Context, Error, Input, Result, decode, excerpt};
+use phrasemark_io::{Context, Error, Input, Result, decode, excerpt, suggestion};
 use phrasemark_report::Task;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -43,6 +43,9 @@ impl Profile {
     /// Each change is a line of TOML, such as `ner.tagger.epochs = 5`. It replaces the key's value.
     pub fn load(name: &str, changes: &[String], assets: &Assets) -> Result<Self> {
         let mut table = read_table(name, Path::new(""), assets, 0)?;
+        if changes.iter().any(|change| change.split('=').next().is_some_and(|key| key.trim() == "ner.train")) {
+            forget_dev(&mut table);
+        }
         for change in changes {
             let wrong = |why: &str| {
                 Error::Settings(format!("{} {why}; write a change as `ner.tagger.epochs=5`", excerpt(change)))
@@ -61,9 +64,7 @@ impl Profile {
             }
             inner.insert(last.into(), value);
         }
-        let profile: Self = table
-            .try_into()
-            .map_err(|error: toml::de::Error| Error::in_file(name, error.to_string().trim().replace('\n', " ")))?;
+        let profile: Self = table.try_into().map_err(|error: toml::de::Error| Error::in_file(name, explain(&error)))?;
         profile.check().map_err(|error| Error::in_file(name, error.to_string()))?;
         Ok(profile)
     }
@@ -101,6 +102,7 @@ impl Profile {
             .into_iter()
             .flat_map(|(_, config)| config.data())
             .chain(second_paper)
+            .chain(&self.corpus.phrase_lists)
             .chain(&self.corpus.text)
             .collect()
     }
@@ -130,7 +132,11 @@ fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Resul
             let names: Vec<&str> = assets.profiles.iter().map(|(name, _)| *name).collect();
             return Err(Error::in_file(
                 path,
-                format!("is neither a file nor a built-in profile; those are {}", names.join(", ")),
+                format!(
+                    "is neither a file nor a built-in profile; those are {}{}",
+                    names.join(", "),
+                    suggestion(name, names.iter().copied())
+                ),
             ));
         }
         None => {
@@ -170,15 +176,31 @@ fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Resul
     match table.remove("extends") {
         None => Ok(table),
         Some(Value::String(base)) if depth < MAX_DEPTH => {
-            Ok(merged(read_table(&base, folder, assets, depth + 1)?, table))
+            let mut base = read_table(&base, folder, assets, depth + 1)?;
+            if table.get("ner").is_some_and(|ner| ner.get("train").is_some()) {
+                forget_dev(&mut base);
+            }
+            Ok(merged(base, table))
         }
         Some(_) => Err(Error::in_file(path, "`extends` must name a profile that does not lead back to this one")),
     }
 }
 
+/// A development set goes with its training set, so a new one of those does not inherit it.
+fn forget_dev(table: &mut Table) {
+    table.get_mut("ner").and_then(Value::as_table_mut).map(|ner| ner.remove("dev"));
+}
+
+/// Serde quotes an unknown key or value first, and then those that it knows.
+fn explain(error: &toml::de::Error) -> String {
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    let near = quoted.next().filter(|_| error.message().starts_with("unknown")).map(|typed| suggestion(typed, quoted));
+    error.to_string().trim().replace('\n', " ") + &near.unwrap_or_default()
+}
+
 /// The keys whose values name data: one, a list, or a table of named sets.
-const DATA_KEYS: [&str; 10] =
-    ["text", "train", "dev", "test", "questions", "lexicon", "sets", "entities", "lists", "outside"];
+const DATA_KEYS: [&str; 11] =
+    ["text", "phrase_lists", "train", "dev", "test", "questions", "lexicon", "sets", "entities", "lists", "outside"];
 
 /// Makes each relative path in a file start from that file's folder.
 fn anchor_paths(table: &mut Table, folder: &Path) {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
-use phrasemark_corpus::Lexicon;
 use phrasemark_io::{Error, Result};
 use phrasemark_report::{Results, Task};
 use phrasemark_simd::Level;
@@ -11,7 +10,7 @@ use phrasemark_simd::Level;
 use crate::cache::Cache;
 use crate::data::Artifact;
 use crate::systems::Plan;
-use crate::table::{Change, Table};
+use crate::table::Change;
 use crate::tasks::{Config, Job};
 use crate::{DataRef, Observer, Profile, Store, Timing};
 
@@ -36,7 +35,12 @@ impl<'a> Suite<'a> {
     pub fn new(store: &'a Store, level: Level, observer: &'a dyn Observer) -> Self {
         Self {
             store,
-            cache: Cache { folder: store.cache().join("steps"), observer, timings: Default::default() },
+            cache: Cache {
+                folder: store.cache().join("steps"),
+                observer,
+                timings: Default::default(),
+                lock: Default::default(),
+            },
             level,
             export: None,
         }
@@ -64,6 +68,7 @@ impl<'a> Suite<'a> {
                 task.name()
             )));
         }
+        self.prepare(profile)?;
         let mut results = self.start(profile, &profile.data(), |_| true)?;
         let mut tables = Vec::new();
         for group in plans.chunk_by(|a, b| a.group == b.group) {
@@ -73,33 +78,12 @@ impl<'a> Suite<'a> {
             tables.iter_mut().for_each(|table| table.change = table.seed.map(Change::Shuffled));
             results.settings["damage"] = serde_json::json!(damage);
         }
-        for (_, config) in tasks {
+        for (task, config) in tasks {
             let wanted = plans.iter().zip(&tables).filter(|(plan, _)| config.wants(plan.group, plan.model));
-            config.run(
-                &Job { suite: self, profile, tables: wanted.map(|(_, table)| table.clone()).collect() },
-                &mut results,
-            )?;
+            let tables = wanted.map(|(_, table)| table.clone()).collect();
+            Job { suite: self, profile, tables, compares: false }.attempt(task, config, only, &mut results)?;
         }
-        Ok(results)
-    }
-
-    /// Scores a file of vectors on one of a profile's tasks. A saved lexicon beside it is used too.
-    pub fn evaluate(&self, profile: &Profile, task: Task, vectors: PathBuf) -> Result<Results> {
-        let (config, lexicon, vectors) =
-            (chosen(profile, &[task])?.remove(0).1, DataRef(Lexicon::path_beside(&vectors)), DataRef(vectors));
-        let lexicon = Some(&lexicon).filter(|lexicon| task == Task::Paraphrase && lexicon.0.exists());
-        // A file may not take a baseline's name, or their rows would merge.
-        let name = if crate::tasks::BASELINES.contains(&&*vectors.name()) {
-            format!("./{}", vectors.name())
-        } else {
-            vectors.name()
-        };
-        let mut table = Table::new(&name, None, self.resolve(&vectors)?);
-        table.lexicon = lexicon.map(|lexicon| self.resolve(lexicon)).transpose()?;
-        let data: Vec<&DataRef> = config.data().into_iter().chain([&vectors]).chain(lexicon).collect();
-        let mut results = self.start(profile, &data, |key| key == task.name())?;
-        config.run(&Job { suite: self, profile, tables: vec![table] }, &mut results)?;
-        Ok(results)
+        refuse_empty(results)
     }
 
     /// How long each step so far took.
@@ -116,7 +100,12 @@ impl<'a> Suite<'a> {
     }
 
     /// Results that so far hold their data's digests, and the sections of the profile that apply.
-    fn start(&self, profile: &Profile, data: &[&DataRef], applies: impl Fn(&str) -> bool) -> Result<Results> {
+    pub(crate) fn start(
+        &self,
+        profile: &Profile,
+        data: &[&DataRef],
+        applies: impl Fn(&str) -> bool,
+    ) -> Result<Results> {
         let mut settings = serde_json::to_value(profile).map_err(|error| Error::Internal(error.to_string()))?;
         if let Some(sections) = settings.as_object_mut() {
             sections.retain(|key, section| section.is_object() && applies(key));
@@ -148,7 +137,16 @@ impl Profile {
     }
 }
 
-fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<(Task, &'p dyn Config)>> {
+pub(crate) fn refuse_empty(results: Results) -> Result<Results> {
+    if results.rows.is_empty() {
+        return Err(Error::Unavailable(
+            "no task applies to these vectors; give test sets of your own, in their language".into(),
+        ));
+    }
+    Ok(results)
+}
+
+pub(crate) fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<(Task, &'p dyn Config)>> {
     let tasks = profile.tasks_among(only);
     match only
         .iter()

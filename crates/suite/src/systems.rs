@@ -18,6 +18,11 @@ pub(crate) struct CorpusConfig {
     pub text: Vec<DataRef>,
     #[serde(default)]
     format: Format,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    text_field: Option<String>,
+    /// Lists of phrases to mark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub phrase_lists: Vec<DataRef>,
     pub max_tokens: Option<u64>,
     #[serde(default)]
     drop_repeats: bool,
@@ -184,12 +189,14 @@ impl Profile {
 
 impl Suite<'_> {
     pub(crate) fn encode(&self, profile: &Profile, group: Group) -> Result<Done<Stats>> {
-        let CorpusConfig { text, format, max_tokens, drop_repeats, lowercase, zero_digits } = profile.corpus_of(group);
+        let CorpusConfig { text, format, text_field, phrase_lists, max_tokens, drop_repeats, lowercase, zero_digits } =
+            profile.corpus_of(group);
         // Every task's documents are held out, so that `--only` changes no score.
         let held_out =
             profile.tasks().into_iter().map(|(_, config)| config.held_out(self)).collect::<Result<Vec<_>>>()?.concat();
         let (text, spelling) = (self.resolve_all(&text)?, Spelling { lowercase, zero_digits });
-        self.cache.run(Encode { text, held_out, format, max_tokens, drop_repeats, spelling })
+        let phrase_lists = self.resolve_all(&phrase_lists)?;
+        self.cache.run(Encode { text, held_out, format, text_field, phrase_lists, max_tokens, drop_repeats, spelling })
     }
 
     /// Trains the tables of one group, in order.
@@ -210,11 +217,7 @@ impl Suite<'_> {
                 lexicon.file,
             ));
         }
-        if stats.phrases == 0 && plans.iter().any(|plan| plan.model.uses_marked_phrases()) {
-            log::warn!(
-                "the corpus marks no phrases, so SPhrase is the same as word2vec on it; mark them as [[New York]]"
-            );
-        }
+
         results.details.corpora.push(facts);
 
         let (mut tables, mut steps) = (Vec::new(), Vec::new());

@@ -1,8 +1,8 @@
 //! A table of vectors, as a task's input.
 
-use phrasemark_io::Result;
+use phrasemark_io::{Context, Error, Result};
 use phrasemark_report::{Key, Run, Task};
-use phrasemark_vectors::Vectors;
+use phrasemark_vectors::{Lookup, Vectors};
 use serde::Serialize;
 
 use crate::data::Artifact;
@@ -20,6 +20,8 @@ pub(crate) struct Table {
     /// What the lexicon model saves with its vectors.
     pub lexicon: Option<Artifact>,
     pub change: Option<Change>,
+    /// A JSON list of the only words that it may have.
+    pub only: Option<Artifact>,
 }
 
 /// Makes a control out of a real table.
@@ -33,16 +35,34 @@ pub(crate) enum Change {
 
 impl Table {
     pub fn new(system: &str, seed: Option<u64>, file: Artifact) -> Self {
-        Self { system: system.into(), window: None, seed, file, lexicon: None, change: None }
+        Self { system: system.into(), window: None, seed, file, lexicon: None, change: None, only: None }
     }
 
     pub fn load(&self) -> Result<Vectors> {
-        let vectors = Vectors::read(&self.file.path)?;
+        let mut vectors = Vectors::read(&self.file.path)?;
+        if let Some(list) = &self.only {
+            let json = std::fs::read(&list.path).context("read it", &list.path)?;
+            let words: Vec<String> =
+                serde_json::from_slice(&json).map_err(|error| Error::Internal(error.to_string()))?;
+            let lookup = Lookup::new(&vectors);
+            let values =
+                words.iter().filter_map(|word| lookup.row(word)).flat_map(|row| vectors.vector(row)).copied().collect();
+            vectors = Vectors::new(words, vectors.dim(), values)?;
+        }
         Ok(match self.change {
             None => vectors,
             Some(Change::Randomised(seed)) => vectors.randomised(seed),
             Some(Change::Shuffled(seed)) => vectors.shuffled(seed),
         })
+    }
+
+    /// Random vectors for the same words.
+    pub fn random(&self, seed: Option<u64>) -> Self {
+        Self {
+            change: Some(Change::Randomised(1)),
+            only: self.only.clone(),
+            ..Self::new("random", seed, self.file.clone())
+        }
     }
 
     pub fn key(&self, task: Task, dataset: &str, metric: &str) -> Key {

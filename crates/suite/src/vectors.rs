@@ -16,6 +16,8 @@ pub(crate) struct Encode {
     pub text: Vec<Artifact>,
     pub held_out: Vec<HeldOut>,
     pub format: Format,
+    pub text_field: Option<String>,
+    pub phrase_lists: Vec<Artifact>,
     pub max_tokens: Option<u64>,
     pub drop_repeats: bool,
     pub spelling: Spelling,
@@ -40,6 +42,8 @@ impl Step for Encode {
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Stats> {
         let mut options = ReadOptions::default();
         (options.format, options.max_tokens, options.drop_repeats) = (self.format, self.max_tokens, self.drop_repeats);
+        options.text_field.clone_from(&self.text_field);
+        self.phrase_lists.iter().try_for_each(|list| options.phrases.add(list.lines()?))?;
         self.held_out.iter().try_for_each(|set| set.add_to(&mut options.exclude))?;
         let sources: Vec<Source> = self.text.iter().map(|text| Source::Path(text.path.clone())).collect();
         encode(&sources, &options, self.spelling, file, progress)

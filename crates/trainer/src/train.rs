@@ -48,6 +48,11 @@ pub fn train(
         );
         return Err(Error::in_file(corpus.path(), problem));
     }
+    if model.uses_marked_phrases() && corpus.stats().phrases == 0 {
+        log::warn!(
+            "the corpus marks no phrases, so SPhrase is the same as word2vec on it; mark them as [[New York]], or list them with --phrases"
+        );
+    }
     let (vocabulary, maker) = pairs::for_model(corpus, model, settings, seed, true)?;
     let job = Job { corpus, maker: &*maker, counts: &vocabulary.counts, settings, seed, level, progress };
     let mut summary = Summary::default();

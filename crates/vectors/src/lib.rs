@@ -5,21 +5,24 @@
 //!
 //! let vectors = Vectors::new(["paris", "0000"], 2, vec![1.0, 0.0, 0.0, 1.0])?;
 //! let lookup = Lookup::new(&vectors);
-//! assert_eq!(lookup.vector("PARIS"), Some(&[1.0, 0.0][..]));
+//! assert_eq!(lookup.vector("PARIS").as_deref(), Some(&[1.0, 0.0][..]));
 //! assert_eq!(lookup.row("1996"), Some(1));
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod format;
 mod lookup;
 mod read;
 mod search;
+mod subwords;
 mod table;
 mod write;
 
+pub use format::Format;
 pub use lookup::{Digits, Lookup};
+pub use read::ReadOptions;
 pub use search::{Neighbour, Search};
 pub use table::Vectors;
-pub use write::Format;
 
 /// A digest of this crate's source, for cache keys.
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");

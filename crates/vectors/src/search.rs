@@ -86,10 +86,17 @@ impl Vectors {
     /// Skip-bigrams and words are trained against each other and not alike, so in a table of both,
     /// each has neighbours only of its own kind.
     pub fn neighbours(&self, rows: &[usize], count: usize, level: Level) -> Vec<Vec<Neighbour>> {
+        self.search(&rows.iter().map(|row| (self.word(*row), self.unit_vector(*row))).collect::<Vec<_>>(), count, level)
+    }
+
+    /// The same for any words with their vectors at length 1, such as subwords give.
+    pub fn search(&self, queries: &[(&str, Vec<f32>)], count: usize, level: Level) -> Vec<Vec<Neighbour>> {
         let mixed = self.has_skip_bigrams();
-        let kind = |row: usize| mixed && is_skip_bigram(self.word(row));
-        let queries: Vec<f32> = rows.iter().flat_map(|row| self.unit_vector(*row)).collect();
-        Search::new(self, self.len(), level)
-            .nearest(&queries, count, |query, row| row != rows[query] && kind(row) == kind(rows[query]))
+        let allowed = |query: usize, row: usize| {
+            let (own, other) = (queries[query].0, self.word(row));
+            own != other && (!mixed || is_skip_bigram(own) == is_skip_bigram(other))
+        };
+        let values: Vec<f32> = queries.iter().flat_map(|(_, vector)| vector).copied().collect();
+        Search::new(self, self.len(), level).nearest(&values, count, allowed)
     }
 }

@@ -1,15 +1,26 @@
 //! The table itself.
 
+use std::sync::OnceLock;
+
 use indexmap::IndexSet;
-use phrasemark_io::{Error, Result, excerpt};
+use phrasemark_io::{Error, Result, StoredReader, StoredWriter, excerpt};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
+
+use crate::lookup::Habits;
+use crate::subwords::Subwords;
 
 pub(crate) type Words = IndexSet<Box<str>, foldhash::fast::RandomState>;
 
 pub(crate) fn is_skip_bigram(word: &str) -> bool {
     word.len() >= 3 && word.as_bytes()[1..word.len() - 1].contains(&b'*')
+}
+
+pub(crate) fn unit(vector: &[f32]) -> Vec<f32> {
+    let length = vector.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
+    let scale = if length > 0.0 { length.recip() } else { 0.0 };
+    vector.iter().map(|&value| (f64::from(value) * scale) as f32).collect()
 }
 
 /// Distinct words, usually by falling frequency, each with a row of finite numbers.
@@ -18,6 +29,8 @@ pub struct Vectors {
     pub(crate) words: Words,
     pub(crate) dim: usize,
     pub(crate) values: Vec<f32>,
+    pub(crate) subwords: Option<Subwords>,
+    pub(crate) habits: OnceLock<Habits>,
 }
 
 impl Vectors {
@@ -36,14 +49,42 @@ impl Vectors {
         if let Some(at) = values.iter().position(|value| !value.is_finite()) {
             return Err(Error::Settings(format!("the vector of {} is not finite", excerpt(&distinct[at / dim]))));
         }
-        Ok(Self { words: distinct, dim, values })
+        Ok(Self::assemble(distinct, dim, values))
+    }
+
+    pub(crate) fn assemble(words: Words, dim: usize, values: Vec<f32>) -> Self {
+        Self { words, dim, values, subwords: None, habits: OnceLock::new() }
+    }
+
+    /// A digest of the words and all the numbers.
+    pub fn digest(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        self.words().for_each(|word| _ = hasher.update(word.as_bytes()).update(b"\n"));
+        hasher.update(bytemuck::cast_slice(&self.values));
+        self.subwords.iter().for_each(|subwords| _ = hasher.update(bytemuck::cast_slice(&subwords.values)));
+        hasher.finalize().to_string()
+    }
+
+    /// Adds the table to a stored file, as three parts.
+    pub fn store(&self, out: &mut StoredWriter) -> Result<()> {
+        out.json(&(self.dim, self.subwords.as_ref().map(|subwords| subwords.lengths), Vec::from_iter(self.words())))?;
+        out.floats(&self.values)?;
+        out.floats(self.subwords.as_ref().map_or(&[], |subwords| &subwords.values))
+    }
+
+    /// Reads what [`store`](Self::store) added.
+    pub fn restore(file: &mut StoredReader) -> Result<Self> {
+        let (dim, lengths, words): (usize, Option<[u32; 2]>, Vec<String>) = file.json()?;
+        let (vectors, shared) = (Self::new(words, dim, file.floats()?).map_err(|_| file.damaged())?, file.floats()?);
+        let subwords = lengths.map(|lengths| Subwords::new(lengths, dim, shared).ok_or_else(|| file.damaged()));
+        Ok(Self { subwords: subwords.transpose()?, ..vectors })
     }
 
     /// The same words with random vectors: a baseline that knows nothing but which words exist.
     pub fn randomised(mut self, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         self.values.fill_with(|| rng.random_range(-1.0..1.0));
-        self
+        Self { subwords: None, ..self }
     }
 
     /// The same words and vectors, paired at random: a control that keeps the numbers' shape.
@@ -91,14 +132,17 @@ impl Vectors {
 
     /// The vector of a row at length 1, or all zeros if it has no length.
     pub fn unit_vector(&self, row: usize) -> Vec<f32> {
-        let length = self.vector(row).iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
-        let scale = if length > 0.0 { length.recip() } else { 0.0 };
-        self.vector(row).iter().map(|&value| (f64::from(value) * scale) as f32).collect()
+        unit(self.vector(row))
     }
 
     /// Whether this is a table of skip-bigrams, and not one with the odd `*` in a word.
     pub fn has_skip_bigrams(&self) -> bool {
         self.words().filter(|word| is_skip_bigram(word)).count() * 10 > self.len()
+    }
+
+    /// Whether character n-grams give a vector to words that are not in the table.
+    pub fn has_subwords(&self) -> bool {
+        self.subwords.is_some()
     }
 
     /// All the rows, one after another.
@@ -110,6 +154,6 @@ impl Vectors {
 /// Tables are equal if they have the same rows in the same order.
 impl PartialEq for Vectors {
     fn eq(&self, other: &Self) -> bool {
-        self.words().eq(other.words()) && self.values == other.values
+        self.words().eq(other.words()) && self.values == other.values && self.subwords == other.subwords
     }
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn read(bytes: &[u8]) -> Result<Vectors> {
-    Vectors::read_from(Input::new("v", bytes)?)
+    Ok(Vectors::read_from(Input::new("v", bytes)?, Default::default())?.0)
 }
 
 fn table(words: &[&str], values: &[f32]) -> Vectors {
@@ -99,7 +99,7 @@ proptest! {
     ) {
         let vectors = Vectors::new(rows.keys().cloned(), 3, rows.values().flatten().copied().collect()).unwrap();
         let folder = tempfile::tempdir().unwrap();
-        for format in [Format::Text, Format::Binary] {
+        for format in [Format::Text, Format::Binary, Format::Glove, Format::Npy, Format::Safetensors] {
             let path = folder.path().join("v.bin");
             let mut file = AtomicFile::create(&path).unwrap();
             vectors.write(&mut file, format).unwrap();

@@ -1,81 +1,89 @@
-//! Writes word2vec text and binary.
+//! Writes a table in other tools' formats.
 
-use std::io::Write;
-use std::path::Path;
-use std::str::FromStr;
+use std::io::{self, Write};
 
-use phrasemark_io::{AtomicFile, Context, Error, Result, excerpt};
+use npyz::WriterBuilder;
+use phrasemark_io::{AtomicFile, Error, Result, excerpt, write_atomically, write_packed};
 use rayon::prelude::*;
 
-use crate::Vectors;
+use crate::{Format, Vectors};
 
 /// Rows formatted by one task, and tasks held in memory at once.
 const ROWS: usize = 256;
 const TASKS: usize = 64;
 
-/// A file format for vectors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// word2vec text, with the fewest digits that read back to the same values.
-    Text,
-    /// word2vec binary.
-    Binary,
-}
-
-impl Format {
-    /// Binary for a name that ends in `.bin`, else text.
-    pub fn for_path(path: &Path) -> Self {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
-            Self::Binary
-        } else {
-            Self::Text
-        }
-    }
-}
-
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "text" => Ok(Self::Text),
-            "binary" => Ok(Self::Binary),
-            _ => Err("the formats are text and binary".into()),
-        }
-    }
-}
-
 impl Vectors {
-    /// Writes the table into `file`, which the caller then commits.
+    /// Writes the table into `file`, which the caller then commits. A name that ends in `.gz`, `.bz2`
+    /// or `.zst` is compressed. Text has the fewest digits that read back to the same values.
     pub fn write(&self, file: &mut AtomicFile, format: Format) -> Result<()> {
-        let path = file.path().to_owned();
-        if let Some(word) = self.words().find(|word| word.is_empty() || word.contains([' ', '\t', '\n', '\r', '\0'])) {
-            let problem = format!("the word {} would not read back; join its parts with `_`", excerpt(word));
+        let (path, is_bare) = (file.path().to_owned(), matches!(format, Format::Npy | Format::Safetensors));
+        format.check_output(&path)?;
+        let breaks = |c: char| matches!(c, '\n' | '\r' | '\0') || (c.is_ascii_whitespace() && !is_bare);
+        if let Some(word) =
+            self.words().find(|word| word.is_empty() || word.starts_with('\u{feff}') || word.contains(breaks))
+        {
+            let problem =
+                format!("the word {} would not read back; join its parts with `_`, or write npy", excerpt(word));
             return Err(Error::in_file(path, problem));
+        } else if self.has_subwords() {
+            log::warn!("{}: the format {format} has no subwords, so unknown words get no vector", path.display());
         }
-        writeln!(file, "{} {}", self.len(), self.dim).context("write it", &path)?;
+        write_packed(file, |out| match format {
+            Format::Npy => self.write_npy(out),
+            Format::Safetensors => self.write_safetensors(out),
+            _ => self.write_rows(out, format),
+        })?;
+        if is_bare {
+            write_atomically(
+                &Format::words_beside(&path),
+                self.words().flat_map(|word| [word, "\n"]).collect::<String>(),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_npy(&self, out: &mut dyn Write) -> io::Result<()> {
+        let shape = [self.len() as u64, self.dim as u64];
+        let mut writer =
+            npyz::WriteOptions::new().default_dtype().shape(&shape).writer(io::BufWriter::new(out)).begin_nd()?;
+        writer.extend(self.values.iter().copied())?;
+        writer.finish()
+    }
+
+    /// The safetensors crate would first copy the whole file into memory.
+    fn write_safetensors(&self, out: &mut dyn Write) -> io::Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.values);
+        let matrix =
+            serde_json::json!({ "dtype": "F32", "shape": [self.len(), self.dim], "data_offsets": [0, bytes.len()] });
+        let header = serde_json::json!({ "vectors": matrix }).to_string();
+        let length = header.len().next_multiple_of(8);
+        out.write_all(&(length as u64).to_le_bytes())?;
+        write!(out, "{header:length$}")?;
+        out.write_all(bytes)
+    }
+
+    fn write_rows(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        if format != Format::Glove {
+            writeln!(out, "{} {}", self.len(), self.dim)?;
+        }
         for start in (0..self.len()).step_by(ROWS * TASKS) {
             let rows = (start..self.len().min(start + ROWS * TASKS)).into_par_iter();
             let parts: Vec<Vec<u8>> =
                 rows.fold_chunks(ROWS, Vec::new, |out, row| self.append_row(out, row, format)).collect();
-            parts.iter().try_for_each(|part| file.write_all(part)).context("write it", &path)?;
+            parts.iter().try_for_each(|part| out.write_all(part))?;
         }
         Ok(())
     }
 
     fn append_row(&self, mut out: Vec<u8>, row: usize, format: Format) -> Vec<u8> {
         out.extend_from_slice(self.word(row).as_bytes());
-        match format {
-            Format::Text => {
-                for value in self.vector(row) {
-                    out.push(b' ');
-                    out.extend_from_slice(ryu::Buffer::new().format_finite(*value).as_bytes());
-                }
-            }
-            Format::Binary => {
+        if format == Format::Binary {
+            out.push(b' ');
+            out.extend_from_slice(bytemuck::cast_slice(self.vector(row)));
+        } else {
+            for value in self.vector(row) {
                 out.push(b' ');
-                out.extend(self.vector(row).iter().flat_map(|value| value.to_le_bytes()));
+                out.extend_from_slice(ryu::Buffer::new().format_finite(*value).as_bytes());
             }
         }
         out.push(b'\n');

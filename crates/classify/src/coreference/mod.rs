@@ -35,7 +35,7 @@ pub struct Coreference {
 }
 
 impl Coreference {
-    /// Reads a file, or each file of a folder or a tar archive whose name ends in `conll` or
+    /// Reads a file, or each file of a folder or an archive whose name ends in `conll` or
     /// `conllu`. Where OntoNotes has gold and automatic versions of a file, it takes the gold.
     pub fn read(path: &Path) -> Result<Self> {
         let mut documents = Vec::new();
@@ -92,7 +92,7 @@ fn read_folder(folder: &Path, depth: usize, documents: &mut Vec<Document>) -> Re
 }
 
 fn read_stream(input: Input, documents: &mut Vec<Document>) -> Result<()> {
-    if !input.is_tar() {
+    if !input.is_archive() {
         return parse(input, documents);
     }
     let path = input.path().to_owned();

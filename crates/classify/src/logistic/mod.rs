@@ -89,7 +89,7 @@ impl Problem<'_> {
             std::mem::swap(&mut small, &mut large);
         }
         if small.is_empty() {
-            return Err(Error::in_file(
+            return Err(Error::unsuited(
                 self.source,
                 "a split of its training rows has only one class, so nothing can be learnt; give more of each",
             ));

@@ -4,22 +4,29 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use phrasemark_corpus::{EncodedCorpus, Format, ReadOptions, Source, Spelling, Stats, encode, read};
-use phrasemark_io::{AtomicFile, Context as _, Error, Result, sweep_abandoned};
+use phrasemark_io::{AtomicFile, Context as _, Error, Result};
 use phrasemark_suite::Observer;
 use phrasemark_trainer::{Model, list_pairs};
 use serde_json::json;
 
-use super::model::{Choice, only_for};
+use super::model::Choice;
 use crate::context::{Context, STDOUT, with_stdout};
 
 #[derive(clap::Args)]
 pub(crate) struct Text {
-    /// Files, folders or tar archives, compressed or not; `-` for standard input; or data:NAME
+    /// Files, folders, tar or zip archives, compressed or not; `-` for standard input; or data:NAME
     #[arg(value_name = "CORPUS", required = true)]
     sources: Vec<PathBuf>,
-    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]), wikitext or gigaword
+    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]), wikitext, html, markdown,
+    /// jsonl, conll or gigaword
     #[arg(long, default_value = "auto", help_heading = "Reading")]
     format: Format,
+    /// The field that holds the text of JSON Lines [default: text, content, body or the like]
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    text_field: Option<String>,
+    /// A list of phrases to mark in the text, one a line; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    phrases: Vec<PathBuf>,
     /// Make every letter lower case
     #[arg(long, help_heading = "Reading")]
     lowercase: bool,
@@ -48,6 +55,8 @@ impl Text {
         }
         let mut options = ReadOptions::default();
         (options.format, options.drop_repeats, options.max_tokens) = (self.format, self.drop_repeats, self.max_tokens);
+        options.text_field.clone_from(&self.text_field);
+        self.phrases.iter().try_for_each(|list| options.phrases.add(context.lines(list)?))?;
         Ok((self.sources.iter().map(|path| Ok(Source::Path(context.path(path)?))).collect::<Result<_>>()?, options))
     }
 
@@ -56,7 +65,9 @@ impl Text {
         let no_flags = self.spelling() == Spelling::default()
             && self.format == Format::Auto
             && !self.drop_repeats
-            && self.max_tokens.is_none();
+            && self.max_tokens.is_none()
+            && self.text_field.is_none()
+            && self.phrases.is_empty();
         match &self.sources[..] {
             [path] if no_flags && EncodedCorpus::is_at(path) => EncodedCorpus::open(path).map(Some),
             _ => Ok(None),
@@ -80,17 +91,7 @@ impl Text {
 
     /// Refuses an output that would replace an input.
     pub fn create_output(&self, path: &Path) -> Result<AtomicFile> {
-        let output = path.canonicalize().ok();
-        if output.is_some() && self.sources.iter().any(|source| source.canonicalize().ok() == output) {
-            return Err(Error::Settings(format!(
-                "{} is also the corpus; give the output another name",
-                path.display()
-            )));
-        }
-        let file = AtomicFile::create(path)?;
-        // A run that was killed may have left its unfinished output here.
-        sweep_abandoned(&file.scratch_folder());
-        Ok(file)
+        super::output::create(path, self.sources.iter().chain(&self.phrases))
     }
 }
 
@@ -180,12 +181,12 @@ impl Corpus {
 
 fn print_text(text: &Text, choice: &Choice, context: &Context) -> Result<()> {
     choice.settings()?;
-    only_for(
-        "--model",
-        matches!(choice.model, Model::Skipb | Model::Placebo),
-        false,
-        "`corpus pairs` for this model, which has no text of its own",
-    )?;
+    if matches!(choice.model, Model::Skipb | Model::Placebo) {
+        return Err(Error::Settings(format!(
+            "{} has no text of its own; see its pairs with `corpus pairs`",
+            choice.model
+        )));
+    }
     with_stdout(|out| {
         let mut print = |line: &str| {
             if context.options.json { writeln!(out, "{}", json!({ "text": line })) } else { writeln!(out, "{line}") }

@@ -9,11 +9,13 @@ use crate::context::Context;
 #[derive(clap::Subcommand)]
 pub(crate) enum Data {
     /// Show each dataset, where it would come from, and its licence
+    #[command(after_help = "Example:\n  phrasemark data list")]
     List,
     /// Put datasets in the cache, and print their files
     #[command(after_help = "Example:\n  phrasemark data fetch conll2003 wikigold")]
     Fetch(Names),
     /// Check the cached files against their digests
+    #[command(after_help = "Example:\n  phrasemark data verify conll2003")]
     Verify(Names),
 }
 

@@ -6,13 +6,14 @@ use phrasemark_io::Result;
 use phrasemark_report::{Task, write_report};
 use phrasemark_suite::{Profile, Suite};
 
-use super::change;
 use super::reproduce::print_results;
+use super::sets::ColumnFlags;
+use super::{change, name_of, only_sets};
 use crate::context::Context;
 
 #[derive(clap::Args)]
 pub(crate) struct Common {
-    /// word2vec text or binary, or GloVe
+    /// A file of vectors, in any format that is read
     vectors: PathBuf,
     /// Where the data and settings come from: sample, quick, standard or a TOML file
     #[arg(long, default_value = "standard")]
@@ -39,14 +40,16 @@ pub(crate) enum Eval {
         #[arg(long, value_name = "N")]
         epochs: Option<u32>,
         /// A CoNLL file to train on, in place of CoNLL-2003
-        #[arg(long, alias = "ner-train", value_name = "FILE", requires = "dev", requires = "test")]
+        #[arg(long, alias = "ner-train", value_name = "FILE", requires = "test")]
         train: Option<String>,
-        /// A CoNLL file that picks the best epoch
+        /// A CoNLL file that picks the best epoch [default: a tenth of --train]
         #[arg(long, alias = "ner-dev", value_name = "FILE")]
         dev: Option<String>,
         /// A CoNLL file to score
         #[arg(long, alias = "ner-test", value_name = "FILE")]
         test: Option<String>,
+        #[command(flatten)]
+        columns: ColumnFlags,
     },
     /// Answer word analogies by 3CosAdd
     #[command(after_help = "Example:\n  phrasemark eval analogy words.bin --cap 30000")]
@@ -113,26 +116,17 @@ pub(crate) enum Eval {
     },
 }
 
-/// A user's file goes by its own name in results.
-fn name_of(file: &str) -> &str {
-    file.rsplit(['/', '\\', ':']).find(|part| !part.is_empty()).unwrap_or(file)
-}
-
-/// A change that makes a file the only entry of a table of named sets.
-fn only_set(key: &str, file: Option<&str>) -> Option<String> {
-    Some(format!("{key} = {{ {} = {} }}", serde_json::json!(name_of(file?)), serde_json::json!(file?)))
-}
-
 impl Eval {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut rows = None;
         let (task, common, flags) = match self {
-            Self::Ner { common, seeds, epochs, train, dev, test } => {
-                let sets = [change("ner.train", train), change("ner.dev", dev), only_set("ner.test", test.as_deref())];
+            Self::Ner { common, seeds, epochs, train, dev, test, columns } => {
+                let sets = [change("ner.train", train), change("ner.dev", dev), only_sets("ner.test", test.as_slice())];
                 (
                     Task::Ner,
                     common,
-                    [&sets[..], &[change("ner.seeds", seeds), change("ner.tagger.epochs", epochs)]].concat(),
+                    [&sets[..], &columns.changes(), &[change("ner.seeds", seeds), change("ner.tagger.epochs", epochs)]]
+                        .concat(),
                 )
             }
             Self::Analogy { common, questions, cap, exact_case } => {
@@ -143,18 +137,18 @@ impl Eval {
                 (Task::Analogy, common, [set, rules].concat())
             }
             Self::Similarity { common, pairs } => {
-                (Task::Similarity, common, vec![only_set("similarity.sets", pairs.as_deref())])
+                (Task::Similarity, common, vec![only_sets("similarity.sets", pairs.as_slice())])
             }
             Self::Phrases { common, phrases } => {
                 let no_others = phrases.is_some().then(|| "phrases = {}".into());
-                (Task::Phrases, common, vec![no_others, only_set("phrases.lists", phrases.as_deref())])
+                (Task::Phrases, common, vec![no_others, only_sets("phrases.lists", phrases.as_slice())])
             }
             Self::Animacy { common, coref, folds, export } => {
                 rows = export;
                 (
                     Task::Animacy,
                     common,
-                    vec![only_set("animacy.sets", coref.as_deref()), change("animacy.folds", folds)],
+                    vec![only_sets("animacy.sets", coref.as_slice()), change("animacy.folds", folds)],
                 )
             }
             Self::Paraphrase { common, train, test, export } => {

@@ -1,15 +1,20 @@
 //! One module for each command, with its flags.
 
+mod cache;
 mod check;
+mod compare;
 mod corpus;
 mod data;
 mod eval;
 mod model;
 mod ner;
+mod output;
 mod reproduce;
+mod sets;
 mod train;
 mod vectors;
 
+use clap::CommandFactory;
 use phrasemark_io::Result;
 
 use crate::context::Context;
@@ -18,6 +23,8 @@ use crate::context::Context;
 pub(crate) enum Command {
     /// Train the papers' models, test them over many seeds, and write a report
     Reproduce(reproduce::Reproduce),
+    /// Test any files of vectors side by side, and write a report
+    Compare(compare::Compare),
     /// Hold a run's results against the expected ranges
     Check(check::Check),
     /// Derive expected ranges from the spread of runs' seeds
@@ -38,9 +45,20 @@ pub(crate) enum Command {
     /// Score a file of vectors on one task
     #[command(subcommand)]
     Eval(eval::Eval),
-    /// Count and score CoNLL files
+    /// Train and use entity taggers; count and score CoNLL files
     #[command(subcommand)]
     Ner(ner::Ner),
+    /// See and clear the cache
+    #[command(subcommand)]
+    Cache(cache::Cache),
+    /// Print the script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  phrasemark completions bash > ~/.local/share/bash-completion/completions/phrasemark"
+    )]
+    Completions {
+        /// Whose script to print
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Command {
@@ -56,6 +74,14 @@ impl Command {
             Self::Vectors(command) => command.run(context),
             Self::Eval(command) => command.run(context),
             Self::Ner(command) => command.run(context),
+            Self::Compare(command) => command.run(context),
+            Self::Cache(command) => command.run(context),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Arguments::command(), "phrasemark", &mut script);
+                let script = String::from_utf8_lossy(&script);
+                context.print(&serde_json::json!({ "script": script }), &script)
+            }
         }
     }
 }
@@ -64,4 +90,26 @@ impl Command {
 fn change(key: &str, value: Option<impl serde::Serialize>) -> Option<String> {
     // JSON's numbers, strings and lists are also TOML's.
     Some(format!("{key} = {}", serde_json::to_string(&value?).ok()?))
+}
+
+/// A user's file goes by its own name in results.
+fn name_of(file: &str) -> &str {
+    file.rsplit(['/', '\\', ':']).find(|part| !part.is_empty()).unwrap_or(file)
+}
+
+/// A change that makes some files the only entries of a table of named sets.
+fn only_sets(key: &str, files: &[String]) -> Option<String> {
+    // `dev` and `mean` name rows of ours, and two files of one name need their folders.
+    let is_taken =
+        |name: &str| ["dev", "mean"].contains(&name) || files.iter().filter(|file| name_of(file) == name).count() > 1;
+    let name = |file: &String| {
+        if is_taken(name_of(file)) {
+            format!("./{}", file.trim_start_matches(['.', '/']))
+        } else {
+            name_of(file).into()
+        }
+    };
+    let entries: Vec<String> =
+        files.iter().map(|file| format!("{} = {}", serde_json::json!(name(file)), serde_json::json!(file))).collect();
+    (!files.is_empty()).then(|| format!("{key} = {{ {} }}", entries.join(", ")))
 }

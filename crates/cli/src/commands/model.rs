@@ -45,7 +45,9 @@ impl Choice {
         let sources = if self.lexicon.is_empty() { &defaults[..] } else { &self.lexicon };
         let paths = sources.iter().map(|path| context.path(path)).collect::<Result<Vec<_>>>()?;
         if let Some(saved) = paths.iter().find(|path| Lexicon::is_at(path)) {
-            only_for("a saved .phrases file", true, paths.len() == 1, "no other --lexicon")?;
+            if paths.len() > 1 {
+                return Err(Error::Settings("a saved .phrases file goes with no other --lexicon".into()));
+            }
             return Lexicon::read(Lines::open(saved)?);
         }
         let lexicon = Lexicon::learn(&Collection::read(&paths)?, corpus)?;
@@ -60,12 +62,6 @@ impl Choice {
 
     /// The corpus as the model trains on it, with its lexicon if it has one.
     pub fn prepare(&self, corpus: EncodedCorpus, context: &Context) -> Result<(EncodedCorpus, Option<Lexicon>)> {
-        if self.model.uses_marked_phrases() && corpus.stats().phrases == 0 {
-            log::warn!(
-                "the corpus has no phrases, so {} is the same as word2vec; mark them as [[New York]]",
-                self.model
-            );
-        }
         if self.model != Model::Lexicon {
             return Ok((corpus, None));
         }

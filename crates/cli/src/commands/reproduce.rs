@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use phrasemark_corpus::Format;
 use phrasemark_io::{Error, Result, write_atomically};
 use phrasemark_report::{Results, Task, check_report_folder, headline, write_report};
 use phrasemark_suite::{Damage, Forecast, Profile, Suite};
 use serde_json::json;
 
 use super::change;
+use super::sets::OwnSets;
 use crate::context::{Context, print};
 
 #[derive(clap::Args)]
@@ -26,6 +28,15 @@ pub(crate) struct Reproduce {
     /// Train on this text in place of the profile's
     #[arg(long, value_name = "PATH")]
     corpus: Vec<String>,
+    /// That text's markup [default: told from each document]
+    #[arg(long, requires = "corpus")]
+    format: Option<Format>,
+    /// The field that holds the text of JSON Lines
+    #[arg(long, value_name = "NAME", requires = "corpus")]
+    text_field: Option<String>,
+    /// A list of phrases to mark in the text, one a line; may be repeated
+    #[arg(long, value_name = "FILE")]
+    phrases: Vec<String>,
     /// Change a key of the profile
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -41,6 +52,8 @@ pub(crate) struct Reproduce {
     /// Give each word another word's vector, to see `check` catch it
     #[arg(long)]
     shuffle_vectors: bool,
+    #[command(flatten)]
+    sets: OwnSets,
 }
 
 impl Reproduce {
@@ -49,10 +62,15 @@ impl Reproduce {
         let store = context.store()?;
         let suite = Suite::new(&store, context.options.simd, &context.terminal);
         // The markup and the repeats are the benchmark corpus's, not the user's.
-        let own_text = change("corpus.text", Some(&self.corpus))
-            .into_iter()
-            .chain(["corpus.format = auto".into(), "corpus.drop_repeats = false".into()]);
-        let changes: Vec<String> = own_text.filter(|_| !self.corpus.is_empty()).chain(self.set.clone()).collect();
+        let own_text = [
+            change("corpus.text", Some(&self.corpus)),
+            change("corpus.format", Some(self.format.unwrap_or_default())),
+            change("corpus.text_field", self.text_field.as_ref()),
+            change("corpus.drop_repeats", Some(false)),
+        ];
+        let lists = change("corpus.phrase_lists", Some(&self.phrases).filter(|lists| !lists.is_empty()));
+        let own_text = own_text.into_iter().flatten().filter(|_| !self.corpus.is_empty());
+        let changes: Vec<String> = own_text.chain(lists).chain(self.sets.changes()).chain(self.set.clone()).collect();
         let name = self.profile.as_deref().unwrap_or("standard");
         let mut profile = Profile::load(name, &changes, &context.assets)?;
 
@@ -79,7 +97,6 @@ impl Reproduce {
                     "{why}.\nRunning the built-in sample instead. Its text is made up, so its scores are NOT EVIDENCE."
                 );
                 profile = Profile::load("sample", &[], &context.assets)?;
-                suite.prepare(&profile)?;
             }
             outcome => outcome?,
         }
@@ -95,19 +112,24 @@ impl Reproduce {
         check_report_folder(&out)?;
 
         let results = suite.reproduce(&profile, &self.only, self.shuffle_vectors.then_some(Damage::ShuffledVectors))?;
-        write_report(&results, &out)?;
-        let timings = json!({
-            "seconds": start.elapsed().as_secs(),
-            "peak_memory_mib": system_field("/proc/self/status", "VmHWM").and_then(|size| Some(size.strip_suffix(" kB")?.parse::<u64>().ok()? / 1024)),
-            "cpu": system_field("/proc/cpuinfo", "model name"),
-            "architecture": std::env::consts::ARCH,
-            "simd": context.options.simd,
-            "threads": rayon::current_num_threads(),
-            "steps": suite.timings(),
-        });
-        write_atomically(&out.join("timings.json"), format!("{timings:#}\n"))?;
-        show(&results, &out, context)
+        publish(&results, &out, &suite, start, context)
     }
+}
+
+/// Writes a run's report and its timings, and prints its main tables.
+pub(super) fn publish(results: &Results, out: &Path, suite: &Suite, start: Instant, context: &Context) -> Result<()> {
+    write_report(results, out)?;
+    let timings = json!({
+        "seconds": start.elapsed().as_secs(),
+        "peak_memory_mib": system_field("/proc/self/status", "VmHWM").and_then(|size| Some(size.strip_suffix(" kB")?.parse::<u64>().ok()? / 1024)),
+        "cpu": system_field("/proc/cpuinfo", "model name"),
+        "architecture": std::env::consts::ARCH,
+        "simd": context.options.simd,
+        "threads": rayon::current_num_threads(),
+        "steps": suite.timings(),
+    });
+    write_atomically(&out.join("timings.json"), format!("{timings:#}\n"))?;
+    show(results, out, context)
 }
 
 /// A field of one of Linux's `name: value` files. Other systems go without.

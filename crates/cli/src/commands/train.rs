@@ -20,12 +20,12 @@ use crate::context::Context;
   phrasemark train marked.txt.gz --model sphrase --lowercase --dim 300 -o words.vec
   phrasemark train data:wikipedia --model skipb --skip 3 --dim 200 --lowercase -o skipb.bin")]
 pub(crate) struct Train {
-    /// The file to write: word2vec binary if its name ends in .bin, else word2vec text
+    /// The file to write; .bin, .npy and .safetensors choose those formats, and anything else word2vec text
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Write word2vec binary whatever the name
-    #[arg(long)]
-    binary: bool,
+    /// The format, whatever the name: text, binary, glove, npy or safetensors
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
     /// The length of a vector
     #[arg(long, value_name = "N", default_value_t = Settings::default().dim)]
     dim: usize,
@@ -96,6 +96,8 @@ impl Train {
 
     pub fn run(self, context: &Context) -> Result<()> {
         let (settings, mut file) = (self.settings()?, self.text.create_output(&self.output)?);
+        let format = self.to.unwrap_or(Format::for_path(&self.output));
+        format.check_output(&self.output)?;
         let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&file.scratch_folder(), context)?, context)?;
         let start = Instant::now();
         let trained = train(
@@ -107,7 +109,7 @@ impl Train {
             &*context.terminal.begin("train"),
         )?;
         let seconds = start.elapsed().as_secs_f64();
-        trained.vectors.write(&mut file, if self.binary { Format::Binary } else { Format::for_path(&self.output) })?;
+        trained.vectors.write(&mut file, format)?;
         let beside = Lexicon::path_beside(&self.output);
         if let Some(lexicon) = lexicon {
             let mut saved = AtomicFile::create(&beside)?;

@@ -1,20 +1,61 @@
 //! `vectors`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use phrasemark_corpus::Lexicon;
-use phrasemark_io::{AtomicFile, Error, Lines, Result, excerpt};
-use phrasemark_vectors::{Format, Lookup, Vectors};
+use phrasemark_io::{AtomicFile, Error, Input, Lines, Result, excerpt, suggestion};
+use phrasemark_suite::Observer;
+use phrasemark_vectors::{Format, Lookup, ReadOptions, Vectors};
 use serde_json::json;
 
 use crate::context::Context;
 
+#[derive(clap::Args)]
+pub(crate) struct Source {
+    /// word2vec text or binary, GloVe, fastText, npy or safetensors; plain, compressed or in a zip
+    file: PathBuf,
+    /// text, binary or glove, for a file that could be either [default: told from its content]
+    #[arg(long, alias = "from")]
+    format: Option<Format>,
+    /// Keep the rows that are whole, where others are malformed or missing
+    #[arg(long)]
+    lenient: bool,
+}
+
+impl Source {
+    fn read(&self, context: &Context) -> Result<(Vectors, Format)> {
+        let (mut options, _watcher) = (ReadOptions::default(), context.terminal.begin("read the vectors"));
+        (options.format, options.lenient) = (self.format, self.lenient);
+        Vectors::read_from(Input::open(&self.file)?, options)
+    }
+
+    /// A word as the table has it, with its vector.
+    fn find<'a>(&self, lookup: Lookup<'a>, word: &'a str) -> Result<(String, Vec<f32>)> {
+        let (vectors, joined) = (lookup.vectors(), word.replace(' ', "_"));
+        let spelled = if lookup.row(word).is_some() { word } else { &joined };
+        let Some(vector) = lookup.vector(spelled) else {
+            let near = Some(suggestion(&joined, vectors.words())).filter(|near| !near.is_empty());
+            let remedy = near.unwrap_or_else(|| "; it may have been under the minimum count".into());
+            return Err(Error::in_file(&self.file, format!("has no vector for {}{remedy}", excerpt(word))));
+        };
+        let row = lookup.row(spelled).filter(|row| vectors.vector(*row) == &*vector);
+        Ok((row.map_or(spelled, |row| vectors.word(row)).into(), vector.into()))
+    }
+}
+
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Show a file's size, and how it spells words
-    Info {
-        /// word2vec text or binary, or GloVe
-        file: PathBuf,
+    /// Show a file's format and size, and how it spells words
+    #[command(after_help = "Example:\n  phrasemark vectors info cc.en.300.bin.gz")]
+    Info(Source),
+    /// Print the vectors that the tasks would use for some words
+    #[command(after_help = "Example:\n  phrasemark vectors get cc.en.300.bin.gz Paris unheardof")]
+    Get {
+        #[command(flatten)]
+        source: Source,
+        /// What to look up
+        #[arg(value_name = "WORD", required = true)]
+        words: Vec<String>,
     },
     /// List the nearest neighbours of words, phrases or skip-bigrams, by cosine
     #[command(
@@ -22,8 +63,8 @@ pub(crate) enum Command {
         after_help = "Example:\n  phrasemark vectors neighbours words.bin Paris turn_off 'women*have'"
     )]
     Neighbours {
-        /// word2vec text or binary, or GloVe
-        file: PathBuf,
+        #[command(flatten)]
+        source: Source,
         /// What to look up
         #[arg(value_name = "WORD", required = true)]
         words: Vec<String>,
@@ -32,17 +73,19 @@ pub(crate) enum Command {
         top: u16,
     },
     /// Write a file in another format
-    #[command(after_help = "Example:\n  phrasemark vectors convert words.bin words.vec")]
+    #[command(
+        after_help = "Examples:\n  phrasemark vectors convert words.bin words.vec.gz\n  phrasemark vectors convert words.bin words.txt --to glove"
+    )]
     Convert {
-        /// word2vec text or binary, or GloVe
-        file: PathBuf,
-        /// The file to write
+        #[command(flatten)]
+        source: Source,
+        /// The file to write; npy and safetensors also write FILE.words
         #[arg(required_unless_present = "named", conflicts_with = "named")]
         output: Option<PathBuf>,
         /// The same, as a flag
         #[arg(long = "output", short = 'o', value_name = "FILE")]
         named: Option<PathBuf>,
-        /// text or binary [default: binary if the name ends in .bin]
+        /// text, binary, glove, npy or safetensors [default: by the name's ending, else text]
         #[arg(long, value_name = "FORMAT")]
         to: Option<Format>,
     },
@@ -51,53 +94,66 @@ pub(crate) enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Info { file } => describe(&Vectors::read(&file)?, context),
-            Self::Neighbours { file, words, top } => neighbours(&file, &words, top.into(), context),
-            Self::Convert { file, output, named, to } => {
+            Self::Info(source) => {
+                source.read(context).and_then(|(vectors, format)| describe(&vectors, format, context))
+            }
+            Self::Get { source, words } => get(&source, &words, context),
+            Self::Neighbours { source, words, top } => neighbours(&source, &words, top.into(), context),
+            Self::Convert { source, output, named, to } => {
                 let output = output.or(named).unwrap_or_default();
-                let (vectors, mut out) = (Vectors::read(&file)?, AtomicFile::create(&output)?);
-                vectors.write(&mut out, to.unwrap_or(Format::for_path(&output)))?;
-                let saved = Lexicon::path_beside(&file);
+                let (vectors, mut out) = (source.read(context)?.0, AtomicFile::create(&output)?);
+                let format = to.unwrap_or(Format::for_path(&output));
+                vectors.write(&mut out, format)?;
+                let saved = Lexicon::path_beside(&source.file);
                 if saved.exists() {
                     let mut copy = AtomicFile::create(&Lexicon::path_beside(&output))?;
                     Lexicon::read(Lines::open(&saved)?)?.write(&mut copy)?;
                     copy.commit()?;
                 }
                 out.commit()?;
-                describe(&vectors, context)
+                context.print_fields(
+                    &json!({ "format": format.to_string(), "words": vectors.len(), "dim": vectors.dim() }),
+                )
             }
         }
     }
 }
 
-fn describe(vectors: &Vectors, context: &Context) -> Result<()> {
+fn describe(vectors: &Vectors, format: Format, context: &Context) -> Result<()> {
     let lookup = Lookup::new(vectors);
-    context.print_fields(
-        &json!({ "words": vectors.len(), "dim": vectors.dim(), "cased": lookup.is_cased(), "digits": lookup.digits() }),
-    )
+    context.print_fields(&json!({
+        "format": format.to_string(),
+        "words": vectors.len(),
+        "dim": vectors.dim(),
+        "cased": lookup.is_cased(),
+        "digits": lookup.digits(),
+        "subwords": vectors.has_subwords(),
+    }))
 }
 
-fn neighbours(file: &Path, words: &[String], top: usize, context: &Context) -> Result<()> {
-    let vectors = Vectors::read(file)?;
+fn get(source: &Source, words: &[String], context: &Context) -> Result<()> {
+    let (vectors, mut records, mut text) = (source.read(context)?.0, Vec::new(), String::new());
+    for word in words {
+        let (found, vector) = source.find(Lookup::new(&vectors), word)?;
+        text += &format!("{word} {}\n", vector.iter().map(f32::to_string).collect::<Vec<_>>().join(" "));
+        records.push(json!({ "word": word, "found_as": found, "vector": vector }));
+    }
+    context.print(&records, text)
+}
+
+fn neighbours(source: &Source, words: &[String], top: usize, context: &Context) -> Result<()> {
+    let vectors = source.read(context)?.0;
     let lookup = Lookup::new(&vectors);
-    let find = |word: &String| {
-        let row = lookup.row(word).or_else(|| lookup.row(&word.replace(' ', "_")));
-        row.ok_or_else(|| {
-            Error::in_file(
-                file,
-                format!("has no vector for {}; it may have been under the minimum count", excerpt(word)),
-            )
-        })
-    };
-    let rows = words.iter().map(find).collect::<Result<Vec<_>>>()?;
+    let names = words.iter().map(|word| Ok(source.find(lookup, word)?.0)).collect::<Result<Vec<_>>>()?;
+    let queries: Vec<_> = names.iter().filter_map(|name| Some((&**name, lookup.unit_vector(name)?))).collect();
     let (mut records, mut text) = (Vec::new(), String::new());
-    for (row, found) in rows.iter().zip(vectors.neighbours(&rows, top, context.options.simd)) {
-        text += &format!("{}\n", vectors.word(*row));
+    for ((word, _), found) in queries.iter().zip(vectors.search(&queries, top, context.options.simd)) {
+        text += &format!("{word}\n");
         text.extend(found.iter().map(|near| format!("  {:6.3}  {}\n", near.score, vectors.word(near.row))));
         let list = found.iter().map(
             |near| json!({ "word": vectors.word(near.row), "cosine": phrasemark_report::rounded(near.score.into()) }),
         );
-        records.push(json!({ "word": vectors.word(*row), "neighbours": list.collect::<Vec<_>>() }));
+        records.push(json!({ "word": word, "neighbours": list.collect::<Vec<_>>() }));
     }
     context.print(&records, text)
 }

@@ -18,7 +18,14 @@ pub(super) struct Adam {
     variables: Vec<(Var, RefCell<[Vec<f32>; 2]>)>,
     rate: f64,
     clip: f64,
-    steps: i32,
+    pub steps: i32,
+}
+
+impl Adam {
+    /// Lends each list of running means, in a fixed order, to be saved or restored.
+    pub fn moments(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+        self.variables.iter_mut().flat_map(|(_, moments)| moments.get_mut())
+    }
 }
 
 impl Optimizer for Adam {

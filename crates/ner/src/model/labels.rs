@@ -14,7 +14,11 @@ pub(super) struct Labels {
 impl Labels {
     pub fn new<'a>(kinds: impl Iterator<Item = &'a str>) -> Self {
         let of_kind = |kind: &str| {
-            [Place::Begin, Place::Inside, Place::End, Place::Single].map(|place| Tag { place, kind: kind.into() })
+            [Place::Begin, Place::Inside, Place::End, Place::Single].map(|place| Tag {
+                place,
+                kind: kind.into(),
+                bilou: false,
+            })
         };
         let tags: Vec<Tag> = [Tag::OUTSIDE].into_iter().chain(kinds.flat_map(of_kind)).collect();
         let allows =

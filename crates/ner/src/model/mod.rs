@@ -14,9 +14,11 @@ mod packing;
 mod settings;
 mod tagger;
 mod tensors;
+mod training;
 
 pub use settings::Settings;
-pub use tagger::{Epoch, Tagger};
+pub use tagger::Tagger;
+pub use training::{Epoch, Training};
 
 type Rng = rand::rngs::Xoshiro256PlusPlus;
 

@@ -1,13 +1,13 @@
 //! The weights, and the layers from input vectors to emission scores.
 
-use candle_core::{Result, Shape, Tensor, Var};
+use candle_core::{Result, Shape, Tensor, Var, bail};
 use phrasemark_simd::Level;
 use rand::{Rng as _, RngExt};
 
 use super::affine::Affine;
 use super::lstm::Lstm;
 use super::packing::Packing;
-use super::tensors::tensor;
+use super::tensors::{tensor, with_values};
 use super::{Rng, Settings};
 
 pub(super) struct Network {
@@ -53,6 +53,21 @@ impl Network {
 
     pub fn variables(&self) -> Vec<Var> {
         vec![self.lstm.clone(), self.output.clone(), self.transitions.clone()]
+    }
+
+    /// A copy of every weight, one variable after another.
+    pub fn weights(&self) -> Result<Vec<f32>> {
+        let each = self.variables().into_iter().map(|variable| with_values([&variable], |[values]| values.to_vec()));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Takes what [`weights`](Self::weights) gave.
+    pub fn set_weights(&self, mut weights: &[f32]) -> Result<()> {
+        for variable in self.variables() {
+            let Some(own) = weights.split_off(..variable.elem_count()) else { bail!("too few weights") };
+            variable.set(&tensor(own.to_vec(), variable.shape())?)?;
+        }
+        if weights.is_empty() { Ok(()) } else { bail!("too many weights") }
     }
 
     /// rows × inputs to rows × tags.

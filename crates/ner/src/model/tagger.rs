@@ -1,143 +1,115 @@
-//! Trains the network, and tags with it.
+//! A trained tagger: its use, and its file.
 
 use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::Arc;
 
 use candle_core::Tensor;
-use candle_nn::Optimizer;
-use phrasemark_io::{Error, Progress, Result};
+use phrasemark_io::{AtomicFile, Error, Input, Kind, Result, StoredReader, StoredWriter};
 use phrasemark_simd::Level;
-use phrasemark_vectors::Lookup;
+use phrasemark_vectors::Vectors;
 use rand::SeedableRng;
-use rand::seq::SliceRandom;
 
-use super::adam::Adam;
-use super::crf::{Crf, viterbi};
-use super::inputs::Inputs;
+use super::crf::viterbi;
+use super::inputs::{Inputs, Words, find};
 use super::labels::Labels;
-use super::network::{Dropout, Network};
+use super::network::Network;
 use super::packing::Packing;
 use super::tensors::{tensor, with_values};
-use super::{Rng, Settings};
-use crate::{Dataset, Score, Span};
+use super::{Epoch, Rng, Settings};
+use crate::{Scheme, Span};
 
-/// Sentences tagged at once. Any number gives the same tags.
+/// Sentences tagged at once, and fewer if they hold this many tokens. Any number gives the same tags.
 const TAGGING_BATCH: usize = 48;
+const TAGGING_TOKENS: usize = 4096;
 /// The CRF's cost grows with the square of the number of entity types.
-const MAX_KINDS: usize = 256;
+pub(super) const MAX_KINDS: usize = 256;
 
-/// The rows of a sentence's words in the table of vectors.
-type Words = Vec<Option<usize>>;
+const FILE: Kind = Kind { letter: b'T', version: 1, name: "tagger", remedy: "make one with `phrasemark ner train`" };
 
-/// How an epoch went.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub struct Epoch {
-    /// The mean loss of a training sentence.
-    pub loss: f64,
-    /// F1 on the development set, in percent.
-    pub dev_f1: f64,
+/// All of a tagger but its numbers.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct Facts {
+    pub settings: Settings,
+    pub kinds: Vec<String>,
+    pub scheme: Scheme,
+    pub epochs: Vec<Epoch>,
 }
 
-/// A trained BiLSTM-CRF. Training and tagging each use one thread.
-pub struct Tagger<'a> {
-    inputs: Inputs<'a>,
-    labels: Labels,
+/// A BiLSTM-CRF with its word vectors. Training and tagging each use one thread.
+pub struct Tagger {
+    pub(super) vectors: Arc<Vectors>,
+    inputs: Inputs,
+    pub(super) labels: Labels,
     pub(super) network: Network,
-    epochs: Vec<Epoch>,
+    pub(super) facts: Facts,
 }
 
-fn internal(error: candle_core::Error) -> Error {
+pub(super) fn internal(error: candle_core::Error) -> Error {
     Error::Internal(error.to_string())
 }
 
-impl<'a> Tagger<'a> {
-    /// Trains on `training`, and keeps the epoch that does best on `dev`. Progress is in steps.
-    pub fn train(
-        lookup: &'a Lookup<'a>,
-        [training, dev]: [&Dataset; 2],
-        settings: &Settings,
-        seed: u64,
-        level: Level,
-        progress: Progress,
-    ) -> Result<Self> {
-        settings.check()?;
-        let (inputs, labels) = (Inputs::new(lookup), Labels::new(training.kinds().into_keys()));
-        let find =
-            |set: &Dataset| set.sentences.iter().map(|sentence| inputs.find(&sentence.tokens)).collect::<Vec<_>>();
-        let (words, dev_words) = (find(training), find(dev));
-        check_data(training, dev, &words)?;
-        let gold: Vec<_> =
-            training.sentences.iter().map(|sentence| labels.encode(&sentence.spans, sentence.tokens.len())).collect();
+impl Tagger {
+    pub(super) fn untrained(vectors: Arc<Vectors>, facts: Facts, level: Level, rng: &mut Rng) -> Result<Self> {
+        let (inputs, labels) = (Inputs::new(&vectors), Labels::new(facts.kinds.iter().map(String::as_str)));
+        let network = Network::new(inputs.dim(), labels.count(), &facts.settings, level, rng).map_err(internal)?;
+        Ok(Self { vectors, inputs, labels, network, facts })
+    }
 
-        let rng = &mut Rng::seed_from_u64(seed);
-        let network = Network::new(inputs.dim(), labels.count(), settings, level, rng).map_err(internal)?;
-        let mut adam = Adam::new(network.variables(), settings.clip).map_err(internal)?;
-        let mut tagger = Self { inputs, labels, network, epochs: Vec::new() };
-        let total = u64::from(settings.epochs) * words.len().div_ceil(settings.batch) as u64;
-        let (mut step, mut best) = (0, Vec::new());
-        for epoch in 1..=settings.epochs {
-            let mut loss = 0.0;
-            for batch in shuffled_batches(&words, settings.batch, rng) {
-                adam.set_learning_rate(settings.learning_rate * (1.0 - step as f64 / total as f64));
-                let dropout = Dropout { share: settings.dropout, rng };
-                loss += tagger.learn(&batch, &words, &gold, dropout, &mut adam).map_err(internal)?;
-                if !loss.is_finite() {
-                    let rate = settings.learning_rate;
-                    return Err(Error::Diverged(format!(
-                        "the tagger diverged in epoch {epoch} at a learning rate of {rate}; lower it"
-                    )));
-                }
-                step += 1;
-                progress(step, total);
-            }
-            let dev_f1 = Score::of(dev, &tagger.decode(&dev_words).map_err(internal)?).total().f1();
-            if tagger.epochs.iter().all(|earlier| dev_f1 > earlier.dev_f1) {
-                let copies = tagger.network.variables().into_iter().map(|variable| variable.detach().copy());
-                best = copies.collect::<candle_core::Result<_>>().map_err(internal)?;
-            }
-            tagger.epochs.push(Epoch { loss: loss / words.len() as f64, dev_f1 });
+    /// Writes the tagger, vectors and all, into `file`, which the caller then commits.
+    pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
+        let mut out = StoredWriter::new(file, FILE)?;
+        out.json(&self.facts)?;
+        out.floats(&self.network.weights().map_err(internal)?)?;
+        self.vectors.store(&mut out)?;
+        out.finish()
+    }
+
+    /// Reads what [`write`](Self::write) wrote.
+    pub fn read(path: &Path, level: Level) -> Result<Self> {
+        let mut file = StoredReader::new(Input::open(path)?, FILE)?;
+        let (facts, weights, vectors) = (file.json::<Facts>()?, file.floats()?, Vectors::restore(&mut file)?);
+        let damaged = file.damaged();
+        file.finish()?;
+        let fits = facts.settings.check().is_ok()
+            && facts.kinds.len() <= MAX_KINDS
+            && weights.len() > facts.settings.hidden * (vectors.dim() + facts.settings.hidden);
+        if !fits || vectors.is_empty() {
+            return Err(damaged);
         }
-        tagger
-            .network
-            .variables()
-            .iter()
-            .zip(&best)
-            .try_for_each(|(variable, best)| variable.set(best))
-            .map_err(internal)?;
-        Ok(tagger)
+        let tagger = Self::untrained(vectors.into(), facts, level, &mut Rng::seed_from_u64(0))?;
+        tagger.network.set_weights(&weights).map_err(|_| damaged).map(|()| tagger)
     }
 
     /// How each epoch of training went.
     pub fn epochs(&self) -> &[Epoch] {
-        &self.epochs
+        &self.facts.epochs
+    }
+
+    /// The entity types that it knows.
+    pub fn kinds(&self) -> &[String] {
+        &self.facts.kinds
+    }
+
+    /// The scheme of the file that it was trained on.
+    pub fn scheme(&self) -> Scheme {
+        self.facts.scheme
     }
 
     /// The entities of each sentence.
     pub fn tag<'s>(&self, sentences: impl IntoIterator<Item = &'s [String]>) -> Result<Vec<Vec<Span>>> {
-        self.decode(&sentences.into_iter().map(|tokens| self.inputs.find(tokens)).collect::<Vec<_>>()).map_err(internal)
+        self.decode(&sentences.into_iter().map(|tokens| find(&self.vectors, tokens)).collect::<Vec<_>>())
+            .map_err(internal)
     }
 
-    /// One step. Returns the sum of the batch's losses.
-    fn learn(
-        &self,
-        batch: &[usize],
-        words: &[Words],
-        gold: &[Vec<usize>],
-        dropout: Dropout,
-        adam: &mut Adam,
-    ) -> candle_core::Result<f64> {
-        let (packing, x) = self.pack(batch, words)?;
-        let crf = Crf::new(&packing, packing.pack(|sentence, at| gold[batch[sentence]][at]), &self.labels.allowed);
-        let losses = self.network.emissions(&x, &packing, Some(dropout))?.apply_op2(&self.network.transitions, crf)?;
-        adam.backward_step(&losses.mean_all()?)?;
-        with_values([&losses], |[losses]| losses.iter().copied().map(f64::from).sum())
-    }
-
-    fn decode(&self, words: &[Words]) -> candle_core::Result<Vec<Vec<Span>>> {
+    pub(super) fn decode(&self, words: &[Words]) -> candle_core::Result<Vec<Vec<Span>>> {
         let mut order: Vec<usize> = (0..words.len()).filter(|sentence| !words[*sentence].is_empty()).collect();
         order.sort_by_key(|sentence| Reverse(words[*sentence].len()));
-        let mut spans = vec![Vec::new(); words.len()];
-        for batch in order.chunks(TAGGING_BATCH) {
+        let (mut spans, mut rest) = (vec![Vec::new(); words.len()], &order[..]);
+        while let Some(longest) = rest.first() {
+            let batch;
+            (batch, rest) =
+                rest.split_at((TAGGING_TOKENS / words[*longest].len()).clamp(1, TAGGING_BATCH.min(rest.len())));
             let (packing, x) = self.pack(batch, words)?;
             let emissions = self.network.emissions(&x, &packing, None)?;
             let paths = with_values([&emissions, &self.network.transitions], |[emissions, transitions]| {
@@ -148,39 +120,10 @@ impl<'a> Tagger<'a> {
         Ok(spans)
     }
 
-    fn pack(&self, batch: &[usize], words: &[Words]) -> candle_core::Result<(Packing, Tensor)> {
+    pub(super) fn pack(&self, batch: &[usize], words: &[Words]) -> candle_core::Result<(Packing, Tensor)> {
         let packing = Packing::new(batch.iter().map(|sentence| words[*sentence].len()).collect());
-        let values = self.inputs.gather(&packing.pack(|sentence, at| words[batch[sentence]][at]));
+        let values = self.inputs.gather(&packing.pack(|sentence, at| words[batch[sentence]][at].as_deref()));
         let x = tensor(values, (packing.rows(), self.inputs.dim()))?;
         Ok((packing, x))
     }
-}
-
-fn check_data(training: &Dataset, dev: &Dataset, words: &[Words]) -> Result<()> {
-    if let Some(set) = [training, dev].into_iter().find(|set| set.entities().next().is_none()) {
-        return Err(Error::in_file(&set.path, "holds no entities; check that its last column has the tags"));
-    }
-    if training.kinds().len() > MAX_KINDS {
-        return Err(Error::in_file(
-            &training.path,
-            format!("has over {MAX_KINDS} entity types; check that its last column has the tags"),
-        ));
-    }
-    if words.iter().flatten().all(Option::is_none) {
-        return Err(Error::in_file(
-            &training.path,
-            "none of its tokens has a vector; check that the vectors are for this language",
-        ));
-    }
-    Ok(())
-}
-
-/// Batches of sentences of about one length, in random order; each by falling length.
-fn shuffled_batches(words: &[Words], size: usize, rng: &mut Rng) -> Vec<Vec<usize>> {
-    let mut order: Vec<usize> = (0..words.len()).collect();
-    order.shuffle(rng);
-    order.sort_by_key(|sentence| Reverse(words[*sentence].len()));
-    let mut batches: Vec<Vec<usize>> = order.chunks(size).map(<[_]>::to_vec).collect();
-    batches.shuffle(rng);
-    batches
 }

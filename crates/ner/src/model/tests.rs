@@ -4,7 +4,7 @@ use candle_core::{D, IndexOp, Result, Tensor, Var};
 use candle_nn::ops::sigmoid;
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 use phrasemark_simd::Level;
-use phrasemark_vectors::{Lookup, Vectors};
+use phrasemark_vectors::Vectors;
 use rand::{RngExt, SeedableRng};
 
 use super::adam::Adam;
@@ -221,11 +221,12 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
     let vectors = Vectors::new(["washington", "then", "spoke", "flooded", "new", "york"], 8, vec![0.0; 48])
         .unwrap()
         .randomised(1);
-    let lookup = Lookup::new(&vectors);
     let train = |seed, bidirectional| {
         let settings =
             Settings { hidden: 12, batch: 4, epochs: 12, learning_rate: 0.03, bidirectional, ..Default::default() };
-        let tagger = Tagger::train(&lookup, [&training, &dev], &settings, seed, Level::best(), &|_, _| ()).unwrap();
+        let tagger = Training::new([&training, &dev], &settings, seed, Level::best())
+            .run(vectors.clone().into(), &|_, _| ())
+            .unwrap();
         let f1 = Score::of(&dev, &tagger.tag(dev.sentences.iter().map(|sentence| &sentence.tokens[..])).unwrap())
             .total()
             .f1();
@@ -241,7 +242,9 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
 #[test]
 fn vectors_that_cover_nothing_are_refused() {
     let (set, vectors) = (dataset("x B-X").unwrap(), Vectors::new(["y"], 1, vec![1.0]).unwrap());
-    let lookup = Lookup::new(&vectors);
-    let error = Tagger::train(&lookup, [&set, &set], &Default::default(), 1, Level::best(), &|_, _| ()).err().unwrap();
+    let error = Training::new([&set, &set], &Default::default(), 1, Level::best())
+        .run(vectors.into(), &|_, _| ())
+        .err()
+        .unwrap();
     assert!(error.to_string().contains("none of its tokens has a vector"));
 }

@@ -3,7 +3,8 @@
 //! Noise comes from the vectors' seed, the task's seed and the choice of test documents. Runs are
 //! paired by vector seed and by document, and the variance is that of a two-way random design:
 //! documents, plus seeds, less their interaction, which both of those hold. The task's seed is
-//! nested in the vectors', so it is part of the seeds' share.
+//! nested in the vectors', so it is part of the seeds' share. Between two single files of vectors,
+//! runs are paired by the task's seed, and a task that has none leaves only the documents.
 
 mod classic;
 mod simulation;
@@ -14,7 +15,7 @@ use statrs::statistics::Statistics;
 pub(crate) use self::classic::{equal_proportions, holm};
 pub(crate) use self::simulation::Calibration;
 use crate::tally::score;
-use crate::{Key, Results};
+use crate::{Key, Results, Run};
 
 /// The differences between two systems' scores.
 #[derive(Clone, Debug)]
@@ -40,12 +41,16 @@ pub(crate) struct Estimate {
     freedom: f64,
 }
 
-/// A system's mean score for one vector seed, and the linear share of each document in it.
-fn of_seed(results: &Results, key: &Key, seed: Option<u64>) -> Option<(f64, Vec<f64>)> {
+/// A system's mean score over its runs that answer to `seeds`, and the linear share of each document in it.
+fn of_seed(results: &Results, key: &Key, seeds: &[Run]) -> Option<(f64, Vec<f64>)> {
     let (row, tally) = (results.row(key)?, results.tally(key)?);
-    // A baseline has no vectors, and stands against every seed.
+    // A baseline or a lone file has no vector seed, and stands against every one.
+    let answers = |own: Run, other: &Run| match own.vector_seed {
+        Some(_) => own.vector_seed == other.vector_seed,
+        None => own.task_seed.is_none() || own.task_seed == other.task_seed,
+    };
     let runs: Vec<usize> =
-        (0..row.runs.len()).filter(|run| row.runs[*run].vector_seed.is_none_or(|own| Some(own) == seed)).collect();
+        (0..row.runs.len()).filter(|run| seeds.iter().any(|other| answers(row.runs[*run], other))).collect();
     let (mut total, mut pulls) = (0.0, vec![0.0; tally.run(*runs.first()?).count()]);
     for &run in &runs {
         let (value, both) =
@@ -59,16 +64,20 @@ fn of_seed(results: &Results, key: &Key, seed: Option<u64>) -> Option<(f64, Vec<
 }
 
 impl Paired {
-    /// `ours` less `theirs`. `None` without at least two shared seeds and two documents.
+    /// `ours` less `theirs`. `None` without two documents, or if trained vectors share only one seed.
     pub fn of(results: &Results, ours: &Key, theirs: &Key) -> Option<Self> {
-        let seeds: std::collections::BTreeSet<_> = results.row(ours)?.runs.iter().map(|run| run.vector_seed).collect();
+        let rows = [results.row(ours)?, results.row(theirs)?];
+        let seeded = rows.into_iter().find(|row| row.runs.iter().any(|run| run.vector_seed.is_some()));
+        let mut runs = seeded.unwrap_or(rows[0]).runs.clone();
+        runs.sort();
+        let seeds = runs.chunk_by(|a, b| a.vector_seed.is_some() && a.vector_seed == b.vector_seed);
         let difference = |seed| {
             let (a, b) = (of_seed(results, ours, seed)?, of_seed(results, theirs, seed)?);
             (a.1.len() == b.1.len() && a.1.len() > 1)
                 .then(|| (a.0 - b.0, a.1.iter().zip(b.1).map(|(a, b)| a - b).collect::<Vec<f64>>()))
         };
-        let (totals, pulls): (Vec<_>, _) = seeds.into_iter().filter_map(difference).unzip();
-        (totals.len() > 1).then_some(Self { totals, pulls })
+        let (totals, pulls): (Vec<_>, _) = seeds.filter_map(difference).unzip();
+        (totals.len() > usize::from(seeded.is_some())).then_some(Self { totals, pulls })
     }
 
     pub fn seeds(&self) -> usize {
@@ -92,6 +101,9 @@ impl Paired {
             within += self.pulls.iter().map(|pulls| (pulls[document] - mean).powi(2)).sum::<f64>();
         }
         let unbiased = documents / (documents - 1.0);
+        if self.seeds() == 1 {
+            return Variances { seeds: 0.0, documents: unbiased * between, interaction: 0.0 };
+        }
         Variances {
             seeds: self.totals.iter().variance() / seeds,
             documents: unbiased * between,
@@ -104,7 +116,7 @@ impl Paired {
         // A few seeds can make the sum too small by chance, even negative. In simulation this floor
         // keeps false alarms nearest 5%; holding the seeds' own share at 0 takes them down to 2%.
         let variance = (documents + seeds - interaction).max(documents.max(seeds) / 2.0);
-        let fewest = (self.seeds() - 1) as f64;
+        let fewest = (if self.seeds() > 1 { self.seeds() } else { self.documents() } - 1) as f64;
         // Satterthwaite's degrees of freedom.
         let freedom = variance.powi(2) / (seeds.powi(2) / fewest + documents.powi(2) / (self.documents() - 1) as f64);
         Estimate {

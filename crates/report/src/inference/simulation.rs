@@ -27,7 +27,8 @@ impl Calibration {
         let (Variances { seeds, documents, interaction }, count) = (observed.variances(), observed.seeds() as f64);
         let seed_deviation = (count * (seeds - interaction).max(0.0)).sqrt();
         // Observed means hold some of the interaction, and observed departures lack some.
-        let (shrink, stretch) = ((1.0 - interaction / documents).max(0.0).sqrt(), (count / (count - 1.0)).sqrt());
+        let (shrink, stretch) =
+            ((1.0 - interaction / documents).max(0.0).sqrt(), (count / (count - 1.0).max(1.0)).sqrt());
         let means: Vec<f64> = (0..observed.documents()).map(|document| observed.mean_pull(document)).collect();
         let (mut rng, mut trial, mut criticals) =
             (Xoshiro256PlusPlus::seed_from_u64(1), observed.clone(), HashMap::new());

@@ -8,7 +8,7 @@ use crate::plots::interval_bar;
 use crate::table::{Cell, Table};
 
 pub(crate) fn page(page: &Page) -> String {
-    let title = Page::TITLE;
+    let title = page.title;
     let warning = if page.evidence {
         ""
     } else {
@@ -47,7 +47,9 @@ fn block(block: &Block, page: &Page) -> String {
         }
         Block::Verdicts(table) => format!(
             "{}<p class=\"note\">{}</p>\n",
-            Paper::BOTH.map(|paper| verdicts(paper, &page.verdicts)).concat(),
+            [Some(Paper::Sphrase), Some(Paper::Generalized), None]
+                .map(|paper| verdicts(paper, &page.verdicts))
+                .concat(),
             escape(&table.caption)
         ),
         Block::Figure(figure) => {
@@ -89,8 +91,8 @@ fn grid(table: &Table) -> String {
     )
 }
 
-fn verdicts(paper: Paper, all: &[Verdict]) -> String {
-    let own: Vec<&Verdict> = all.iter().filter(|verdict| verdict.claim.paper() == paper).collect();
+fn verdicts(paper: Option<Paper>, all: &[Verdict]) -> String {
+    let own: Vec<&Verdict> = all.iter().filter(|verdict| verdict.claim.paper == paper).collect();
     let item = |verdict: &&Verdict| {
         // A sign and a word go with each colour.
         let (class, sign) = match verdict.outcome() {
@@ -108,7 +110,7 @@ fn verdicts(paper: Paper, all: &[Verdict]) -> String {
             "<li class=\"{class}\"><span class=\"badge\">{sign} {}</span><span class=\"claim\">{}</span>{}\
              <span class=\"size\"><b>{difference}</b> ({interval}), p {p}</span></li>\n",
             verdict.outcome().name(),
-            escape(verdict.claim.text),
+            escape(&verdict.claim.text),
             interval_bar(verdict.estimate.difference, verdict.estimate.interval()),
         )
     };
@@ -117,7 +119,7 @@ fn verdicts(paper: Paper, all: &[Verdict]) -> String {
     } else {
         format!(
             "<h3>{}</h3>\n<ul class=\"verdicts\">\n{}</ul>\n",
-            paper.name(),
+            paper.map_or("The first system against the others", Paper::name),
             own.iter().map(item).collect::<String>()
         )
     }

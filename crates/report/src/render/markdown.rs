@@ -49,7 +49,7 @@ pub(crate) fn section(table: &Table) -> String {
 
 /// The whole report, for a code host to show.
 pub(crate) fn page(page: &Page) -> String {
-    let mut text = format!("# {}\n\n{}\n\n", Page::TITLE, escape(&page.source));
+    let mut text = format!("# {}\n\n{}\n\n", page.title, escape(&page.source));
     text += "Drawn by phrasemark from [results.json](results.json). [index.html](index.html) is the same report as one page, and \
              [tables](tables) has each table as Markdown, CSV and LaTeX.\n";
     for section in &page.sections {

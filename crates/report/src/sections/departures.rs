@@ -63,6 +63,9 @@ pub(super) fn of_test(key: &Key) -> [&'static str; 2] {
             "The verdict rests on the three categories that the paper calls phrasal, taken together, with models of all the text."
         }
         Task::Animacy if key.dataset == "ontonotes" => "Folds by document stand in for the paper's single split.",
+        Task::Animacy if key.dataset != "ontogum" => {
+            "Another corpus stands in for OntoNotes, and folds by document for the paper's single split."
+        }
         Task::Animacy => "An open corpus stands in for OntoNotes, and folds by document for the paper's single split.",
         Task::Paraphrase => "The lexicon differs from the paper's 95,218 phrases, so other pairs hold a phrase.",
     };

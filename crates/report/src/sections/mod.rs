@@ -1,6 +1,7 @@
 //! What a report says, in order. A part with no rows behind it is left out.
 
 mod animacy;
+mod comparison;
 mod departures;
 mod intrinsic;
 mod ner;
@@ -34,6 +35,7 @@ pub(crate) fn page(results: &Results) -> Page {
     let verdicts = verdicts(results);
     let sections = [
         ("Verdicts", verdicts::summary(results, &verdicts)),
+        ("What was tested", comparison::blocks(results)),
         ("Named entities", ner::blocks(results)),
         ("Phrase similarity", intrinsic::phrases(results)),
         ("Analogies and word similarity", intrinsic::words(results)),
@@ -45,10 +47,20 @@ pub(crate) fn page(results: &Results) -> Page {
     ];
     let section = |(title, mut blocks): (_, Vec<Block>)| {
         blocks.retain(|block| !block.is_empty());
+        for block in &mut blocks {
+            if let Block::Table(table) = block {
+                comparison::drop_papers(results, table);
+            }
+        }
         (!blocks.is_empty()).then_some(Section { title, blocks })
     };
     let stamp = if results.evidence { format!("phrasemark, profile {}", results.profile) } else { NOT_EVIDENCE.into() };
     Page {
+        title: if results.details.comparison.is_some() {
+            "Which word vectors are better?"
+        } else {
+            "Do phrase-aware word vectors help?"
+        },
         source: source(results),
         stamp,
         evidence: results.evidence,
@@ -59,15 +71,18 @@ pub(crate) fn page(results: &Results) -> Page {
 
 /// The tables that the terminal shows. The most telling come last, where the eye lands.
 pub(crate) fn headline(results: &Results) -> Vec<Table> {
-    let tables = [
+    let mut tables = [
+        comparison::files(results),
+        comparison::skipped(results),
         intrinsic::analogy_table(results),
         intrinsic::similarity_table(results),
         intrinsic::phrases_table(results),
         animacy::table(results),
         paraphrase::table(results),
         ner::table(results),
-        verdicts::table(&verdicts(results)),
+        verdicts::table(results, &verdicts(results)),
     ];
+    tables.iter_mut().for_each(|table| comparison::drop_papers(results, table));
     tables.into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 

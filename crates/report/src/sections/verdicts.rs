@@ -1,24 +1,26 @@
 //! The verdicts, and what stands behind each.
 
-use super::departures;
 use super::select::{distinct, mean};
+use super::{comparison, departures};
 use crate::Results;
-use crate::claims::{CLAIMS, Outcome, Paper, Verdict};
+use crate::claims::{Claim, Outcome, Paper, Verdict, claims};
 use crate::inference::Calibration;
 use crate::page::Block;
 use crate::table::{Cell, Table};
 
-pub(super) fn table(verdicts: &[Verdict]) -> Table {
+pub(super) fn table(results: &Results, verdicts: &[Verdict]) -> Table {
+    let count = claims(results).len();
     let caption = format!(
-        "Differences are in points, with 95% intervals over seeds and test documents. p is corrected for all {} claims by Holm's \
-         method and decides the verdict, so an interval can miss zero and still show no clear difference.",
-        CLAIMS.len()
+        "Differences are in points, with 95% intervals over seeds and test documents. p is corrected for {} by Holm's \
+         method and decides the verdict, so an interval can miss zero and still show no clear difference.{}",
+        if count == 1 { "the one claim".into() } else { format!("all {count} claims") },
+        comparison::reach(results)
     );
-    let mut table =
-        Table::new("verdicts", "The papers' claims", caption, &["Claim", "Verdict", "Difference", "95% interval", "p"]);
+    let title = if results.details.comparison.is_some() { "Verdicts" } else { "The papers' claims" };
+    let mut table = Table::new("verdicts", title, caption, &["Claim", "Verdict", "Difference", "95% interval", "p"]);
     for verdict @ Verdict { claim, estimate, p, .. } in verdicts {
         let sizes = [Cell::Signed(estimate.difference), Cell::Interval(estimate.interval()), Cell::Chance(*p)];
-        table.rows.push([claim.text.into(), verdict.outcome().name().into()].into_iter().chain(sizes).collect());
+        table.rows.push([(&claim.text).into(), verdict.outcome().name().into()].into_iter().chain(sizes).collect());
     }
     table
 }
@@ -28,7 +30,7 @@ pub(super) fn summary(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
         return Vec::new();
     }
     let count = |outcome| verdicts.iter().filter(|verdict| verdict.outcome() == outcome).count();
-    let untested = match CLAIMS.len() - verdicts.len() {
+    let untested = match claims(results).len() - verdicts.len() {
         0 => String::new(),
         left => format!(" Not tested in this run: {left}."),
     };
@@ -39,14 +41,14 @@ pub(super) fn summary(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
     let mut limits =
         Table::new("departures", "Where this run departs from the papers", caption, &["Claims", "Departures"]);
     for paper in Paper::BOTH {
-        let own: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.claim.paper() == paper).collect();
+        let own: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.claim.paper == Some(paper)).collect();
         limits
             .rows
             .extend((!own.is_empty()).then(|| vec![paper.name().into(), departures::of_paper(results, paper).into()]));
-        let tests = distinct(own.iter().map(|verdict| departures::of_test(&verdict.keys[0])));
+        let tests = distinct(own.iter().map(|verdict| departures::of_test(&verdict.claim.keys[0])));
         limits.rows.extend(tests.into_iter().map(|line| line.map(Cell::from).into()));
     }
-    vec![Block::Text(lead), Block::Verdicts(table(verdicts)), Block::Table(limits)]
+    vec![Block::Text(lead), Block::Verdicts(table(results, verdicts)), Block::Table(limits)]
 }
 
 pub(super) fn workings(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
@@ -58,24 +60,20 @@ pub(super) fn workings(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
         "Data",
         "Claimed winner",
         "Rival",
-        "Vector seeds",
+        if results.details.comparison.is_some() { "Paired runs" } else { "Vector seeds" },
         "Test units",
         "Uncorrected p",
         "False alarms",
         "Detectable",
     ];
     let mut table = Table::new("calibration", "Comparisons, false alarms and power", caption, &columns);
-    for Verdict { claim, keys, paired, estimate, .. } in verdicts {
-        let Calibration { false_alarms, detectable } = Calibration::of(paired, CLAIMS.len());
+    for Verdict { claim: Claim { text, keys, .. }, paired, estimate, .. } in verdicts {
+        let Calibration { false_alarms, detectable } = Calibration::of(paired, claims(results).len());
         let [ours, theirs] = keys.each_ref().map(|key| results.row(key).and_then(mean).into());
         let sizes = [paired.seeds(), paired.documents()].map(|count| Cell::Count(count as u64));
         let tests = [Cell::Chance(estimate.p()), Cell::Score(false_alarms), Cell::Score(detectable)];
         table.rows.push(
-            [claim.text.into(), (&keys[0].dataset).into(), ours, theirs]
-                .into_iter()
-                .chain(sizes)
-                .chain(tests)
-                .collect(),
+            [text.into(), (&keys[0].dataset).into(), ours, theirs].into_iter().chain(sizes).chain(tests).collect(),
         );
     }
     vec![Block::Table(table)]

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use phrasemark_io::{Context, Result};
+use phrasemark_io::{Context, Input, Result};
 use sha2::{Digest, Sha256};
 
 /// Copies a stream, and returns its digest in hex and its length.
@@ -40,6 +40,13 @@ pub(crate) fn of_path(path: &Path) -> Result<String> {
     }
     let digests = phrasemark_io::list_folder(path)?.iter().map(|entry| of_path(entry)).collect::<Result<Vec<_>>>()?;
     Ok(of_lines(digests.iter().map(String::as_str)))
+}
+
+/// The digest of a user's data, which may be a member of an archive, or a matrix with its words beside it.
+pub(crate) fn of_input(path: &Path) -> Result<String> {
+    let own = if path.exists() { of_path(path)? } else { of_stream(&mut Input::open(path)?.into_reader(), path)? };
+    let words = phrasemark_vectors::Format::words_beside(path);
+    Ok(if words.is_file() { of_lines([&*own, &of_path(&words)?]) } else { own })
 }
 
 fn hex(hasher: Sha256) -> String {

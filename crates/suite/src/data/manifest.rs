@@ -1,6 +1,6 @@
 //! The list of public datasets.
 
-use phrasemark_io::{Error, Result, excerpt};
+use phrasemark_io::{Error, Result, excerpt, suggestion};
 use serde::Deserialize;
 
 /// Every dataset that can be fetched by name.
@@ -68,7 +68,12 @@ impl Manifest {
     pub fn dataset(&self, name: &str) -> Result<&Dataset> {
         self.datasets.iter().find(|dataset| dataset.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.datasets.iter().map(|dataset| dataset.name.as_str()).collect();
-            Error::Settings(format!("there is no dataset {}; the datasets are {}", excerpt(name), names.join(", ")))
+            let near = suggestion(name, names.iter().copied());
+            Error::Settings(format!(
+                "there is no dataset {}; the datasets are {}{near}",
+                excerpt(name),
+                names.join(", ")
+            ))
         })
     }
 

@@ -39,6 +39,11 @@ impl DataRef {
             .map_or_else(|| self.0.file_name().unwrap_or(self.0.as_os_str()).to_string_lossy().into(), String::from)
     }
 
+    /// Whether this names a file, a folder, or a member of an archive, that is there.
+    pub(crate) fn is_present(&self) -> bool {
+        self.0.exists() || self.0.ancestors().any(Path::is_file)
+    }
+
     pub(crate) fn is_sample(&self) -> bool {
         self.listed().is_some_and(|name| name.starts_with("sample/"))
     }
@@ -176,7 +181,7 @@ impl Store {
                     "is read more than once here, so it cannot be a pipe; save it as a file first",
                 ));
             }
-            None => (Artifact { path: data.0.clone(), digest: digest::of_path(&data.0)? }, None),
+            None => (Artifact { path: data.0.clone(), digest: digest::of_input(&data.0)? }, None),
         };
         let (licence, credit) = dataset.map(|dataset| (dataset.licence.clone(), dataset.credit.clone())).unzip();
         found.insert(
@@ -201,6 +206,14 @@ impl Store {
     /// What is known of data that has been resolved.
     pub(crate) fn describe(&self, data: &DataRef) -> Option<DataFile> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner).get(data).map(|(_, file)| file.clone())
+    }
+
+    /// The datasets' and the sample's files that are in the cache.
+    pub(crate) fn cached_files(&self) -> Vec<PathBuf> {
+        let listed =
+            self.manifest.datasets().iter().flat_map(|dataset| &dataset.files).map(|entry| self.cached(&entry.path));
+        let sample = self.sample.iter().map(|(name, _)| self.cached(&format!("sample/{name}")));
+        listed.chain(sample).filter(|file| file.is_file()).collect()
     }
 
     fn cached(&self, path: &str) -> PathBuf {

@@ -3,13 +3,13 @@
 use phrasemark_classify::{Coreference, Pairs};
 use phrasemark_corpus::{Overlap, tokenise};
 use phrasemark_io::Result;
-use phrasemark_ner::Dataset;
+use phrasemark_ner::{Columns, Dataset};
 
 use crate::data::Artifact;
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) enum HeldOut {
-    Entities(Artifact),
+    Entities(Artifact, Columns),
     Coreference(Artifact),
     Pairs(Artifact),
 }
@@ -17,7 +17,7 @@ pub(crate) enum HeldOut {
 impl HeldOut {
     pub fn add_to(&self, overlap: &mut Overlap) -> Result<()> {
         match self {
-            Self::Entities(file) => overlap.add(Dataset::read(file.lines()?)?.tokens()),
+            Self::Entities(file, columns) => overlap.add(Dataset::read_columns(file.lines()?, columns)?.tokens()),
             Self::Coreference(file) => {
                 Coreference::read(&file.path)?
                     .documents

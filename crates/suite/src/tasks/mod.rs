@@ -13,12 +13,12 @@ pub(crate) mod phrases;
 pub(crate) mod similarity;
 
 use phrasemark_classify::Outcome;
-use phrasemark_io::Result;
-use phrasemark_report::{Fit, Group, Key, Results, Run};
+use phrasemark_io::{Error, Result};
+use phrasemark_report::{Fit, Group, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 
 pub(crate) use self::held_out::HeldOut;
-use crate::table::{Change, Table};
+use crate::table::Table;
 use crate::{DataRef, Profile, Suite};
 
 /// The names of the systems that tasks add themselves.
@@ -39,9 +39,9 @@ pub(crate) trait Config {
         Ok(Vec::new())
     }
 
-    /// Reads the files that are not held out, and so are not read before training starts.
-    fn try_reading(&self, _suite: &Suite) -> Result<()> {
-        Ok(())
+    /// Reads its files, so that a fault in one shows before any long work.
+    fn try_reading(&self, suite: &Suite) -> Result<()> {
+        self.held_out(suite)?.iter().try_for_each(|set| set.add_to(&mut Default::default()))
     }
 
     /// Whether it scores this model of this group.
@@ -59,16 +59,30 @@ pub(crate) struct Job<'a> {
     pub profile: &'a Profile,
     /// A system's tables lie together.
     pub tables: Vec<Table>,
+    /// Whether the tables are anyone's files, with random vectors already among them.
+    pub compares: bool,
 }
 
 impl Job<'_> {
     /// The tables, and then random vectors for the first one's words.
     fn with_random_baseline(&self) -> Vec<Table> {
-        let random = |first: &Table| Table {
-            change: Some(Change::Randomised(1)),
-            ..Table::new("random", Some(1), first.file.clone())
-        };
-        self.tables.iter().cloned().chain(self.tables.first().map(random)).collect()
+        let random = self.tables.first().filter(|_| !self.compares).map(|first| first.random(Some(1)));
+        self.tables.iter().cloned().chain(random).collect()
+    }
+
+    /// Runs a task. If the vectors cover too little of it, it is left out, unless `only` asks for it.
+    pub fn attempt(&self, task: Task, config: &dyn Config, only: &[Task], results: &mut Results) -> Result<()> {
+        let before = results.clone();
+        match config.run(self, results) {
+            Err(Error::Unsuited { path, problem }) if only.is_empty() => {
+                let why = format!("{}: {problem}", DataRef(path).name());
+                log::warn!("{} is left out: {why}", task.name());
+                *results = before;
+                results.details.skipped.push((task, why));
+                Ok(())
+            }
+            outcome => outcome,
+        }
     }
 
     /// Where a table's rows on a dataset are exported to, if they are.

@@ -48,14 +48,15 @@ impl Config for Analogy {
             if done.output.iter().all(Option::is_none) && table.change.is_none() {
                 log::warn!("{}: {} has vectors for none of these questions", file.path.display(), table.system);
             }
-            self.record(table, &questions.iter().zip(done.output).collect::<Vec<_>>(), results);
+            self.record(table, job.compares, &questions.iter().zip(done.output).collect::<Vec<_>>(), results);
         }
         Ok(())
     }
 }
 
 impl Analogy {
-    fn record(&self, table: &Table, answers: &[(&Question, Option<bool>)], results: &mut Results) {
+    /// With `tallied`, the score on all questions keeps the counts that a verdict needs.
+    fn record(&self, table: &Table, tallied: bool, answers: &[(&Question, Option<bool>)], results: &mut Results) {
         let (run, key) = (table.run(None), |metric: &str| table.key(Task::Analogy, &self.name, metric));
         // Questions in all, those covered, and those answered rightly.
         let count = |category: Option<&String>| {
@@ -66,7 +67,11 @@ impl Analogy {
             })
         };
         let [all, covered, right] = count(None);
-        results.push(key("accuracy"), run, percent(right, all));
+        if tallied {
+            results.push_counts(key("accuracy"), run, &by_answer(answers.iter()));
+        } else {
+            results.push(key("accuracy"), run, percent(right, all));
+        }
         results.push(key("accuracy_covered"), run, percent(right, covered));
         results.push(key("coverage"), run, percent(covered, all));
         let mut categories = Vec::new();
@@ -77,14 +82,17 @@ impl Analogy {
                 results.push(key("accuracy_by_category").within(category), run, percent(right, all));
             }
         }
-        // Questions with one answer stand or fall together, so they count as one document.
-        let mut groups = BTreeMap::<_, [u64; 3]>::new();
-        for (question, answer) in
-            answers.iter().filter(|(question, _)| PHRASAL_CATEGORIES.contains(&&*question.category))
-        {
-            let [gold, found, correct] = groups.entry(&question.words[3]).or_default();
-            (*gold, *found, *correct) = (*gold + 1, *found + 1, *correct + u64::from(*answer == Some(true)));
-        }
-        results.push_counts(key("accuracy_phrasal"), run, &groups.into_values().collect::<Vec<_>>());
+        let phrasal = answers.iter().filter(|(question, _)| PHRASAL_CATEGORIES.contains(&&*question.category));
+        results.push_counts(key("accuracy_phrasal"), run, &by_answer(phrasal));
     }
+}
+
+/// Questions with one answer stand or fall together, so they count as one document.
+fn by_answer<'a>(answers: impl Iterator<Item = &'a (&'a Question, Option<bool>)>) -> Vec<[u64; 3]> {
+    let mut groups = BTreeMap::<_, [u64; 3]>::new();
+    for (question, answer) in answers {
+        let [gold, found, correct] = groups.entry(&question.words[3]).or_default();
+        (*gold, *found, *correct) = (*gold + 1, *found + 1, *correct + u64::from(*answer == Some(true)));
+    }
+    groups.into_values().collect()
 }

@@ -81,7 +81,7 @@ impl Config for Animacy {
                         table.system,
                         markables.len()
                     );
-                    return Err(Error::in_file(&corpus.path, problem));
+                    return Err(Error::unsuited(&corpus.path, problem));
                 }
             }
             for (size, animate) in [("animate", true), ("inanimate", false)] {

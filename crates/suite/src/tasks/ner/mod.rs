@@ -6,12 +6,12 @@ mod step;
 use std::collections::BTreeMap;
 
 use phrasemark_io::{Error, Result};
-use phrasemark_ner::{Dataset, NameList, Settings};
+use phrasemark_ner::{Columns, NameList, Settings};
 use phrasemark_report::{Curve, Key, Results, Run, Task, rounded};
 use serde::{Deserialize, Serialize};
 
 use self::breakdown::Scorer;
-use self::step::Tag;
+use self::step::{Sets, Tag};
 use super::{Config, HeldOut, Job, percent};
 use crate::{DataRef, Suite};
 
@@ -23,17 +23,29 @@ const DEV: &str = "dev";
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ner {
     pub train: DataRef,
-    dev: DataRef,
+    /// By default it is split off from `train`.
+    dev: Option<DataRef>,
     test: BTreeMap<String, DataRef>,
     /// Taggers for each system, spread evenly over its tables of vectors.
     pub seeds: u64,
     #[serde(default)]
     pub tagger: Settings,
+    /// Those of the user's own files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    columns: Option<Columns>,
 }
 
 impl Ner {
-    fn scored(&self) -> impl Iterator<Item = (&str, &DataRef)> {
-        [(DEV, &self.dev)].into_iter().chain(self.test.iter().map(|(name, data)| (name.as_str(), data)))
+    /// The names of the sets that are scored.
+    fn scored(&self) -> impl Iterator<Item = &str> {
+        [DEV].into_iter().chain(self.test.keys().map(String::as_str))
+    }
+
+    fn sets(&self, suite: &Suite) -> Result<Sets> {
+        let file = |data: &DataRef| {
+            Ok((suite.resolve(data)?, self.columns.clone().filter(|_| !data.is_listed()).unwrap_or_default()))
+        };
+        Ok(Sets { files: self.data().into_iter().map(file).collect::<Result<_>>()?, splits_dev: self.dev.is_none() })
     }
 }
 
@@ -49,26 +61,30 @@ impl Config for Ner {
     }
 
     fn data(&self) -> Vec<&DataRef> {
-        [&self.train].into_iter().chain(self.scored().map(|(_, data)| data)).collect()
+        [&self.train].into_iter().chain(&self.dev).chain(self.test.values()).collect()
     }
 
     fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        Ok(suite.resolve_all(self.data())?.into_iter().map(HeldOut::Entities).collect())
+        Ok(self.sets(suite)?.files.into_iter().map(|(file, columns)| HeldOut::Entities(file, columns)).collect())
     }
 
     fn run(&self, Job { suite, tables, .. }: &Job, results: &mut Results) -> Result<()> {
-        let train = suite.resolve(&self.train)?;
-        let scored = suite.resolve_all(self.scored().map(|(_, data)| data))?;
-        let training = Dataset::read(train.lines()?)?;
-        let sets = scored.iter().map(|file| Dataset::read(file.lines()?)).collect::<Result<Vec<_>>>()?;
+        let files = self.sets(suite)?;
+        let (training, sets) = files.read()?;
+        if files.splits_dev {
+            log::info!(
+                "{} sentences of {} are split off to pick each tagger's epoch",
+                sets[0].sentences.len(),
+                self.train.name()
+            );
+        }
         sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
 
         let (scorer, mut steps) = (Scorer::new(&training), Vec::new());
         for system in tables.chunk_by(|a, b| a.system == b.system) {
             steps.extend((0..self.seeds).map(|at| Tag {
                 table: system[at as usize * system.len() / self.seeds as usize].clone(),
-                train: train.clone(),
-                scored: scored.clone(),
+                sets: files.clone(),
                 settings: self.tagger.clone(),
                 seed: at + 1,
                 level: suite.level,
@@ -78,7 +94,7 @@ impl Config for Ner {
             let run = table.run(Some(*seed));
             let dev_f1 = done.output.epochs.iter().map(|epoch| rounded(epoch.dev_f1)).collect();
             results.details.curves.push(Curve { system: table.system.clone(), run, dev_f1 });
-            for (((name, _), set), tagged) in self.scored().zip(&sets).zip(&done.output.sets) {
+            for ((name, set), tagged) in self.scored().zip(&sets).zip(&done.output.sets) {
                 scorer.record(results, table.key(Task::Ner, name, "f1"), run, set, &tagged.spans);
                 let entity_tokens = set.entities().map(|(tokens, _)| tokens.len()).sum();
                 for (metric, share) in [
@@ -90,7 +106,7 @@ impl Config for Ner {
             }
         }
         let names = NameList::new(&training);
-        for ((name, _), set) in self.scored().zip(&sets) {
+        for (name, set) in self.scored().zip(&sets) {
             let spans: Vec<_> = set.sentences.iter().map(|sentence| names.tag(&sentence.tokens)).collect();
             scorer.record(results, Key::new(Task::Ner, name, "name-list", "f1"), Run::default(), set, &spans);
         }

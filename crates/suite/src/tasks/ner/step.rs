@@ -1,7 +1,9 @@
 //! Trains one tagger and tags with it.
 
-use phrasemark_io::{AtomicFile, Progress, Result};
-use phrasemark_ner::{Dataset, Epoch, Settings, Span, Tagger};
+use std::sync::Arc;
+
+use phrasemark_io::{AtomicFile, Checkpoint, Progress, Result};
+use phrasemark_ner::{Columns, Dataset, Epoch, Settings, Span, Training};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Lookup;
 use serde::{Deserialize, Serialize};
@@ -10,12 +12,30 @@ use crate::cache::Step;
 use crate::data::Artifact;
 use crate::table::Table;
 
+/// The training set, the development set unless it is to be split off, and the test sets.
+#[derive(Clone, Serialize)]
+pub(super) struct Sets {
+    pub files: Vec<(Artifact, Columns)>,
+    pub splits_dev: bool,
+}
+
+impl Sets {
+    /// The training set; and the development set, followed by the test sets.
+    pub fn read(&self) -> Result<(Dataset, Vec<Dataset>)> {
+        let read = |(file, columns): &(Artifact, Columns)| Dataset::read_columns(file.lines()?, columns);
+        let mut sets = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        if self.splits_dev {
+            let halves = sets.remove(0).split_dev()?;
+            sets.splice(..0, halves);
+        }
+        Ok((sets.remove(0), sets))
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct Tag {
     pub table: Table,
-    pub train: Artifact,
-    /// The development set, and then the test sets.
-    pub scored: Vec<Artifact>,
+    pub sets: Sets,
     pub settings: Settings,
     pub seed: u64,
     pub level: Level,
@@ -51,19 +71,19 @@ impl Step for Tag {
         format!("tagger {} on {}", self.seed, self.table.label())
     }
 
-    fn run(&self, _: &mut AtomicFile, progress: Progress) -> Result<Tagged> {
-        let (vectors, training) = (self.table.load()?, Dataset::read(self.train.lines()?)?);
-        let sets = self.scored.iter().map(|file| Dataset::read(file.lines()?)).collect::<Result<Vec<_>>>()?;
-        let lookup = Lookup::new(&vectors);
-        let tagger = Tagger::train(&lookup, [&training, &sets[0]], &self.settings, self.seed, self.level, progress)?;
+    fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Tagged> {
+        let (vectors, (training, sets)) = (Arc::new(self.table.load()?), self.sets.read()?);
+        let (lookup, checkpoint) = (Lookup::new(&vectors), Checkpoint::beside(file.path(), None));
+        let training = Training::new([&training, &sets[0]], &self.settings, self.seed, self.level);
+        let tagger = training.with_checkpoint(Some(&checkpoint)).run(vectors.clone(), progress)?;
         let tag = |set: &Dataset| {
             Ok(TaggedSet {
                 spans: tagger.tag(set.sentences.iter().map(|sentence| &sentence.tokens[..]))?,
-                known_tokens: set.tokens().filter_map(|token| lookup.row(token)).count(),
+                known_tokens: set.tokens().filter_map(|token| lookup.vector(token)).count(),
                 known_entity_tokens: set
                     .entities()
                     .flat_map(|(tokens, _)| tokens)
-                    .filter_map(|token| lookup.row(token))
+                    .filter_map(|token| lookup.vector(token))
                     .count(),
             })
         };

@@ -72,7 +72,8 @@ impl Config for PhraseSets {
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
         let mut sets = self.of_files(job.suite)?;
-        if self.links > 0 {
+        // A comparison reads no corpus.
+        if self.links > 0 && !job.compares {
             sets.push(("links", Source::Links(job.suite.encode(job.profile, Group::Sphrase)?.file, self.links)));
         }
         let (names, sets): (Vec<&str>, Vec<Source>) = sets.into_iter().unzip();

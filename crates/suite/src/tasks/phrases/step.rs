@@ -1,8 +1,8 @@
 //! Scores one table on each set of phrases.
 
-use phrasemark_corpus::{EncodedCorpus, tokenise};
+use phrasemark_corpus::{EncodedCorpus, read_phrases};
 use phrasemark_intrinsic::Phrases;
-use phrasemark_io::{AtomicFile, Error, Progress, Result};
+use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_ner::Dataset;
 use phrasemark_vectors::Lookup;
 use serde::{Deserialize, Serialize};
@@ -46,18 +46,7 @@ impl Source {
                     );
                 }
             }
-            Self::List(file) => {
-                let (mut lines, mut is_wordnet) = (file.lines()?, false);
-                while let Some(line) = lines.read()? {
-                    // WordNet's indexes open with the licence, in indented and numbered lines.
-                    is_wordnet |= line.number == 1 && line.text.starts_with("  1 ");
-                    let entry = line.text.split(if is_wordnet { ' ' } else { '\t' }).next().unwrap_or_default();
-                    phrases.push(tokenise(&entry.trim().trim_matches('"').replace('_', " ")));
-                }
-                if !phrases.iter().any(|words| Phrases::LENGTHS.contains(&words.len())) {
-                    return Err(Error::in_file(&file.path, "holds no phrase of 2 to 7 words; list one on each line"));
-                }
-            }
+            Self::List(file) => phrases = read_phrases(file.lines()?)?,
         }
         Ok(phrases.into_iter().collect())
     }

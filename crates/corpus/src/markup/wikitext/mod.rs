@@ -26,8 +26,8 @@ const BACK_MATTER: &[&str] = &[
     "works cited",
 ];
 
-/// Whether text that starts like this is wikitext, and not plain text with marked phrases.
-pub(crate) fn is_wikitext(head: &str) -> bool {
+/// How often text shows that it is wikitext, and not plain text with marked phrases.
+pub(crate) fn signs(head: &str) -> usize {
     let piped_or_prefixed = |link: &str| {
         let target = link.split([']', '\n']).next().unwrap_or_default();
         // Tokenised text has spaces around its bars and colons; links seldom do.
@@ -36,11 +36,10 @@ pub(crate) fn is_wikitext(head: &str) -> bool {
     };
     let is_heading =
         |line: &&str| line.starts_with("==") && line.trim_end().ends_with("==") && line.contains(char::is_alphanumeric);
-    let signs = ["{{", "'''", "<ref", "<U+"].iter().map(|markup| head.matches(markup).count()).sum::<usize>()
+    ["{{", "'''", "<ref", "<U+"].iter().map(|markup| head.matches(markup).count()).sum::<usize>()
         + head.split("[[").skip(1).filter(|link| piped_or_prefixed(link)).count()
-        + head.lines().filter(is_heading).count();
-    // Articles have a sign every few hundred bytes. A stray one must not turn a long text into markup.
-    signs * 8192 > head.len() || is_redirect(head)
+        + head.lines().filter(is_heading).count()
+        + if is_redirect(head) { head.len() } else { 0 }
 }
 
 fn is_redirect(source: &str) -> bool {

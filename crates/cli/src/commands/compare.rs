@@ -1,0 +1,80 @@
+//! `compare`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use phrasemark_io::{Error, Result, list_folder};
+use phrasemark_report::{Task, check_report_folder};
+use phrasemark_suite::{Profile, Suite, System};
+
+use super::change;
+use super::reproduce::publish;
+use super::sets::OwnSets;
+use crate::context::Context;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  phrasemark compare mine.vec glove.6B.zip/glove.6B.100d.txt --shared-vocab
+  phrasemark compare new=a1.bin,a2.bin,a3.bin old=b1.bin,b2.bin,b3.bin --only ner
+  phrasemark compare a.vec b.vec --only ner --ner-train train.conll --ner-test test.conll")]
+pub(crate) struct Compare {
+    /// A file of vectors; or the seeds of one system, as a folder or as FILE,FILE. NAME= before it names it.
+    /// The first is held against each of the others
+    #[arg(value_name = "VECTORS", required = true)]
+    systems: Vec<String>,
+    /// Run only these tasks [default: all that apply]
+    #[arg(long, value_name = "TASK", value_delimiter = ',')]
+    only: Vec<Task>,
+    /// Cut every file down to the words that all of them have
+    #[arg(long, alias = "shared-vocabulary")]
+    shared_vocab: bool,
+    /// Taggers to train for each system [default: 10]
+    #[arg(long, value_name = "N")]
+    seeds: Option<u64>,
+    /// Where the data and settings come from: sample, quick, standard or a TOML file
+    #[arg(long, default_value = "standard")]
+    profile: String,
+    /// Change a key of the profile
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Where the report goes
+    #[arg(long, value_name = "DIR", default_value = "runs/compare")]
+    out: PathBuf,
+    #[command(flatten)]
+    sets: OwnSets,
+}
+
+/// A path that exists is taken whole, whatever signs it holds.
+fn system(argument: &str) -> Result<System> {
+    let exists = |path: &str| Path::new(path).exists();
+    let (name, list) = argument
+        .split_once('=')
+        .filter(|_| !exists(argument))
+        .map_or((None, argument), |(name, list)| (Some(name.into()), list));
+    if !Path::new(list).is_dir() {
+        return Ok(System::new(
+            name,
+            if exists(list) { vec![list.into()] } else { list.split(',').map(PathBuf::from).collect() },
+        ));
+    }
+    let is_beside = |file: &PathBuf| {
+        file.extension().is_some_and(|end| ["phrases", "words", "checkpoint"].iter().any(|own| end == *own))
+    };
+    let files: Vec<PathBuf> = list_folder(Path::new(list))?.into_iter().filter(|file| !is_beside(file)).collect();
+    if files.is_empty() {
+        return Err(Error::in_file(list, "is a folder with no files of vectors; put one in it for each seed"));
+    }
+    Ok(System::new(name.or(Some(super::name_of(list).into())), files))
+}
+
+impl Compare {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (start, store) = (Instant::now(), context.store()?);
+        let changes: Vec<String> = self.sets.changes().chain(change("ner.seeds", self.seeds)).chain(self.set).collect();
+        let profile = Profile::load(&self.profile, &changes, &context.assets)?;
+        let systems = self.systems.iter().map(|argument| system(argument)).collect::<Result<Vec<_>>>()?;
+        check_report_folder(&self.out)?;
+        let suite = Suite::new(&store, context.options.simd, &context.terminal);
+        publish(&suite.compare(&profile, &self.only, &systems, self.shared_vocab)?, &self.out, &suite, start, context)
+    }
+}

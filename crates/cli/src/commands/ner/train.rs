@@ -1,0 +1,116 @@
+//! `ner train`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use phrasemark_io::{Checkpoint, Result};
+use phrasemark_ner::{Dataset, NameList, Score, Settings, Training};
+use phrasemark_suite::Observer;
+use phrasemark_vectors::{Lookup, Vectors};
+use serde_json::json;
+
+use crate::commands::output::{self, Resuming};
+use crate::commands::sets::ColumnFlags;
+use crate::context::Context;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  phrasemark ner train train.conll --vectors words.bin -o my.tagger
+  phrasemark ner train train.tsv --tag-column 3 --dev dev.tsv --test test.tsv --vectors words.bin -o my.tagger")]
+pub(crate) struct Train {
+    /// A CoNLL file with any entity types, in IOB1, IOB2, BIOES or BILOU
+    #[arg(required_unless_present = "named", conflicts_with = "named")]
+    file: Option<PathBuf>,
+    /// The same, as a flag
+    #[arg(long = "train", value_name = "FILE")]
+    named: Option<PathBuf>,
+    /// A CoNLL file that picks the best epoch [default: a tenth of the training file]
+    #[arg(long, value_name = "FILE")]
+    dev: Option<PathBuf>,
+    /// A CoNLL file to score once, at the end
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// Word vectors in any format that is read, or from `phrasemark train`; the tagger keeps a copy
+    #[arg(long, value_name = "FILE")]
+    vectors: PathBuf,
+    /// The file to write
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Passes over the training set
+    #[arg(long, value_name = "N", default_value_t = Settings::default().epochs)]
+    epochs: u32,
+    /// LSTM units in each direction
+    #[arg(long, value_name = "N", default_value_t = Settings::default().hidden)]
+    hidden: usize,
+    /// Sentences in a step; try fewer for a set of under a thousand
+    #[arg(long, value_name = "N", default_value_t = Settings::default().batch)]
+    batch: usize,
+    /// The share of inputs and states dropped in training
+    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().dropout)]
+    dropout: f64,
+    /// Adam's first learning rate
+    #[arg(long, alias = "lr", value_name = "RATE", default_value_t = Settings::default().learning_rate)]
+    learning_rate: f64,
+    /// All randomness follows from this
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    columns: ColumnFlags,
+    #[command(flatten)]
+    resuming: Resuming,
+}
+
+fn percent(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
+impl Train {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut settings = Settings::default();
+        (settings.epochs, settings.hidden, settings.batch) = (self.epochs, self.hidden, self.batch);
+        (settings.dropout, settings.learning_rate) = (self.dropout, self.learning_rate);
+        settings.check()?;
+        let path = self.file.or(self.named).unwrap_or_default();
+        let mut file =
+            output::create(&self.output, [&path, &self.vectors].into_iter().chain(&self.dev).chain(&self.test))?;
+        let read = |path: &PathBuf| Dataset::read_columns(context.lines(path)?, &self.columns.columns());
+        let [training, dev] = match &self.dev {
+            Some(dev) => [read(&path)?, read(dev)?],
+            None => read(&path)?.split_dev()?,
+        };
+        if self.dev.is_none() {
+            log::info!("{} sentences are split off to pick the best epoch", dev.sentences.len());
+        }
+        let test = self.test.as_ref().map(read).transpose()?;
+        [&dev].into_iter().chain(&test).for_each(|set| set.warn_of_new_kinds(&training));
+        let vectors = Vectors::read(&self.vectors)?;
+        let known = training.tokens().filter_map(|token| Lookup::new(&vectors).vector(token)).count();
+
+        let (checkpoint, start) = (self.resuming.checkpoint(&self.output), Instant::now());
+        let run = Training::new([&training, &dev], &settings, self.seed, context.options.simd)
+            .with_checkpoint(checkpoint.as_ref());
+        let tagger = run.run(vectors.into(), &*context.terminal.begin("train"))?;
+        let seconds = start.elapsed().as_secs_f64();
+        tagger.write(&mut file)?;
+        file.commit()?;
+        checkpoint.iter().for_each(Checkpoint::remove);
+
+        let mut fields = json!({
+            "sentences": training.sentences.len(),
+            "types": tagger.kinds(),
+            "scheme": tagger.scheme(),
+            "percent_with_vector": percent(100.0 * known as f64 / training.tokens().count() as f64),
+            "training_seconds": percent(seconds),
+        });
+        let names = NameList::new(&training);
+        for (name, set) in [("dev", &dev)].into_iter().chain(test.iter().map(|set| ("test", set))) {
+            let sentences = || set.sentences.iter().map(|sentence| &sentence.tokens[..]);
+            for (who, spans) in
+                [("", tagger.tag(sentences())?), ("_name_list", sentences().map(|tokens| names.tag(tokens)).collect())]
+            {
+                fields[format!("{name}{who}_f1")] = percent(Score::of(set, &spans).total().f1()).into();
+            }
+        }
+        context.print_fields(&fields)
+    }
+}

@@ -1,0 +1,136 @@
+//! The markups that a corpus may have: how each is recognised, cut and parsed.
+
+mod columns;
+mod html;
+mod json_lines;
+mod marked;
+mod newswire;
+mod wikitext;
+
+use std::path::Path;
+use std::str::FromStr;
+
+use phrasemark_io::{Error, Result, decode, unpacked_name};
+use pulldown_cmark::{Options, Parser};
+
+pub(crate) use self::html::recode;
+use crate::source::Piece;
+use crate::text::Text;
+
+/// The markup of a corpus's documents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Told from the first 64 KiB of each document.
+    #[default]
+    Auto,
+    /// A paragraph a line, with phrases written `[[like this]]`.
+    Text,
+    /// MediaWiki markup, loose or in an XML dump, whose links are the phrases.
+    Wikitext,
+    /// The SGML of the Gigaword corpus.
+    Gigaword,
+    /// Web pages, whose links are the phrases.
+    Html,
+    /// CommonMark, whose links are the phrases.
+    Markdown,
+    /// A JSON object on each line, with [`Text`](Self::Text) in one of its fields.
+    Jsonl,
+    /// A token on each line, whose entities are the phrases; or CoNLL-U.
+    Conll,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        serde_json::from_value(name.to_lowercase().into())
+            .map_err(|_| "the formats are auto, text, wikitext, html, markdown, jsonl, conll and gigaword".into())
+    }
+}
+
+impl Format {
+    /// Goes by content. The name settles only what content leaves open.
+    pub(crate) fn of(path: &Path, head: &[u8]) -> Result<Self> {
+        let head = &*decode(head);
+        let extension = unpacked_name(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let counts = |marks: &[&str]| marks.iter().map(|mark| head.matches(mark).count()).sum();
+        let signs = [
+            (Self::Html, counts(&["</p>", "</P>", "<a href", "<A HREF"])),
+            (Self::Markdown, markdown_signs(head)),
+            (Self::Wikitext, wikitext::signs(head)),
+        ];
+        let (likeliest, signs) = signs.into_iter().max_by_key(|(_, signs)| *signs).unwrap_or_default();
+        Ok(match &*extension {
+            _ if newswire::is_newswire(head) => Self::Gigaword,
+            _ if html::is_page(head) => Self::Html,
+            _ if json_lines::is_json(head, path)? => Self::Jsonl,
+            _ if columns::is_conll(head) => Self::Conll,
+            "md" | "markdown" => Self::Markdown,
+            "html" | "htm" | "xhtml" if head.contains('<') => Self::Html,
+            _ if head.starts_with("<?xml") => {
+                return Err(Error::in_file(
+                    path,
+                    "is XML but no MediaWiki dump; pass --format html to take the text between its tags",
+                ));
+            }
+            // Markup has a sign every few hundred bytes. A stray one must not turn a long text into it.
+            _ if signs * 8192 > head.len() => likeliest,
+            _ => Self::Text,
+        })
+    }
+
+    /// The bytes of a piece, and the marks after which one is best cut, the best first.
+    pub(crate) fn cutting(self) -> (usize, &'static [&'static [&'static str]]) {
+        const BLANK_LINE: &[&str] = &["\n\n", "\n\r\n"];
+        const LINE: &[&str] = &["\n", "\r"];
+        match self {
+            Self::Auto | Self::Text | Self::Jsonl => (1 << 19, &[LINE]),
+            Self::Conll => (1 << 19, &[BLANK_LINE, LINE]),
+            // MediaWiki's own limit on a page is 2 MiB, so no real page is cut.
+            Self::Wikitext | Self::Markdown => (4 << 20, &[BLANK_LINE, LINE]),
+            Self::Gigaword => (4 << 20, &[&["</DOC>"], LINE]),
+            Self::Html => (16 << 20, &[&["</html>", "</HTML>"], &["</p>", "</P>"], &[">"]]),
+        }
+    }
+
+    /// Whether a piece is one article, which is kept or dropped whole.
+    pub(crate) fn has_articles(self) -> bool {
+        matches!(self, Self::Wikitext | Self::Html | Self::Markdown)
+    }
+}
+
+fn markdown_signs(head: &str) -> usize {
+    // A link has no space before its target's end. Tokenised text has one after its bracket.
+    let is_link = |rest: &&str| rest.split([' ', '\n']).next().is_some_and(|target| target.contains(')'));
+    head.split("](").skip(1).filter(is_link).count() + head.matches("\n```").count() + head.matches("\n\n## ").count()
+}
+
+fn markdown(source: &str) -> Text {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_HEADING_ATTRIBUTES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+        | Options::ENABLE_WIKILINKS;
+    // Markdown may hold HTML, so both take one road.
+    let mut page = String::new();
+    pulldown_cmark::html::push_html(&mut page, Parser::new_ext(source, options));
+    html::parse(&page)
+}
+
+/// `field` names where JSON Lines have their text.
+pub(crate) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
+    Ok(match piece.format {
+        Format::Text | Format::Auto => marked::parse(&piece.text),
+        Format::Wikitext => wikitext::parse(&piece.text, &piece.hidden),
+        Format::Gigaword => newswire::parse(&piece.text),
+        Format::Html => html::parse(&piece.text),
+        Format::Markdown => markdown(&piece.text),
+        Format::Jsonl => json_lines::parse(piece, field)?,
+        Format::Conll => columns::parse(piece)?,
+    })
+}

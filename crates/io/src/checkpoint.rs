@@ -1,0 +1,110 @@
+//! A file in which a long run keeps its state, so that it can go on after a kill.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{AtomicFile, Error, Input, Kind, Result, StoredReader, StoredWriter};
+
+/// Unless a pace is given: at least this long between saves, and this many times as long as one takes.
+const PAUSE: Duration = Duration::from_secs(60);
+const WORK_A_SAVE: u32 = 50;
+
+/// Where and how often a run saves its state.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    path: PathBuf,
+    every: Option<Duration>,
+}
+
+impl Checkpoint {
+    /// The checkpoint of the run that makes `output`: its name with `.checkpoint` added.
+    ///
+    /// By default it is saved each minute, or less often if that would take over 2% of the time.
+    pub fn beside(output: &Path, every: Option<Duration>) -> Self {
+        Self { path: output.with_added_extension("checkpoint"), every }
+    }
+
+    /// Removes the file, once its run's output is safe or to start again.
+    pub fn remove(&self) {
+        let _ = std::fs::remove_file(&self.path);
+    }
+}
+
+/// One run's use of a [`Checkpoint`]. `T` is all that the run's result depends on.
+pub struct Keeper<T> {
+    checkpoint: Checkpoint,
+    kind: Kind,
+    identity: T,
+    last: Instant,
+    pause: Duration,
+}
+
+impl<T: Serialize + DeserializeOwned> Keeper<T> {
+    /// Starts the clock.
+    pub fn new(checkpoint: &Checkpoint, kind: Kind, identity: T) -> Self {
+        Self {
+            checkpoint: checkpoint.clone(),
+            kind,
+            identity,
+            last: Instant::now(),
+            pause: checkpoint.every.unwrap_or(PAUSE),
+        }
+    }
+
+    /// Gives the saved state to `read`, if there is one. That of any other run is refused.
+    pub fn resume<S>(&self, read: impl FnOnce(&mut StoredReader) -> Result<S>) -> Result<Option<S>> {
+        let path = &self.checkpoint.path;
+        // Another run that shares the file may remove it at any time, so it is opened only once.
+        let Ok(file) = std::fs::File::open(path) else { return Ok(None) };
+        let open = || StoredReader::new(Input::new(path, &file)?, self.kind);
+        if open()?
+            .verify()
+            .and_then(|()| crate::Context::context(std::io::Seek::rewind(&mut &file), "read it", path))
+            .is_err()
+        {
+            log::warn!("{}: this checkpoint is damaged, so the run starts again", path.display());
+            return Ok(None);
+        }
+        let mut stored = open()?;
+        // Reading it as `T` gives the settings that an older release lacked their defaults.
+        let [then, now] =
+            [&stored.json::<T>()?, &self.identity].map(|identity| serde_json::to_value(identity).unwrap_or_default());
+        if let Some(change) = first_change("", &then, &now) {
+            let problem = format!("is from another run: {change}; undo that to go on, or pass --restart to discard it");
+            return Err(Error::in_file(path, problem));
+        }
+        log::info!("going on from {}", path.display());
+        let state = read(&mut stored)?;
+        stored.finish().map(|()| Some(state))
+    }
+
+    /// Lets `write` save the state, if that is due. The last checkpoint stays until this one is whole.
+    pub fn offer(&mut self, write: impl FnOnce(&mut StoredWriter) -> Result<()>) -> Result<()> {
+        if self.last.elapsed() < self.pause {
+            return Ok(());
+        }
+        let (start, mut file) = (Instant::now(), AtomicFile::create(&self.checkpoint.path)?);
+        let mut out = StoredWriter::new(&mut file, self.kind)?;
+        out.json(&self.identity)?;
+        write(&mut out)?;
+        out.finish()?;
+        file.commit()?;
+        (self.last, self.pause) =
+            (Instant::now(), self.checkpoint.every.unwrap_or(PAUSE.max(WORK_A_SAVE * start.elapsed())));
+        Ok(())
+    }
+}
+
+fn first_change(name: &str, then: &Value, now: &Value) -> Option<String> {
+    match then {
+        _ if then == now => None,
+        Value::Object(fields) => fields.iter().find_map(|(name, then)| first_change(name, then, &now[name])),
+        // A digest means nothing to a reader.
+        Value::String(digest) if digest.len() == 64 => Some(format!("the {} changed", name.replace('_', " "))),
+        _ => Some(format!("{} was {then} and is now {now}", name.replace('_', "-"))),
+    }
+}
