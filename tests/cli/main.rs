@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod faults;
 mod interface;
 mod limits;
 mod own_labels;

@@ -23,6 +23,9 @@ pub(crate) struct Options {
     /// Show no progress; warnings and errors still show
     #[arg(long, short, global = true)]
     quiet: bool,
+    /// Also show where each epoch's time went
+    #[arg(long, short, global = true, conflicts_with = "quiet")]
+    verbose: bool,
     /// Threads to use; they never change a result [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -48,7 +51,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub fn new(assets: Assets, options: Options) -> Self {
-        Self { assets, terminal: Terminal::new(options.quiet), options }
+        Self { assets, terminal: Terminal::new(options.quiet, options.verbose), options }
     }
 
     pub fn pool(&self) -> Result<rayon::ThreadPool> {

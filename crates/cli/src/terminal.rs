@@ -24,9 +24,15 @@ pub(crate) struct Terminal {
 
 impl Terminal {
     /// Also starts showing the libraries' notes and warnings.
-    pub fn new(quiet: bool) -> Self {
+    pub fn new(quiet: bool, verbose: bool) -> Self {
         let _ = log::set_logger(&Logger);
-        log::set_max_level(if quiet { LevelFilter::Warn } else { LevelFilter::Info });
+        log::set_max_level(if quiet {
+            LevelFilter::Warn
+        } else if verbose {
+            LevelFilter::Debug
+        } else {
+            LevelFilter::Info
+        });
         Self { quiet }
     }
 }
@@ -47,6 +53,9 @@ impl Observer for Terminal {
             if total > 0 && bar.length().is_none() {
                 bar.set_style(style("{msg} [{wide_bar}] {percent:>3}%, {eta} left"));
                 bar.set_length(total);
+                // A run that goes on from a checkpoint did not do its first part just now.
+                bar.set_position(done);
+                bar.reset_eta();
             }
             bar.set_position(done);
         })

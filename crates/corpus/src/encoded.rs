@@ -3,10 +3,11 @@
 //! Format 1, little-endian: [`MAGIC`], the version as a `u32`, a `u32` [`Token`] for each token, a
 //! JSON [`Index`], and the index's offset as a `u64`.
 
+use rayon::prelude::*;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{PoisonError, RwLock};
 
 use phrasemark_io::{Context, Error, Result};
 
@@ -84,7 +85,7 @@ pub(crate) struct Index {
 pub struct EncodedCorpus {
     path: PathBuf,
     folder: PathBuf,
-    file: Mutex<File>,
+    file: RwLock<File>,
     index: Index,
 }
 
@@ -132,7 +133,7 @@ impl EncodedCorpus {
         if !whole || tokens == 0 {
             return Err(damaged(path));
         }
-        Ok(Self { path: path.into(), folder: Path::new(".").join(folder), file: Mutex::new(file), index })
+        Ok(Self { path: path.into(), folder: Path::new(".").join(folder), file: RwLock::new(file), index })
     }
 
     /// The name that messages use.
@@ -191,13 +192,34 @@ impl EncodedCorpus {
         chunk.checked_sub(1).map_or(0, |last| self.index.chunk_ends[last])
     }
 
+    /// A digest of the words, the tokens and the chunks: all that training depends on.
+    pub fn digest(&self) -> Result<String> {
+        let of_chunk = |tokens: &mut Vec<Token>, chunk| {
+            self.read_chunk(chunk, tokens).map(|()| blake3::hash(bytemuck::cast_slice(tokens)))
+        };
+        let chunks: Vec<blake3::Hash> =
+            (0..self.chunks()).into_par_iter().map_init(Vec::new, of_chunk).collect::<Result<_>>()?;
+        let mut hasher = blake3::Hasher::new();
+        chunks.iter().for_each(|chunk| _ = hasher.update(chunk.as_bytes()));
+        self.words().chunks(4096).for_each(|words| _ = hasher.update(words.join("\n").as_bytes()).update(b"\n"));
+        Ok(hasher.finalize().to_string())
+    }
+
     /// Replaces `tokens` with one chunk's.
     pub fn read_chunk(&self, chunk: usize, tokens: &mut Vec<Token>) -> Result<()> {
         let start = self.tokens_before(chunk);
         tokens.resize((self.index.chunk_ends[chunk] - start) as usize, Token(0));
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        read_at(&mut file, HEADER + 4 * start, bytemuck::cast_slice_mut(tokens)).context("read it", &self.path)?;
-        drop(file);
+        let (offset, bytes) = (HEADER + 4 * start, bytemuck::cast_slice_mut(tokens));
+        // Threads that took turns at one position in the file would queue there, from about 30 up.
+        #[cfg(unix)]
+        let read = std::os::unix::fs::FileExt::read_exact_at(
+            &*self.file.read().unwrap_or_else(PoisonError::into_inner),
+            bytes,
+            offset,
+        );
+        #[cfg(not(unix))]
+        let read = read_at(&mut self.file.write().unwrap_or_else(PoisonError::into_inner), offset, bytes);
+        read.context("read it", &self.path)?;
         if tokens.iter().map(|token| token.word().0).max().is_some_and(|id| id as usize >= self.words().len()) {
             return Err(damaged(&self.path));
         }

@@ -12,6 +12,8 @@ use crate::{Context, Result};
 
 const PREFIX: &str = ".phrasemark-";
 const SUFFIX: &str = ".partial";
+/// Bytes between two syncs. A process cannot exit during one, so none may take long.
+const SYNC_EVERY: usize = 64 << 20;
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -29,6 +31,7 @@ pub struct AtomicFile {
     path: PathBuf,
     file: BufWriter<File>,
     partial: Option<TempPath>,
+    unsynced: usize,
 }
 
 impl AtomicFile {
@@ -36,7 +39,7 @@ impl AtomicFile {
     pub fn create(path: &Path) -> Result<Self> {
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             let file = File::options().write(true).open(path).context("write it", path)?;
-            return Ok(Self { path: path.into(), file: BufWriter::new(file), partial: None });
+            return Ok(Self { path: path.into(), file: BufWriter::new(file), partial: None, unsynced: 0 });
         }
         // A link is written through, not replaced.
         let path =
@@ -52,7 +55,7 @@ impl AtomicFile {
         // The lock only tells `sweep_abandoned` that a writer lives; some file systems have none.
         let _ = file.try_lock();
         registry.push(partial.to_path_buf());
-        Ok(Self { path, file: BufWriter::with_capacity(1 << 18, file), partial: Some(partial) })
+        Ok(Self { path, file: BufWriter::with_capacity(1 << 18, file), partial: Some(partial), unsynced: 0 })
     }
 
     /// Where the file will be.
@@ -86,7 +89,11 @@ impl AtomicFile {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        if self.unsynced >= SYNC_EVERY && self.partial.is_some() {
+            self.file.get_ref().sync_data()?;
+            self.unsynced = 0;
+        }
+        self.file.write(&bytes[..bytes.len().min(SYNC_EVERY)]).inspect(|written| self.unsynced += written)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,5 +1,7 @@
 //! A file in which a long run keeps its state, so that it can go on after a kill.
 
+use crate::Context;
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -61,15 +63,14 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
         // Another run that shares the file may remove it at any time, so it is opened only once.
         let Ok(file) = std::fs::File::open(path) else { return Ok(None) };
         let open = || StoredReader::new(Input::new(path, &file)?, self.kind);
-        if open()?
-            .verify()
-            .and_then(|()| crate::Context::context(std::io::Seek::rewind(&mut &file), "read it", path))
-            .is_err()
-        {
+        let whole = open().and_then(StoredReader::verify);
+        (&file).rewind().context("read it", path)?;
+        // A newer format, or a file of some other kind, is not ours to replace.
+        let mut stored = open()?;
+        if whole.is_err() {
             log::warn!("{}: this checkpoint is damaged, so the run starts again", path.display());
             return Ok(None);
         }
-        let mut stored = open()?;
         // Reading it as `T` gives the settings that an older release lacked their defaults.
         let [then, now] =
             [&stored.json::<T>()?, &self.identity].map(|identity| serde_json::to_value(identity).unwrap_or_default());

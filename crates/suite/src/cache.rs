@@ -49,6 +49,11 @@ pub(crate) trait Step: Serialize + Sync {
         false
     }
 
+    /// Refuses a step that cannot succeed, before any of its batch is run.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
     fn label(&self) -> String;
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Self::Output>;
 }
@@ -94,6 +99,11 @@ impl Cache<'_> {
     pub fn run_all<S: Step>(&self, steps: &[S]) -> Result<Vec<Done<S::Output>>> {
         self.lock.get_or_init(|| lock_file(&self.folder).filter(|file| file.lock_shared().is_ok()));
         sweep_abandoned(&self.folder.join(S::KIND));
+        for step in steps {
+            if !self.path_of(step)?.exists() {
+                step.check()?;
+            }
+        }
         let run =
             |(at, step): (usize, &S)| self.run_one(step, &format!("[{}/{}] {}", at + 1, steps.len(), step.label()));
         if S::PARALLEL {
@@ -106,18 +116,24 @@ impl Cache<'_> {
         Ok(done.into_iter().map(|(_, done)| done).collect())
     }
 
-    fn run_one<S: Step>(&self, step: &S, label: &str) -> Result<Done<S::Output>> {
-        let start = Instant::now();
+    fn path_of<S: Step>(&self, step: &S) -> Result<PathBuf> {
         let key =
             blake3::hash(&to_json(&(phrasemark_io::SOURCE_DIGEST, include_str!("table.rs"), S::CODE, step))?).to_hex();
-        let path = self.folder.join(S::KIND).join(&key[..32]).with_extension("bin");
+        Ok(self.folder.join(S::KIND).join(&key[..32]).with_extension("bin"))
+    }
+
+    fn run_one<S: Step>(&self, step: &S, label: &str) -> Result<Done<S::Output>> {
+        let start = Instant::now();
+        let path = self.path_of(step)?;
         let record_path = path.with_extension("json");
-        let held = load(&record_path, &path).filter(|_| !step.exports());
+        // Another run may finish this step at any moment, so only a record that was there first can be damaged.
+        let was_done = record_path.exists() && !step.exports();
+        let held = load(&record_path, &path).filter(|_| was_done);
         let cached = held.is_some();
         let Record { file_digest, output } = match held {
             Some(record) => record,
             None => {
-                if record_path.exists() && !step.exports() {
+                if was_done {
                     log::warn!("{}: this cached step is damaged, so it is run again", record_path.display());
                 }
                 let mut file = AtomicFile::create(&path)?;

@@ -70,10 +70,7 @@ impl<'a> Suite<'a> {
         }
         self.prepare(profile)?;
         let mut results = self.start(profile, &profile.data(), |_| true)?;
-        let mut tables = Vec::new();
-        for group in plans.chunk_by(|a, b| a.group == b.group) {
-            tables.extend(self.train(profile, group, &mut results)?);
-        }
+        let mut tables = self.train(profile, &plans, &mut results)?;
         if let Some(damage @ Damage::ShuffledVectors) = damage {
             tables.iter_mut().for_each(|table| table.change = table.seed.map(Change::Shuffled));
             results.settings["damage"] = serde_json::json!(damage);

@@ -199,8 +199,8 @@ impl Suite<'_> {
         self.cache.run(Encode { text, held_out, format, text_field, phrase_lists, max_tokens, drop_repeats, spelling })
     }
 
-    /// Trains the tables of one group, in order.
-    pub(crate) fn train(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<Table>> {
+    /// The steps that train one group, and their tables, which so far name the corpus as their file.
+    fn prepare_group(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<(Table, Train)>> {
         let group = plans[0].group;
         let Done { output: stats, file: corpus } = self.encode(profile, group)?;
         let mut facts = facts(group, &stats);
@@ -220,22 +220,30 @@ impl Suite<'_> {
 
         results.details.corpora.push(facts);
 
-        let (mut tables, mut steps) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
         for plan in plans {
             let (text, lexicon) = joined.clone().filter(|_| plan.model == Model::Lexicon).unzip();
             let mut table = Table::new(plan.system, Some(plan.seed), text.unwrap_or(corpus.clone()));
             (table.window, table.lexicon) = ((group == Group::Grid).then_some(plan.settings.window), lexicon);
             let Plan { model, seed, .. } = *plan;
-            steps.push(Train {
+            let step = Train {
                 label: table.label(),
                 corpus: table.file.clone(),
                 model,
                 settings: plan.settings.clone(),
                 seed,
                 level: self.level,
-            });
-            tables.push(table);
+            };
+            steps.push((table, step));
         }
+        Ok(steps)
+    }
+
+    /// Trains the tables in order. All the text is read first, so that a table too large for memory shows then.
+    pub(crate) fn train(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<Table>> {
+        let groups = plans.chunk_by(|a, b| a.group == b.group).map(|group| self.prepare_group(profile, group, results));
+        let (mut tables, steps): (Vec<Table>, Vec<Train>) =
+            groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().unzip();
         for ((plan, table), Done { output: (summary, words), file }) in
             plans.iter().zip(&mut tables).zip(self.cache.run_all(&steps)?)
         {
@@ -243,7 +251,7 @@ impl Suite<'_> {
             let (system, window, losses) =
                 (plan.system.into(), table.window, summary.losses.into_iter().map(rounded).collect());
             results.details.training.push(Training {
-                group,
+                group: plan.group,
                 system,
                 window,
                 vector_seed: plan.seed,

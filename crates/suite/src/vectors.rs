@@ -1,9 +1,10 @@
 //! The steps from text to vectors.
 
 use phrasemark_corpus::{Collection, EncodedCorpus, Format, Lexicon, ReadOptions, Source, Spelling, Stats, encode};
+use phrasemark_io::Checkpoint;
 use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_simd::Level;
-use phrasemark_trainer::{Model, Settings, Summary, train};
+use phrasemark_trainer::{Model, Settings, Summary, Training};
 use serde::Serialize;
 
 use crate::cache::Step;
@@ -126,15 +127,19 @@ impl Step for Train {
         format!("train {}", self.label)
     }
 
+    fn check(&self) -> Result<()> {
+        // A system's seeds all take the same memory.
+        if self.seed > 1 {
+            return Ok(());
+        }
+        Training::new(&EncodedCorpus::open(&self.corpus.path)?, self.model, &self.settings, self.seed, self.level)
+            .check()
+    }
+
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Self::Output> {
-        let trained = train(
-            &EncodedCorpus::open(&self.corpus.path)?,
-            self.model,
-            &self.settings,
-            self.seed,
-            self.level,
-            progress,
-        )?;
+        let (corpus, checkpoint) = (EncodedCorpus::open(&self.corpus.path)?, Checkpoint::beside(file.path(), None));
+        let training = Training::new(&corpus, self.model, &self.settings, self.seed, self.level);
+        let trained = training.with_checkpoint(Some(&checkpoint)).run(progress)?;
         trained.vectors.write(file, phrasemark_vectors::Format::Binary)?;
         Ok((trained.summary, trained.vectors.len() as u64))
     }

@@ -5,6 +5,7 @@
 //! its place in the run, so the order in which threads take blocks cannot show in the result.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use phrasemark_io::Result;
 use phrasemark_simd::Level;
@@ -12,50 +13,71 @@ use rayon::prelude::*;
 
 use crate::pairs::{PairMaker, Scratch};
 use crate::random::{Sampler, Use, stream};
+use crate::resume::{Place, Saver};
 use crate::shards::{Blocks, Deal, Table};
 use crate::train::Job;
 use crate::update::{BATCH, Block, Loss};
-use crate::{Settings, Summary};
+use crate::{Settings, Summary, schedule};
 
-/// Chunks in an episode: about two million tokens.
-const EPISODE: usize = 64;
 /// The learning rate ends at this share of its start, as in word2vec.
 const LAST_RATE: f64 = 1e-4;
 
+/// Chunks in an episode: two million tokens at up to 32 shards. More shards get more, so that their
+/// blocks stay long and every thread has chunks to make pairs from.
+pub(crate) fn episode(shards: usize) -> usize {
+    (shards * shards / 16).clamp(64, 512)
+}
+
 /// Returns the targets' vectors, one after another.
-pub(crate) fn train(job: &Job, summary: &mut Summary) -> Result<Vec<f32>> {
+pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> {
     let Job { corpus, maker, counts, settings, seed, level, .. } = *job;
     // word2vec's distribution of negatives.
-    let weights: Vec<f64> = counts.iter().map(|&count| (count as f64).powf(0.75)).collect();
+    let weights: Vec<f64> = counts.par_iter().map(|&count| (count as f64).powf(0.75)).collect();
     let deal = |place: &[usize]| Deal::new(counts.len(), settings.shards, &mut stream(seed, Use::Deal, place));
     let (targets, contexts) = (Table::zeros(deal(&[]), settings.dim)?, Table::zeros(deal(&[0]), settings.dim)?);
     let mut run = Run { settings, seed, level, targets, contexts, samplers: Vec::new(), blocks: Vec::new() };
-    let mut start_value = job.start_values();
-    for word in 0..counts.len() as u32 {
-        run.targets.vector_mut(word)[..settings.dim].fill_with(&mut start_value);
+    let resumed = saver.resume(&mut run.tables())?;
+    if resumed.is_none() {
+        let mut start_value = job.start_values();
+        (0..counts.len() as u32)
+            .for_each(|word| run.targets.vector_mut(word)[..settings.dim].fill_with(&mut start_value));
     }
-    for epoch in 0..settings.epochs as usize {
+    let (mut place, shards): (Place, _) = (resumed.unwrap_or_default(), run.targets.deal.shards());
+    run.contexts.deal = deal(&[place.epoch]);
+    if shards == settings.shards && rayon::current_num_threads() > shards / 2 + 1 {
+        log::info!("{shards} shards keep few of these threads busy; give --shards twice their number, or more");
+    }
+    for epoch in place.epoch..settings.epochs as usize {
+        let (start, mut parallel, mut pairs, mut chains) = (Instant::now(), [0.0; 2], 0, 0);
         // A word's negatives come from its contexts' shards, so each epoch mixes those anew.
         run.contexts.deal_again(deal(&[epoch]));
         run.samplers = run.contexts.deal.samplers(&weights);
-        let mut loss = Loss::default();
-        for first in (0..corpus.chunks()).step_by(EPISODE) {
-            let end = corpus.chunks().min(first + EPISODE);
-            summary.pairs += run.make_blocks(maker, epoch, first..end)?;
-            let episode = run.update([epoch, first], job.share_done(epoch, first)..job.share_done(epoch, end));
-            job.report(epoch, end, episode.mean() / ((1 + settings.negative) as f64 * std::f64::consts::LN_2))?;
-            loss = loss.plus(episode);
+        let dealing = start.elapsed().as_secs_f64();
+        for first in (place.chunk..corpus.chunks()).step_by(episode(shards)) {
+            let (end, started) = (corpus.chunks().min(first + episode(shards)), Instant::now());
+            let made = run.make_blocks(maker, epoch, first..end)?;
+            let making = started.elapsed().as_secs_f64();
+            let (loss, chain) = run.update([epoch, first], job.share_done(epoch, first)..job.share_done(epoch, end));
+            parallel = [parallel[0] + making, parallel[1] + started.elapsed().as_secs_f64() - making];
+            job.report(epoch, end, loss.mean() / ((1 + settings.negative) as f64 * std::f64::consts::LN_2))?;
+            (place.chunk, place.loss, pairs, chains) = (end, place.loss.plus(loss), pairs + made, chains + chain);
+            place.summary.pairs += made;
+            saver.offer(&place, &run.tables())?;
         }
-        for table in [&mut run.targets, &mut run.contexts] {
-            table.shards_mut().into_iter().try_for_each(|shard| job.check_values(epoch, shard))?;
-        }
-        summary.losses.push(loss.mean());
+        run.tables().into_iter().try_for_each(|table| job.check_values(epoch, table))?;
+        place.end_epoch();
+        let ([making, updating], all, room) =
+            (parallel, start.elapsed().as_secs_f64(), pairs as f64 / chains.max(1) as f64);
+        log::debug!(
+            "epoch {}: {all:.3} s; dealing {dealing:.3} s, pairs {making:.3} s, updates {updating:.3} s; work for {room:.1} threads",
+            epoch + 1
+        );
     }
     // The contexts go first, so that the copy raises no peak in memory.
     let Run { mut targets, .. } = { run };
     let mut values = Vec::with_capacity(counts.len() * settings.dim);
     (0..counts.len() as u32).for_each(|word| values.extend_from_slice(&targets.vector_mut(word)[..settings.dim]));
-    Ok(values)
+    Ok((values, place.summary))
 }
 
 struct Run<'a> {
@@ -71,6 +93,10 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    fn tables(&mut self) -> [&mut [f32]; 2] {
+        [self.targets.values_mut(), self.contexts.values_mut()]
+    }
+
     /// Returns how many pairs there are.
     fn make_blocks(&mut self, maker: &dyn PairMaker, epoch: usize, chunks: Range<usize>) -> Result<u64> {
         self.blocks.resize_with(chunks.len(), Blocks::default);
@@ -84,27 +110,26 @@ impl Run<'_> {
     }
 
     /// Runs an episode's rounds, which take the run from `share.start` to `share.end` of its way.
-    fn update(&mut self, [epoch, episode]: [usize; 2], share: Range<f64>) -> Loss {
+    /// Also returns the pairs in the longest chain of blocks, which no number of threads can shorten.
+    fn update(&mut self, [epoch, episode]: [usize; 2], share: Range<f64>) -> (Loss, usize) {
         let Settings { dim, negative, .. } = *self.settings;
         let (shards, stride) = (self.targets.deal.shards(), self.targets.stride);
-        let (mut targets, mut contexts) = (self.targets.shards_mut(), self.contexts.shards_mut());
-        let mut loss = Loss::default();
-        for round in 0..shards {
+        let work = |round: usize, shard: usize, targets: &mut [f32], contexts: &mut [f32]| {
             let done = share.start + (share.end - share.start) * round as f64 / shards as f64;
             let rate = (self.settings.first_rate() * (1.0 - done).max(LAST_RATE)) as f32;
-            let tasks = targets.par_iter_mut().zip(&mut contexts).enumerate().with_max_len(1);
-            let losses = tasks.map(|(shard, (targets, contexts))| {
-                let context_shard = (shard + round) % shards;
-                let block = shard * shards + context_shard;
-                let pairs = self.blocks.iter().map(|chunk| chunk.block(block)).collect::<Vec<_>>().concat();
-                let rng = &mut stream(self.seed, Use::Negatives, &[epoch, episode, block]);
-                let draw = |_| self.samplers[context_shard].draw(rng);
-                let negatives: Vec<u32> = (0..pairs.len().div_ceil(BATCH) * negative).map(draw).collect();
-                self.level.run(Block { targets, contexts, dim, stride, pairs: &pairs, negatives: &negatives, rate })
-            });
-            loss = losses.collect::<Vec<_>>().into_iter().fold(loss, Loss::plus);
-            contexts.rotate_left(1);
-        }
-        loss
+
+            let context_shard = (shard + round) % shards;
+            let block = shard * shards + context_shard;
+            let pairs = self.blocks.iter().map(|chunk| chunk.block(block)).collect::<Vec<_>>().concat();
+            let rng = &mut stream(self.seed, Use::Negatives, &[epoch, episode, block]);
+            let draw = |_| self.samplers[context_shard].draw(rng);
+            let negatives: Vec<u32> = (0..pairs.len().div_ceil(BATCH) * negative).map(draw).collect();
+            (
+                self.level.run(Block { targets, contexts, dim, stride, pairs: &pairs, negatives: &negatives, rate }),
+                pairs.len(),
+            )
+        };
+        let (losses, chain) = schedule::run(self.targets.shards_mut(), self.contexts.shards_mut(), &work);
+        (losses.into_iter().fold(Loss::default(), Loss::plus), chain)
     }
 }

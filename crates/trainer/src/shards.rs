@@ -22,8 +22,12 @@ pub(crate) struct Deal {
 }
 
 impl Deal {
+    pub fn shards_for(words: usize, most: usize) -> usize {
+        1 << (words / MIN_SHARD).clamp(1, most).ilog2()
+    }
+
     pub fn new(words: usize, most_shards: usize, rng: &mut Rng) -> Self {
-        let bits = (words / MIN_SHARD).clamp(1, most_shards).ilog2();
+        let bits = Self::shards_for(words, most_shards).ilog2();
         Self { bits, turns: (0..words.div_ceil(1 << bits)).map(|_| below(rng, 1 << bits) as u8).collect() }
     }
 
@@ -78,6 +82,10 @@ impl Table {
         Ok(Self { memory, deal, stride })
     }
 
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.memory)
+    }
+
     pub fn shards_mut(&mut self) -> Vec<&mut [f32]> {
         bytemuck::cast_slice_mut(&mut self.memory).chunks_mut(self.stride * self.deal.turns.len()).collect()
     }
@@ -90,19 +98,27 @@ impl Table {
 
     /// Moves every row to where `deal` wants it.
     pub fn deal_again(&mut self, deal: Deal) {
+        const BAND: usize = 16;
         let (stride, shards) = (self.stride, deal.shards());
         let old = std::mem::replace(&mut self.deal, deal);
         let moves: Vec<usize> =
             self.deal.turns.iter().zip(&old.turns).map(|(new, old)| new.wrapping_sub(*old).into()).collect();
-        let (mut tables, mut held) = (self.shards_mut(), vec![0.0; shards * stride]);
-        for (row, by) in moves.into_iter().enumerate() {
-            for (shard, table) in tables.iter().enumerate() {
-                held[(shard + by) % shards * stride..][..stride].copy_from_slice(&table[row * stride..][..stride]);
-            }
-            for (table, values) in tables.iter_mut().zip(held.chunks(stride)) {
-                table[row * stride..][..stride].copy_from_slice(values);
-            }
+        // Words move only within their row, so each task takes the same band of rows from every shard.
+        let mut bands: Vec<Vec<&mut [f32]>> = moves.chunks(BAND).map(|_| Vec::new()).collect();
+        for table in self.shards_mut() {
+            bands.iter_mut().zip(table.chunks_mut(BAND * stride)).for_each(|(band, part)| band.push(part));
         }
+        bands.into_par_iter().zip(moves.par_chunks(BAND)).for_each(|(mut tables, moves)| {
+            let mut held = vec![0.0; shards * stride];
+            for (row, by) in moves.iter().enumerate() {
+                for (shard, table) in tables.iter().enumerate() {
+                    held[(shard + by) % shards * stride..][..stride].copy_from_slice(&table[row * stride..][..stride]);
+                }
+                for (table, values) in tables.iter_mut().zip(held.chunks(stride)) {
+                    table[row * stride..][..stride].copy_from_slice(values);
+                }
+            }
+        });
     }
 }
 

@@ -28,7 +28,7 @@ fn contexts_of(target: &str, text: &str, model: Model, window: usize, seed: u64)
 }
 
 pub fn run(corpus: &EncodedCorpus, model: Model, settings: &Settings, seed: u64) -> Result<Trained> {
-    train(corpus, model, settings, seed, Level::best(), &|_, _| ())
+    Training::new(corpus, model, settings, seed, Level::best()).run(&|_, _| ())
 }
 
 /// Paragraphs that each keep to the even or the odd words.
@@ -156,6 +156,58 @@ fn the_bytes_follow_the_seed_and_not_the_threads() {
 }
 
 #[test]
+fn a_run_that_is_stopped_anywhere_ends_with_the_same_bytes() {
+    let (long, short) = (two_topics(2_200_000, 3000, true), two_topics(70_000, 200, false));
+    for (corpus, model, objective) in [
+        (&long, Model::SphraseR, Objective::NegativeSampling),
+        (&short, Model::Skipb, Objective::NegativeSampling),
+        (&short, Model::Word2vec, Objective::SampledSoftmax),
+    ] {
+        let settings = Settings { dim: 8, window: 1, epochs: 4, objective, batch: 700, ..Default::default() };
+        let (unbroken, folder) = (run(corpus, model, &settings, 1).unwrap(), tempfile::tempdir().unwrap());
+        let checkpoint = phrasemark_io::Checkpoint::beside(&folder.path().join("v"), Some(Default::default()));
+        let training = |corpus, settings| {
+            Training::new(corpus, model, settings, 1, Level::best()).with_checkpoint(Some(&checkpoint))
+        };
+        // Each try is stopped at its second report, and so gets one step further than the last.
+        let stopped = || {
+            let first = std::sync::OnceLock::new();
+            let stop = |_, _| first.set(()).unwrap_or_else(|()| std::panic::resume_unwind(Box::new(())));
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| training(corpus, &settings).run(&stop).unwrap()))
+                .ok()
+        };
+        let (tries, resumed) = (1..20).find_map(|tries| Some((tries, stopped()?))).unwrap();
+        assert!(tries >= 4 && resumed.vectors == unbroken.vectors && resumed.summary == unbroken.summary, "{model}");
+        let (other, longer) = (two_topics(70_010, 200, false), Settings { epochs: 5, ..settings.clone() });
+        let refusal = |training: Training| training.run(&|_, _| ()).unwrap_err().to_string();
+        assert!(refusal(training(&other, &settings)).contains("the corpus changed"));
+        assert!(refusal(training(corpus, &longer)).contains("epochs was 4 and is now 5"));
+    }
+}
+
+#[test]
+fn the_schedule_gives_every_shard_its_rounds_in_order() {
+    let (mut targets, mut contexts) = ([[0.0]; 8], std::array::from_fn::<_, 8, _>(|shard| [0.0, shard as f32]));
+    let work = |round: usize, shard: usize, targets: &mut [f32], contexts: &mut [f32]| {
+        assert_eq!([targets[0], contexts[0], contexts[1]], [round, round, (shard + round) % 8].map(|n| n as f32));
+        (targets[0], contexts[0]) = (targets[0] + 1.0, contexts[0] + 1.0);
+        (8 * round + shard, if shard == 3 { 5 } else { 1 })
+    };
+    let (done, chain) = schedule::run(
+        targets.iter_mut().map(|shard| &mut shard[..]).collect(),
+        contexts.iter_mut().map(|shard| &mut shard[..]).collect(),
+        &work,
+    );
+    assert!(done.into_iter().eq(0..64) && chain == 40);
+}
+
+#[test]
+fn counts_past_32_bits_thin_and_sample_as_their_shares_do() {
+    let chances = |scale: u64| pairs::Thinning::new(&[600_000 * scale, 300_000 * scale, 100_000 * scale], 0.01).chances;
+    assert!(chances(1).len() == 4 && chances(1) == chances(1 << 20));
+}
+
+#[test]
 fn with_no_phrases_every_model_is_word2vec() {
     let settings = Settings { dim: 8, epochs: 1, sample: 1e-3, ..Default::default() };
     for phrases in [false, true] {
@@ -172,7 +224,8 @@ fn words_of_one_topic_come_together_at_every_level() {
     let corpus = two_topics(100_000, 1200, false);
     let settings = Settings { dim: 20, sample: 0.0, ..Default::default() };
     for level in Level::available() {
-        let Trained { vectors, summary } = train(&corpus, Model::Word2vec, &settings, 1, level, &|_, _| ()).unwrap();
+        let Trained { vectors, summary } =
+            Training::new(&corpus, Model::Word2vec, &settings, 1, level).run(&|_, _| ()).unwrap();
         let unit = |word: usize| vectors.unit_vector(vectors.row(&format!("w{word}")).unwrap());
         let cosine = |a, b| unit(a).iter().zip(unit(b)).map(|(x, y)| x * y).sum::<f32>();
         assert!((0..1000).all(|word| cosine(word, word + 2) > cosine(word, word + 1) + 0.3), "{level}");

@@ -1,7 +1,7 @@
 //! What every training shares: the checks before and after, and the choice of pairs and objective.
 
 use phrasemark_corpus::EncodedCorpus;
-use phrasemark_io::{Error, Progress, Result, thousands};
+use phrasemark_io::{Checkpoint, Error, Progress, Result, thousands};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::RngExt;
@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::pairs::{self, PairMaker};
 use crate::random::{Use, stream};
+use crate::resume::Saver;
 use crate::{Model, Objective, Settings, blocks, softmax};
 
 /// What training did.
@@ -31,40 +32,58 @@ pub struct Trained {
     pub summary: Summary,
 }
 
-/// Trains a model. Progress is in tokens, over all epochs.
-pub fn train(
-    corpus: &EncodedCorpus,
-    model: Model,
-    settings: &Settings,
-    seed: u64,
-    level: Level,
-    progress: Progress,
-) -> Result<Trained> {
-    settings.check()?;
-    if corpus.vocabulary_size(settings.min_count) == 0 {
-        let (tokens, highest, least) = (thousands(corpus.tokens()), corpus.counts()[0], settings.min_count);
-        let problem = format!(
-            "{tokens} tokens read, but the highest count, {highest}, is under the minimum count of {least}; lower --min-count or give more text"
-        );
-        return Err(Error::in_file(corpus.path(), problem));
+/// A model's training, before it is run.
+#[derive(Clone, Copy)]
+pub struct Training<'a> {
+    pub(crate) corpus: &'a EncodedCorpus,
+    pub(crate) model: Model,
+    pub(crate) settings: &'a Settings,
+    pub(crate) seed: u64,
+    pub(crate) level: Level,
+    pub(crate) checkpoint: Option<&'a Checkpoint>,
+}
+
+impl<'a> Training<'a> {
+    /// These five settle every byte of the result.
+    pub fn new(corpus: &'a EncodedCorpus, model: Model, settings: &'a Settings, seed: u64, level: Level) -> Self {
+        Self { corpus, model, settings, seed, level, checkpoint: None }
     }
-    if model.uses_marked_phrases() && corpus.stats().phrases == 0 {
-        log::warn!(
-            "the corpus marks no phrases, so SPhrase is the same as word2vec on it; mark them as [[New York]], or list them with --phrases"
-        );
+
+    /// Saves its state there as it goes, and starts from any that is there already.
+    pub fn with_checkpoint(self, checkpoint: Option<&'a Checkpoint>) -> Self {
+        Self { checkpoint, ..self }
     }
-    let (vocabulary, maker) = pairs::for_model(corpus, model, settings, seed, true)?;
-    let job = Job { corpus, maker: &*maker, counts: &vocabulary.counts, settings, seed, level, progress };
-    let mut summary = Summary::default();
-    let values = match settings.objective {
-        Objective::NegativeSampling => blocks::train(&job, &mut summary)?,
-        Objective::SampledSoftmax => softmax::train(&job, &mut summary)?,
-    };
-    if summary.pairs == 0 {
-        let problem = "no word has a context left to train on; give longer paragraphs or more text, or pass --sample 0";
-        return Err(Error::in_file(corpus.path(), problem));
+
+    /// Progress is in tokens, over all epochs.
+    pub fn run(&self, progress: Progress) -> Result<Trained> {
+        let Self { corpus, model, settings, seed, level, .. } = *self;
+        self.check()?;
+        if corpus.vocabulary_size(settings.min_count) == 0 {
+            let (tokens, highest, least) = (thousands(corpus.tokens()), corpus.counts()[0], settings.min_count);
+            let problem = format!(
+                "{tokens} tokens read, but the highest count, {highest}, is under the minimum count of {least}; lower --min-count or give more text"
+            );
+            return Err(Error::in_file(corpus.path(), problem));
+        }
+        if model.uses_marked_phrases() && corpus.stats().phrases == 0 {
+            log::warn!(
+                "the corpus marks no phrases, so SPhrase is the same as word2vec on it; mark them as [[New York]], or list them with --phrases"
+            );
+        }
+        let (vocabulary, maker) = pairs::for_model(corpus, model, settings, seed, true)?;
+        self.check_rows(vocabulary.counts.len())?;
+        let job = Job { corpus, maker: &*maker, counts: &vocabulary.counts, settings, seed, level, progress };
+        let (values, summary) = match settings.objective {
+            Objective::NegativeSampling => blocks::train(&job, Saver::new(self)?)?,
+            Objective::SampledSoftmax => softmax::train(&job, Saver::new(self)?)?,
+        };
+        if summary.pairs == 0 {
+            let problem =
+                "no word has a context left to train on; give longer paragraphs or more text, or pass --sample 0";
+            return Err(Error::in_file(corpus.path(), problem));
+        }
+        Ok(Trained { vectors: Vectors::new(vocabulary.names, settings.dim, values)?, summary })
     }
-    Ok(Trained { vectors: Vectors::new(vocabulary.names, settings.dim, values)?, summary })
 }
 
 /// All that an objective needs.

@@ -19,7 +19,7 @@ const SCORES: usize = 1 + PASS;
 const LOSS_EVERY: usize = 64;
 
 /// A sum of pairs' losses.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Loss {
     pub sum: f64,
     pub pairs: u64,

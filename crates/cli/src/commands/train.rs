@@ -1,12 +1,14 @@
 //! `train`.
 
+use super::output::Resuming;
+use phrasemark_io::Checkpoint;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use phrasemark_corpus::Lexicon;
 use phrasemark_io::{AtomicFile, Result};
 use phrasemark_suite::Observer;
-use phrasemark_trainer::{Model, Objective, Settings, train};
+use phrasemark_trainer::{Model, Objective, Settings, Training};
 use phrasemark_vectors::Format;
 use serde_json::json;
 
@@ -72,6 +74,8 @@ pub(crate) struct Train {
     count_memory: Option<usize>,
     #[command(flatten)]
     text: Text,
+    #[command(flatten)]
+    resuming: Resuming,
 }
 
 impl Train {
@@ -100,14 +104,9 @@ impl Train {
         format.check_output(&self.output)?;
         let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&file.scratch_folder(), context)?, context)?;
         let start = Instant::now();
-        let trained = train(
-            &corpus,
-            self.choice.model,
-            &settings,
-            self.seed,
-            context.options.simd,
-            &*context.terminal.begin("train"),
-        )?;
+        let checkpoint = self.resuming.checkpoint(&self.output);
+        let training = Training::new(&corpus, self.choice.model, &settings, self.seed, context.options.simd);
+        let trained = training.with_checkpoint(checkpoint.as_ref()).run(&*context.terminal.begin("train"))?;
         let seconds = start.elapsed().as_secs_f64();
         trained.vectors.write(&mut file, format)?;
         let beside = Lexicon::path_beside(&self.output);
@@ -122,6 +121,7 @@ impl Train {
             );
         }
         file.commit()?;
+        checkpoint.iter().for_each(Checkpoint::remove);
         context.print_fields(&json!({
             "words": trained.vectors.len(),
             "dim": trained.vectors.dim(),

@@ -102,6 +102,16 @@ impl<'a> Training<'a> {
         }
     }
 
+    fn check_memory(&self, inputs: usize) -> Result<()> {
+        let mut lengths: Vec<usize> = self.sets[0].sentences.iter().map(|sentence| sentence.tokens.len()).collect();
+        lengths.sort_unstable_by(|a, b| b.cmp(a));
+        let (hidden, tokens) = (self.settings.hidden, lengths.iter().take(self.settings.batch).sum::<usize>());
+        // Six copies of the weights, and what the longest batch keeps for its backward pass.
+        let floats =
+            6 * 8 * hidden * (inputs + hidden) + tokens * (24 * hidden + 3 * inputs + 24 * self.sets[0].kinds().len());
+        phrasemark_io::check_memory("training the tagger", 4 * floats as u64, "lower --batch or --hidden")
+    }
+
     /// Progress is in steps.
     pub fn run(&self, vectors: Arc<Vectors>, progress: Progress) -> Result<Tagger> {
         let Self { sets: [training, dev], settings, .. } = *self;
@@ -109,6 +119,7 @@ impl<'a> Training<'a> {
         let [words, dev_words] =
             self.sets.map(|set| Vec::from_iter(set.sentences.iter().map(|sentence| find(&vectors, &sentence.tokens))));
         check_data(training, dev, &words)?;
+        self.check_memory(vectors.dim())?;
         let kinds = training.kinds().into_keys().map(String::from).collect();
         let facts = Facts { settings: settings.clone(), kinds, scheme: training.scheme, epochs: Vec::new() };
         let mut state =

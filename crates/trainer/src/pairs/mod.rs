@@ -15,7 +15,7 @@ use crate::random::Rng;
 use crate::{Model, Settings};
 
 /// A target and a context: as word ids when made, and as rows of their shards once sorted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Pair {
     pub target: u32,
     pub context: u32,
@@ -64,16 +64,16 @@ pub(crate) fn for_model<'a>(
 }
 
 /// word2vec's subsampling: an id with share f of the counts is kept with chance (√(f/t) + 1) · t/f.
-struct Thinning {
+pub(crate) struct Thinning {
     /// Out of 2³². The last entry is certain, and stands for all the rarer ids.
-    chances: Vec<u32>,
+    pub chances: Vec<u32>,
 }
 
 impl Thinning {
     /// As a count. At the default `sample`, this matters only under 100,000 tokens.
     const LEAST_THRESHOLD: f64 = 10.0;
 
-    fn new(counts: &[u64], sample: f64) -> Self {
+    pub fn new(counts: &[u64], sample: f64) -> Self {
         // In a tiny corpus every word has a large share, and the rule alone would leave no pair.
         let threshold = (sample * counts.iter().sum::<u64>() as f64).max(Self::LEAST_THRESHOLD);
         let chances = counts.iter().map(|&count| ((count as f64 / threshold).sqrt() + 1.0) * threshold / count as f64);

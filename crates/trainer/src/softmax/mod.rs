@@ -4,6 +4,7 @@
 
 mod gradient;
 
+use crate::resume::{Place, Saver};
 use phrasemark_io::Result;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -20,7 +21,7 @@ const DECAY: f64 = 0.9;
 const BETAS: (f32, f32) = (0.9, 0.999);
 
 /// Returns the targets' vectors, one after another.
-pub(crate) fn train(job: &Job, summary: &mut Summary) -> Result<Vec<f32>> {
+pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> {
     let Job { corpus, settings, .. } = *job;
     let (words, width) = (job.counts.len(), settings.dim + 1);
     let mut start_value = job.start_values();
@@ -31,14 +32,15 @@ pub(crate) fn train(job: &Job, summary: &mut Summary) -> Result<Vec<f32>> {
         gradient: zeros(),
         means: zeros(),
         squares: zeros(),
-        steps: 0,
     };
-    let (mut scratch, mut waiting, rng) =
-        (Scratch::default(), Vec::<Pair>::new(), &mut stream(job.seed, Use::Negatives, &[]));
+    // Beyond its place, a run has its generator, the pairs that fill no batch yet, and Adam's steps.
+    let rest = (stream(job.seed, Use::Negatives, &[]), Vec::<Pair>::new(), 0);
+    let start = Place { epoch: 0, chunk: 0, loss: Loss::default(), summary: Summary::default(), rest };
+    let (mut place, mut scratch) = (saver.resume(&mut adam.tables())?.unwrap_or(start), Scratch::default());
     let candidates = settings.candidates.min(words.div_ceil(2));
-    for epoch in 0..settings.epochs as usize {
-        let mut loss = Loss::default();
-        for chunk in 0..corpus.chunks() {
+    for epoch in place.epoch..settings.epochs as usize {
+        for chunk in place.chunk..corpus.chunks() {
+            let (rng, waiting, steps) = &mut place.rest;
             job.maker.make(epoch, chunk, &mut scratch)?;
             waiting.append(&mut scratch.pairs);
             let ready = if chunk + 1 == corpus.chunks() {
@@ -50,18 +52,20 @@ pub(crate) fn train(job: &Job, summary: &mut Summary) -> Result<Vec<f32>> {
             for batch in waiting[..ready].chunks_mut(settings.batch) {
                 let sum =
                     add_gradient(&adam.weights, batch, &draw(words, candidates, rng), &mut adam.gradient, job.level);
-                adam.step((settings.first_rate() * DECAY.powi(epoch as i32)) as f32, batch.len());
+                *steps = i32::saturating_add(*steps, 1);
+                adam.step(*steps, (settings.first_rate() * DECAY.powi(epoch as i32)) as f32, batch.len());
                 latest = latest.plus(Loss { sum, pairs: batch.len() as u64 });
             }
             waiting.drain(..ready);
             job.report(epoch, chunk + 1, latest.mean() / (words as f64 + 1.0).ln())?;
-            loss = loss.plus(latest);
+            (place.chunk, place.loss) = (chunk + 1, place.loss.plus(latest));
+            saver.offer(&place, &adam.tables())?;
         }
         job.check_values(epoch, &adam.weights.targets)?;
-        summary.pairs += loss.pairs;
-        summary.losses.push(loss.mean());
+        place.summary.pairs += place.loss.pairs;
+        place.end_epoch();
     }
-    Ok(adam.weights.targets.chunks(width).flat_map(|row| &row[..settings.dim]).copied().collect())
+    Ok((adam.weights.targets.chunks(width).flat_map(|row| &row[..settings.dim]).copied().collect(), place.summary))
 }
 
 /// Draws distinct words from the log-uniform distribution over ranks, as TensorFlow's sampler does.
@@ -83,15 +87,22 @@ struct Adam {
     gradient: Weights,
     means: Weights,
     squares: Weights,
-    steps: i32,
 }
 
 impl Adam {
+    /// The gradient is zero between steps.
+    fn tables(&mut self) -> Vec<&mut [f32]> {
+        [&mut self.weights, &mut self.means, &mut self.squares]
+            .into_iter()
+            .flat_map(|both| [&mut both.targets[..], &mut both.contexts])
+            .collect()
+    }
+
     /// Takes a step along the mean of `pairs` gradients, and clears their sum.
-    fn step(&mut self, rate: f32, pairs: usize) {
+    fn step(&mut self, steps: i32, rate: f32, pairs: usize) {
         const TASK: usize = 1 << 14;
-        self.steps = self.steps.saturating_add(1);
-        let (rate, correction) = (rate / (1.0 - BETAS.0.powi(self.steps)), (1.0 - BETAS.1.powi(self.steps)).recip());
+
+        let (rate, correction) = (rate / (1.0 - BETAS.0.powi(steps)), (1.0 - BETAS.1.powi(steps)).recip());
         let Self { weights, gradient, means, squares, .. } = self;
         let targets = [&mut weights.targets, &mut gradient.targets, &mut means.targets, &mut squares.targets];
         let contexts = [&mut weights.contexts, &mut gradient.contexts, &mut means.contexts, &mut squares.contexts];

@@ -1,0 +1,42 @@
+//! How much memory a training takes, beyond its open corpus.
+
+use phrasemark_io::{Result, check_memory, thousands};
+
+use crate::shards::Deal;
+use crate::{Model, Objective, Training, blocks};
+
+impl Training<'_> {
+    /// Refuses settings that make no sense, or that cannot fit in memory. [`run`](Self::run) does so too.
+    pub fn check(&self) -> Result<()> {
+        let Self { corpus, settings, model, .. } = *self;
+        settings.check()?;
+        // Skip-bigrams are not counted yet, so this takes fewer than any real text has.
+        let skip_bigrams = if model == Model::Skipb { corpus.tokens() / (20 * settings.min_count) } else { 0 };
+        self.check_rows(
+            corpus.vocabulary_size(settings.min_count) + settings.max_skip_bigrams.min(skip_bigrams as usize),
+        )?;
+        let keys = (settings.count_memory as u64 * (1 << 20)).min(8 * corpus.tokens() * (settings.skip as u64 - 1));
+        check_memory("counting skip-bigrams", if model == Model::Skipb { keys } else { 0 }, "lower --count-memory")
+    }
+
+    pub(crate) fn check_rows(&self, rows: usize) -> Result<()> {
+        let Self { corpus, settings, model, .. } = *self;
+        let floats = match settings.objective {
+            Objective::NegativeSampling => {
+                let chunks = blocks::episode(Deal::shards_for(rows, settings.shards)).min(corpus.chunks());
+                // Subsampling leaves about half of the tokens, and a pair is as large as two numbers.
+                let pairs = corpus.tokens_before(chunks) as usize * (settings.window + 1)
+                    / if settings.sample > 0.0 { 2 } else { 1 };
+                2 * rows * settings.dim.next_multiple_of(16) + 2 * pairs
+            }
+            // Two tables, each with its gradient and two moments; the result; and a batch's scores.
+            Objective::SampledSoftmax => {
+                9 * rows * (settings.dim + 1) + settings.batch.min(rows) * settings.candidates.min(rows / 2)
+            }
+        };
+        let fewer = if model == Model::Skipb { "lower --max-skip-bigrams" } else { "raise --min-count" };
+        let work = format!("training {} vectors of {} dimensions", thousands(rows as u64), settings.dim);
+        // A row also has its name, its count and its place in a sampler.
+        check_memory(&work, 4 * floats as u64 + 100 * rows as u64, &format!("lower --dim, or {fewer}"))
+    }
+}
