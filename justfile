@@ -25,16 +25,14 @@ fuzz:
 lint:
     .ci/lint
 
-# Speed and scores beside gensim, PyTorch and LIBLINEAR. Needs Python, micromamba and liblinear-tools.
+# Speed, scale and faults beside the peers, into docs/benchmarks.md. Needs Python, micromamba and apt.
 bench:
-    cargo build --release --locked
-    test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy)
+    for tool in fasttext liblinear-train zstd bzip2 /usr/bin/time; do command -v $tool || missing=1; done; test -z "${missing-}" || $(command -v sudo) apt-get install -y fasttext liblinear-tools zstd bzip2 time
+    test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy wikiextractor)
     test -d target/bench/torch || micromamba create -y -p "$PWD/target/bench/torch" -c conda-forge pytorch-cpu numpy
-    target/bench/gensim/bin/python bench/trainer.py
+    cargo build --release --locked --bins --examples
+    for name in trainer quality cores limits scale kills dump loading analogies liblinear objectives; do target/bench/gensim/bin/python bench/$name.py || exit; done
     target/bench/torch/bin/python bench/tagger.py
-    target/bench/gensim/bin/python bench/analogies.py
-    python3 bench/liblinear.py
-    python3 bench/objectives.py
 
 # Derive reports/ranges.csv anew, after a change that is meant to move results.
 ranges:

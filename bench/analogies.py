@@ -5,13 +5,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import WORK, phrasemark, print_table, values
+from common import WORK, phrasemark, publish, table, values, word_vectors
 from gensim.models import KeyedVectors
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vectors", type=Path, default=WORK / "phrasemark.bin", help="from trainer.py")
+    parser.add_argument("--vectors", type=Path, default=word_vectors())
     parser.add_argument("--cap", type=int, default=150_000)
     options = parser.parse_args()
     (questions,) = (file for file in phrasemark("data", "fetch", "analogy") if file.endswith("words.txt"))
@@ -32,7 +32,7 @@ def main() -> None:
     found = vectors.evaluate_word_analogies(questions, restrict_vocab=options.cap)[1][-1]
     right, covered = len(found["correct"]), len(found["correct"]) + len(found["incorrect"])
     rows.append(["gensim", f"{right:,}", f"{covered:,}", f"{time.perf_counter() - start:.1f}"])
-    print_table([f"Over {min(options.cap, len(vectors)):,} words", "Right", "Covered", "Seconds"], rows)
+    publish("analogies", table([f"Over {min(options.cap, len(vectors)):,} words", "Right", "Covered", "Seconds"], rows))
 
 
 if __name__ == "__main__":

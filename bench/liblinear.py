@@ -10,7 +10,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from common import WORK, phrasemark, print_table
+from common import WORK, phrasemark, publish, table, word_vectors
 
 
 def answers(stem: Path) -> list[tuple[str, str, str]]:
@@ -26,7 +26,7 @@ def answers(stem: Path) -> list[tuple[str, str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vectors", type=Path, default=WORK / "phrasemark.bin", help="from trainer.py")
+    parser.add_argument("--vectors", type=Path, default=word_vectors())
     vectors = parser.parse_args().vectors
     rows: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     with tempfile.TemporaryDirectory(dir=WORK) as folder:
@@ -34,11 +34,11 @@ def main() -> None:
             phrasemark("eval", task, vectors, "--export", folder)
         for file in sorted(Path(folder).glob("*.ours")):
             rows[re.sub(r"\.fold\d+$", "", file.stem)] += answers(file.with_suffix(""))
-    table = []
+    lines = []
     for name, found in rows.items():
         ours, theirs = (100 * sum(row[0] == row[side] for row in found) / len(found) for side in (1, 2))
-        table.append([name, f"{len(found):,}", f"{ours:.2f}", f"{theirs:.2f}"])
-    print_table(["Data and system", "Rows", "Our accuracy", "LIBLINEAR's"], table)
+        lines.append([name, f"{len(found):,}", f"{ours:.2f}", f"{theirs:.2f}"])
+    publish("classifiers", table(["Data and system", "Rows", "Our accuracy", "LIBLINEAR's"], lines))
 
 
 if __name__ == "__main__":

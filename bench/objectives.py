@@ -3,7 +3,7 @@
 import argparse
 import math
 
-from common import WORK, phrasemark, print_table, values
+from common import WORK, phrasemark, publish, table, values
 
 BATCH = 15_000
 
@@ -14,7 +14,6 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--models", nargs="+", default=["sphrase-r"])
     options = parser.parse_args()
-    WORK.mkdir(parents=True, exist_ok=True)
     corpus, out = WORK / "part.corpus", WORK / "objective.bin"
     reading = ["--drop-repeats", "--zero-digits", "--max-tokens", options.tokens]
     phrasemark("corpus", "encode", "data:wikipedia", *reading, "-o", corpus)
@@ -28,7 +27,10 @@ def main() -> None:
             tests.append(("phrases", "conll2003", "accuracy"))
             scores = [values(phrasemark("eval", task, out), data, out.name, metric)[0] for task, data, metric in tests]
             rows.append([objective, model, steps, f"{done['training_seconds']:.0f}", *(f"{s:.2f}" for s in scores)])
-    print_table(["Objective", "Model", "Adam steps", "Seconds", "Analogies", "WordSim-353", "Phrases"], rows)
+    publish(
+        "objectives",
+        table(["Objective", "Model", "Adam steps", "Seconds", "Analogies", "WordSim-353", "Phrases"], rows),
+    )
 
 
 if __name__ == "__main__":

@@ -1,56 +1,65 @@
-"""BiLSTM-CRF training beside PyTorch: the same model, vectors and data, on one thread each.
+"""BiLSTM-CRF training and tagging beside PyTorch: the same model, vectors and data, on one thread each.
 
-A time covers training and scoring the development set after each epoch. Ours is the whole
-command's, so it also covers reading the files and tagging the test sets.
+Training covers scoring the development set after each epoch. Our tagging is the whole command, so it
+also covers loading the tagger, reading the text and printing; PyTorch's starts from ready tensors.
 """
 
 import argparse
-import statistics
-import tempfile
+import os
+import random
 import time
+from itertools import count
 from pathlib import Path
 
 import torch
 import torch_tagger
-from common import WORK, phrasemark, print_table, spread, values
+from common import BINARY, WORK, phrasemark, publish, ratio, spread, table, timed, turns, word_vectors
+
+COPIES = 3
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--vectors", type=Path, default=WORK / "phrasemark.bin", help="from trainer.py")
-    parser.add_argument("--epochs", type=int, default=20)
-    parser.add_argument("--seeds", type=int, default=3)
-    options = parser.parse_args()
+    parser.add_argument("--epochs", type=int, default=5)
+    epochs = parser.parse_args().epochs
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    files = {Path(file).name: Path(file) for file in phrasemark("data", "fetch", "conll2003", "wikigold")}
-    rows, table = torch_tagger.read_vectors(options.vectors)
+    files = {Path(file).name: Path(file) for file in phrasemark("data", "fetch", "conll2003")}
+    rows, vectors = torch_tagger.read_vectors(word_vectors())
     sets = {name: torch_tagger.read_conll(path, rows) for name, path in files.items()}
-    tests = {"conll2003": sets["eng.testb"], "wikigold": sets["wikigold.conll.txt"]}
-    tokens = options.epochs * sum(len(words) for words, _ in sets["eng.train"])
+    tokens, seeds = sum(len(words) for words, _ in sets["eng.train"]), count(1)
+    text, model = WORK / "to-tag.conll", WORK / "bench.tagger"
+    text.write_text(files["eng.train"].read_text() * COPIES)
 
-    speeds: dict[str, list[float]] = {"phrasemark": [], "PyTorch": []}
-    scores: dict[str, dict[str, list[float]]] = {name: {test: [] for test in tests} for name in speeds}
-    with tempfile.TemporaryDirectory(dir=WORK) as cache:
-        mirror = files["eng.train"].parent.parent
-        for seed in range(1, options.seeds + 1):
-            # Each call adds one seed to those that are already in this fresh cache.
-            flags = ["--seeds", seed, "--epochs", options.epochs, "--threads", 1, "--cache", cache, "--mirror", mirror]
-            start = time.perf_counter()
-            results = phrasemark("eval", "ner", options.vectors, *flags)
-            speeds["phrasemark"].append(tokens / (time.perf_counter() - start))
-            start = time.perf_counter()
-            tagger = torch_tagger.train(table, sets["eng.train"], sets["eng.testa"], options.epochs, seed)
-            speeds["PyTorch"].append(tokens / (time.perf_counter() - start))
-            for test, sentences in tests.items():
-                scores["phrasemark"][test] = values(results, test, options.vectors.name, "f1")
-                scores["PyTorch"][test].append(torch_tagger.f1(tagger, sentences))
+    def ours(simd: str) -> tuple[float, float, float]:
+        flags = ["--threads", 1, "--simd", simd]
+        data = [files["eng.train"], "--dev", files["eng.testa"], "--test", files["eng.testb"]]
+        settings = ["--vectors", word_vectors(), "--epochs", epochs, "--seed", next(seeds)]
+        run = phrasemark("ner", "train", *data, *settings, "-o", model, *flags)
+        tagging = timed(BINARY, "ner", "tag", model, text, *flags, out=Path(os.devnull)).seconds
+        return epochs * tokens / run["training_seconds"], COPIES * tokens / tagging, run["test_f1"]
 
-    def row(name: str) -> list[str]:
-        ratio = statistics.median(speeds[name]) / statistics.median(speeds["PyTorch"])
-        return [name, spread(speeds[name], 0), f"{ratio:.1f}", *map(spread, scores[name].values())]
+    def theirs() -> tuple[float, float, float]:
+        start = time.perf_counter()
+        tagger = torch_tagger.train(vectors, sets["eng.train"], sets["eng.testa"], epochs, next(seeds))
+        training, f1 = time.perf_counter() - start, torch_tagger.f1(tagger, sets["eng.testb"])
+        batches = torch_tagger.batches(sets["eng.train"] * COPIES, 256, random.Random(0))
+        start = time.perf_counter()
+        with torch.inference_mode():
+            for words, _ in batches:
+                tagger.decode(words)
+        return epochs * tokens / training, COPIES * tokens / (time.perf_counter() - start), f1
 
-    print_table(["Tagger", "Tokens a second", "Times PyTorch", "CoNLL F1", "Wikigold F1"], list(map(row, speeds)))
+    runs = turns(
+        {"phrasemark, auto": lambda: ours("auto"), "phrasemark, avx2": lambda: ours("avx2"), "PyTorch": theirs}
+    )
+    lines, peer = [], [list(column) for column in zip(*runs["PyTorch"], strict=True)]
+    for name, own in runs.items():
+        training, tagging, f1 = (list(column) for column in zip(*own, strict=True))
+        speeds = [spread(training, 0), ratio(training, peer[0]), spread(tagging, 0), ratio(tagging, peer[1])]
+        lines.append([name, *speeds, spread(f1)])
+    header = ["Tagger", "Tokens trained a second", "Times PyTorch", "Tokens tagged a second", "Times PyTorch", "F1"]
+    publish("tagger", table(header, lines))
 
 
 if __name__ == "__main__":

@@ -1,63 +1,59 @@
-"""Skip-gram training beside gensim, on the same tokens, settings and cores."""
+"""Skip-gram's speed beside gensim and fastText, with the whole corpus's vocabulary, on two threads.
 
-import argparse
-import statistics
+The peers would take minutes for an epoch, so each turn times a stretch of one.
+"""
+
+import re
 import subprocess
 import time
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
-from common import BINARY, WORK, phrasemark, print_table, spread, values
+from common import WORK, encoded, epoch, publish, ratio, spread, table, tokens, turns
 from gensim.models import Word2Vec
 
-
-def write_text(path: Path) -> None:
-    """The benchmark corpus as plain tokens, which both trainers then read."""
-    command = [str(BINARY), "corpus", "text", "data:wikipedia", "--drop-repeats", "--lowercase", "--zero-digits"]
-    marked = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    path.write_bytes(marked.replace(b"[[", b"").replace(b"]]", b""))
+STRETCH = 4_000_000
 
 
-def ours(text: Path, out: Path, options: argparse.Namespace, seed: int) -> tuple[float, int]:
-    """Seconds of training, without counting the vocabulary or saving; and the tokens in the text."""
-    flags = ["--dim", 100, "--window", 5, "--negative", 5, "--sample", 1e-4, "--min-count", 5]
-    flags += ["--epochs", options.epochs, "--threads", options.threads, "--seed", seed]
-    done = phrasemark("train", text, "-o", out, *flags)
-    return done["training_seconds"], done["tokens"]
+def ours(dim: int, simd: str) -> float:
+    run = epoch(encoded(), "--dim", dim, "--threads", 2, "--simd", simd)
+    return run["tokens"] / run["training_seconds"] / 1e6
 
 
-def gensim(text: Path, out: Path, options: argparse.Namespace, seed: int) -> tuple[float, int]:
-    model = Word2Vec(
-        sg=1, vector_size=100, window=5, negative=5, sample=1e-4, min_count=5, workers=options.threads, seed=seed
-    )
-    model.build_vocab(corpus_file=str(text))
-    start = time.perf_counter()
-    model.train(corpus_file=str(text), total_words=model.corpus_total_words, epochs=options.epochs)
-    seconds = time.perf_counter() - start
-    model.wv.save_word2vec_format(str(out), binary=True)
-    return seconds, model.corpus_total_words
+def gensim(dim: int) -> Callable[[], float]:
+    model = Word2Vec(sg=1, vector_size=dim, window=5, negative=5, sample=1e-4, min_count=5, workers=2)
+    model.build_vocab(corpus_file=str(tokens()))
+
+    def turn() -> float:
+        start = time.perf_counter()
+        _, read = model.train(corpus_file=str(tokens()), total_words=STRETCH, epochs=1)
+        return float(read) / (time.perf_counter() - start) / 1e6
+
+    return turn
+
+
+def fasttext(dim: int) -> float:
+    """Its own figure, which counts processor time or wall time for each thread, once it has settled."""
+    flags = f"-maxn 0 -dim {dim} -ws 5 -neg 5 -t 1e-4 -minCount 5 -epoch 1 -thread 2".split()
+    command = ["fasttext", "skipgram", "-input", str(tokens()), "-output", str(WORK / "fasttext"), *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        reports = (re.search(r"Progress: +([\d.]+)% words/sec/thread: +(\d+)", line) for line in process.stderr)
+        speed = next(int(report[2]) for report in reports if report and float(report[1]) >= 2)
+        process.kill()
+    return 2 * speed / 1e6
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=5)
-    parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--rounds", type=int, default=1, help="turns that each trainer takes")
-    options = parser.parse_args()
-    WORK.mkdir(parents=True, exist_ok=True)
-    text = WORK / "tokens.txt"
-    write_text(text)
-    trainers = {"phrasemark": ours, "gensim": gensim}
-    speeds: dict[str, list[float]] = {name: [] for name in trainers}
-    scores: dict[str, list[float]] = {name: [] for name in trainers}
-    for seed in range(1, options.rounds + 1):
-        for name, train in trainers.items():
-            out = WORK / f"{name}.bin"
-            seconds, tokens = train(text, out, options, seed)
-            speeds[name].append(tokens * options.epochs / seconds / 1e6)
-            scores[name] += values(phrasemark("eval", "analogy", out), "google", out.name, "accuracy")
-    ratio = {name: statistics.median(speeds[name]) / statistics.median(speeds["gensim"]) for name in trainers}
-    rows = [[name, spread(speeds[name]), f"{ratio[name]:.1f}", spread(scores[name])] for name in trainers]
-    print_table(["Trainer", "Million tokens a second", "Times gensim", "Analogies, % of all"], rows)
+    rows = []
+    for dim in [100, 300]:
+        work: dict[str, Callable[[], float]] = {
+            f"phrasemark, {simd}": partial(ours, dim, simd) for simd in ["auto", "avx2"]
+        }
+        speeds = turns({**work, "gensim": gensim(dim), "fastText": partial(fasttext, dim)})
+        faster = max(speeds["gensim"], speeds["fastText"], key=sum)
+        rows += [[str(dim), name, spread(own), ratio(own, faster)] for name, own in speeds.items()]
+    publish("trainer", table(["Dimensions", "Trainer", "Million tokens a second", "Times the faster peer"], rows))
 
 
 if __name__ == "__main__":

@@ -54,6 +54,11 @@ fn json_lines_name_their_faults_and_take_a_field() {
     sandbox.fails(1, "corpus text a", "a:1: has no text under `text`; its fields are [`doc`]");
     assert_eq!(sandbox.ok("corpus text a --text-field doc.words"), "x y\n");
     sandbox.fails(1, "corpus text b", "b:2: is not one whole JSON value");
+    sandbox.write("titled", "// exported\n{\"text\": \"x\"}").fails(
+        1,
+        "corpus text titled",
+        "titled:1: is not one whole JSON",
+    );
     sandbox.write("c", "[{\"text\": \"x\"}]").fails(1, "corpus text c", "is one JSON list");
 }
 

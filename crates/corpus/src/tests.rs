@@ -193,6 +193,29 @@ fn a_cut_or_newer_encoded_corpus_is_refused() {
     assert!(EncodedCorpus::open(&path).err().unwrap().to_string().contains("upgrade"));
 }
 
+/// The file is nearly all a hole, which reads as the word with id 0.
+#[cfg(unix)]
+#[test]
+fn a_corpus_of_over_four_billion_tokens_is_read_to_its_end() {
+    use std::os::unix::fs::FileExt;
+    let (file, many) = (tempfile::NamedTempFile::new().unwrap(), 1_u64 << 32);
+    let (words, chunk_ends) = (vec!["a".into(), "b".into()], vec![many, many + 2]);
+    let index = encoded::Index {
+        spelling: Spelling::default(),
+        rewritten: false,
+        stats: Stats::default(),
+        chunk_ends,
+        words,
+        counts: vec![many + 1, 1],
+    };
+    let end = [&[1, 0, 0, 0], &serde_json::to_vec(&index).unwrap()[..], &(16 + 4 * (many + 2)).to_le_bytes()].concat();
+    file.as_file().write_all_at(b"PHRASEMARK\0C\x01", 0).unwrap();
+    file.as_file().write_all_at(&end, 16 + 4 * (many + 1)).unwrap();
+    let (corpus, mut tokens) = (EncodedCorpus::open(file.path()).unwrap(), Vec::new());
+    corpus.read_chunk(1, &mut tokens).unwrap();
+    assert_eq!((corpus.tokens(), tokens[0].word().0, tokens[1].word().0), (many + 2, 0, 1));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -2,21 +2,19 @@
 
 use crate::{Lanes, Matrix};
 
-/// Asks for the cache lines of `values` ahead of their use.
+/// Asks for the cache line at any address, ahead of its use.
 #[inline(always)]
-pub fn prefetch<T>(values: &[T]) {
-    for offset in (0..size_of_val(values)).step_by(64) {
-        let _line = values.as_ptr().cast::<i8>().wrapping_add(offset);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch is a hint that cannot fault, and SSE is part of x86-64.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
-        }
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: a prefetch is a hint that cannot fault, and changes no register or flag.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
-        }
+pub fn prefetch<T>(address: *const T) {
+    let _line = address.cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint that cannot fault, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch is a hint that cannot fault, and changes no register or flag.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
     }
 }
 

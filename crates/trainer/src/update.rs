@@ -17,6 +17,7 @@ const PASS: usize = 5;
 const SCORES: usize = 1 + PASS;
 /// The loss is for people to read, so one batch in this many is enough.
 const LOSS_EVERY: usize = 64;
+const NEXT: usize = (2 * BATCH + PASS).next_multiple_of(2);
 
 /// A sum of pairs' losses.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
@@ -96,21 +97,20 @@ impl Block<'_> {
             // The last batch is measured too, so that a blow-up shows in the block where it happens.
             let measured = at % LOSS_EVERY == LOSS_EVERY - 1 || later.is_empty();
             for (pass, negatives) in negatives.chunks(PASS).enumerate() {
-                let batch = Batch::new(&targets, &contexts, pairs, negatives, pass == 0);
-                // The next batch's rows are asked for a few at a time, or the requests would queue.
-                for pair in later.iter().take(BATCH) {
-                    prefetch(targets.get(pair.target));
+                let mut batch = Batch::new(&targets, &contexts, pairs, negatives, pass == 0);
+                for (at, pair) in later.iter().take(BATCH).enumerate() {
+                    (batch.next[at], batch.next[BATCH + at]) =
+                        (targets.get(pair.target).as_ptr(), contexts.get(pair.context).as_ptr());
+                }
+                for (at, row) in later_negatives.iter().skip(pass * PASS).take(PASS).enumerate() {
+                    batch.next[2 * BATCH + at] = contexts.get(*row).as_ptr();
                 }
                 let scores = batch.scores(simd, targets.used);
-                for pair in later.iter().take(BATCH) {
-                    prefetch(contexts.get(pair.context));
-                }
+
                 if measured {
                     loss.sum += batch.loss(&scores);
                 }
-                for row in later_negatives.iter().skip(pass * PASS).take(negatives.len()) {
-                    prefetch(contexts.get(*row));
-                }
+
                 batch.step(simd, targets.used, &scores, self.rate);
             }
             loss.pairs += if measured { pairs.len() as u64 } else { 0 };
@@ -129,14 +129,21 @@ struct Batch<'a, S: Lanes> {
     contexts: [Row<'a, S>; BATCH],
     negatives: [Row<'a, S>; PASS],
     weights: PerScore,
+    /// The next batch's rows, made up to an even number.
+    next: [*const Cell<S::f32s>; NEXT],
 }
 
 impl<'a, S: Lanes> Batch<'a, S> {
     #[inline(always)]
     fn new(targets: &Rows<'a, S>, contexts: &Rows<'a, S>, pairs: &[Pair], negatives: &[u32], positive: bool) -> Self {
         let first = targets.get(0);
-        let mut batch =
-            Self { targets: [first; BATCH], contexts: [first; BATCH], negatives: [first; PASS], weights: [0.0; _] };
+        let mut batch = Self {
+            targets: [first; BATCH],
+            contexts: [first; BATCH],
+            negatives: [first; PASS],
+            weights: [0.0; _],
+            next: [first.as_ptr(); _],
+        };
         let (mut context_rows, mut real) = ([0; BATCH], [0.0; BATCH]);
         for at in 0..BATCH {
             let pair = pairs[at.min(pairs.len() - 1)];
@@ -157,6 +164,19 @@ impl<'a, S: Lanes> Batch<'a, S> {
         batch
     }
 
+    /// Asks for one column of two of the next batch's rows. Spread through the arithmetic like this,
+    /// the requests overlap with it; made all at once, they would queue and stall it.
+    #[inline(always)]
+    fn ask_ahead(&self, first: usize, column: usize) {
+        if S::F32_LANES >= 16 {
+            prefetch(self.next[first].wrapping_add(column));
+            prefetch(self.next[first + 1].wrapping_add(column));
+        } else {
+            // A cache line holds two columns or more, so the rows take turns.
+            prefetch(self.next[first + column % 2].wrapping_add(column));
+        }
+    }
+
     /// The 48 dot products.
     #[inline(always)]
     fn scores(&self, simd: S, columns: usize) -> PerScore {
@@ -174,6 +194,7 @@ impl<'a, S: Lanes> Batch<'a, S> {
     fn two_pairs(&self, simd: S, columns: usize, first: usize) -> [[S::f32s; SCORES]; 2] {
         let mut sums = [[simd.splat_f32s(0.0); SCORES]; 2];
         for column in 0..columns {
+            self.ask_ahead(first, column);
             for (at, sums) in sums.iter_mut().enumerate() {
                 let target = self.targets[first + at][column].get();
                 sums[0] = simd.mul_add_e_f32s(target, self.contexts[first + at][column].get(), sums[0]);
@@ -201,26 +222,51 @@ impl<'a, S: Lanes> Batch<'a, S> {
             let scale = simd.mul_f32s(simd.load(&self.weights[at..]), simd.splat_f32s(rate));
             simd.store(&mut steps[at..], simd.mul_f32s(error, scale));
         }
-        let zero = simd.splat_f32s(0.0);
-        for column in 0..columns {
-            let (mut negatives, mut changes) = ([zero; PASS], [zero; PASS]);
-            for (value, row) in negatives.iter_mut().zip(&self.negatives) {
-                *value = row[column].get();
+        // Two columns share the load of each step, where there are registers for both.
+        let couples = if S::REGISTER_COUNT >= 32 { columns / 2 } else { 0 };
+        for couple in 0..couples {
+            self.move_columns::<2>(simd, 2 * couple, &steps);
+        }
+        for column in 2 * couples..columns {
+            self.move_columns::<1>(simd, column, &steps);
+        }
+    }
+
+    #[inline(always)]
+    fn move_columns<const N: usize>(&self, simd: S, first: usize, steps: &PerScore) {
+        // The compiler would otherwise widen all 48 steps once, and spill them across cache lines.
+        let (steps, zeros) = (std::hint::black_box(steps), [simd.splat_f32s(0.0); N]);
+        let (mut negatives, mut changes) = ([zeros; PASS], [zeros; PASS]);
+        for (values, row) in negatives.iter_mut().zip(&self.negatives) {
+            for n in 0..N {
+                values[n] = row[first + n].get();
             }
-            for at in 0..BATCH {
-                let (target, context) = (self.targets[at][column].get(), self.contexts[at][column].get());
-                let step = simd.splat_f32s(steps[at]);
-                self.contexts[at][column].set(simd.mul_add_e_f32s(step, target, context));
-                let mut moved = simd.mul_add_e_f32s(step, context, target);
-                for k in 0..PASS {
-                    let step = simd.splat_f32s(steps[(1 + k) * BATCH + at]);
-                    moved = simd.mul_add_e_f32s(step, negatives[k], moved);
-                    changes[k] = simd.mul_add_e_f32s(step, target, changes[k]);
+        }
+        for at in 0..BATCH {
+            let (mut target, mut moved, step) = (zeros, zeros, simd.splat_f32s(steps[at]));
+            for n in 0..N {
+                if BATCH + 2 * at < NEXT {
+                    self.ask_ahead(BATCH + 2 * at, first + n);
                 }
-                self.targets[at][column].set(moved);
+                let context = &self.contexts[at][first + n];
+                target[n] = self.targets[at][first + n].get();
+                moved[n] = simd.mul_add_e_f32s(step, context.get(), target[n]);
+                context.set(simd.mul_add_e_f32s(step, target[n], context.get()));
             }
-            for (row, change) in self.negatives.iter().zip(changes) {
-                row[column].set(simd.add_f32s(row[column].get(), change));
+            for k in 0..PASS {
+                let step = simd.splat_f32s(steps[(1 + k) * BATCH + at]);
+                for n in 0..N {
+                    moved[n] = simd.mul_add_e_f32s(step, negatives[k][n], moved[n]);
+                    changes[k][n] = simd.mul_add_e_f32s(step, target[n], changes[k][n]);
+                }
+            }
+            for (n, moved) in moved.into_iter().enumerate() {
+                self.targets[at][first + n].set(moved);
+            }
+        }
+        for (row, changes) in self.negatives.iter().zip(changes) {
+            for n in 0..N {
+                row[first + n].set(simd.add_f32s(row[first + n].get(), changes[n]));
             }
         }
     }

@@ -22,7 +22,9 @@ pub(super) fn is_json(head: &str, path: &Path) -> Result<bool> {
     if head.strip_prefix('[').is_some_and(|list| opens_object(list.trim_start())) {
         return Err(Error::in_file(path, "is one JSON list; write an object on each line, as `jq -c '.[]'` does"));
     }
-    Ok(opens_object(head))
+    // A title or a comment above the records must get its message, and not make them plain text.
+    let is_record = |line: &str| opens_object(line) && serde_json::from_str::<Value>(line).is_ok();
+    Ok(opens_object(head) || head.lines().filter(|line| !line.trim().is_empty()).nth(1).is_some_and(is_record))
 }
 
 fn text_of(record: &Value, field: Option<&str>) -> Result<String, String> {

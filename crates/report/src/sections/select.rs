@@ -108,6 +108,9 @@ impl<'a> Rows<'a> {
         let groups: Vec<Strips> = self.without_baselines().by(heading).into_iter().map(strips).collect();
         let note = match self.only(|key| TRIVIAL.contains(&&*key.system)).0[..] {
             [row] => format!("Baseline, {}: {:.2}", row.key.system, mean(row)?),
+            [a, b] if a.key.system != b.key.system => {
+                format!("Baselines, {}: {:.2}; {}: {:.2}", a.key.system, mean(a)?, b.key.system, mean(b)?)
+            }
             _ => String::new(),
         };
         dots(title, &note, &groups)
