@@ -26,7 +26,8 @@ for tokens in WikiCorpus(sys.argv[1], dictionary={}, processes=2).get_texts():
 def write_dump(path: Path) -> None:
     """The benchmark corpus's first articles, laid out as Wikimedia's dumps are."""
     (archive,) = phrasemark("data", "fetch", "wikipedia")
-    lines = ['<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">', "<siteinfo>", "</siteinfo>"]
+    lines = ['<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">', "<siteinfo>"]
+    lines += ["<namespaces>", '<namespace key="10">Template</namespace>', "</namespaces>", "</siteinfo>"]
     with (
         subprocess.Popen(["zstd", "-dcq", archive], stdout=subprocess.PIPE) as unpack,
         tarfile.open(fileobj=unpack.stdout, mode="r|") as members,
@@ -42,7 +43,10 @@ def write_dump(path: Path) -> None:
 
 
 def seconds(*command: object) -> float:
-    return timed(*command, out=Path(os.devnull)).seconds
+    out = WORK / "dump.out"
+    taken = timed(*command, out=out).seconds
+    assert out.stat().st_size > 5000 * ARTICLES, f"{command} gave too little text"
+    return taken
 
 
 def main() -> None:

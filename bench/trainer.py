@@ -50,7 +50,8 @@ def main() -> None:
         work: dict[str, Callable[[], float]] = {
             f"phrasemark, {simd}": partial(ours, dim, simd) for simd in ["auto", "avx2"]
         }
-        speeds = turns({**work, "gensim": gensim(dim), "fastText": partial(fasttext, dim)})
+        work.update(gensim=gensim(dim), fastText=partial(fasttext, dim))
+        speeds = turns(work)
         faster = max(speeds["gensim"], speeds["fastText"], key=sum)
         rows += [[str(dim), name, spread(own), ratio(own, faster)] for name, own in speeds.items()]
     publish("trainer", table(["Dimensions", "Trainer", "Million tokens a second", "Times the faster peer"], rows))
