@@ -1,8 +1,11 @@
 """SPhrase against word2vec, one thread against two, and what the block scheme leaves for many cores."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
-from common import encoded, epoch, publish, ratio, spread, table, turns
+from common import ROUNDS, encoded, epoch, publish, spread, table, turns
 
 
 def speed_up(run: dict[str, float], cores: int) -> float:
@@ -14,16 +17,26 @@ def speed_up(run: dict[str, float], cores: int) -> float:
     return (serial + making + updates) / (serial + making / cores + slowest)
 
 
+def side_by_side(corpus: Path) -> dict[str, float]:
+    """Two runs of one thread that share nothing: all that a second core gives on this machine."""
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _: epoch(corpus, "--threads", 1), range(2)))
+    return {"pairs": sum(run["pairs"] / run["training_seconds"] for run in runs), "training_seconds": 1}
+
+
 def main() -> None:
-    work = {"word2vec, 1 thread": partial(epoch, encoded(), "--threads", 1)}
+    # The differences are smaller than the machine's drift, so turns are many and short, and are paired.
+    corpus = encoded(15_000_000)
+    work: dict[str, Callable[[], dict[str, float]]] = {"word2vec, two runs of 1 thread": partial(side_by_side, corpus)}
+    work["word2vec, 1 thread"] = partial(epoch, corpus, "--threads", 1)
     for model in ["word2vec", "sphrase", "sphrase-r", "sphrase-nu"]:
-        work[model] = partial(epoch, encoded(), "--threads", 2, "--model", model)
-    runs = turns(work)
+        work[model] = partial(epoch, corpus, "--threads", 2, "--model", model)
+    runs = turns(work, 3 * ROUNDS)
     speeds = {name: [run["pairs"] / run["training_seconds"] / 1e6 for run in own] for name, own in runs.items()}
-    rows = [
-        [name, spread(own), ratio(own, speeds["word2vec"], 2), ratio(own, speeds["word2vec, 1 thread"], 2)]
-        for name, own in speeds.items()
-    ]
+    rows = []
+    for name, own in speeds.items():
+        bases = [speeds["word2vec"], speeds["word2vec, 1 thread"]]
+        rows.append([name, spread(own), *(spread([a / b for a, b in zip(own, base, strict=True)]) for base in bases)])
     publish("models", table(["Model", "Million pairs a second", "Times word2vec", "Times 1 thread"], rows))
 
     rows = []

@@ -1,12 +1,13 @@
 """BiLSTM-CRF training and tagging beside PyTorch: the same model, vectors and data, on one thread each.
 
-Training covers scoring the development set after each epoch. Our tagging is the whole command, so it
-also covers loading the tagger, reading the text and printing; PyTorch's starts from ready tensors.
+Training covers scoring the development set after each epoch. Our tagging goes from words
+to entities, and PyTorch's from ready tensors to tags.
 """
 
 import argparse
 import os
 import random
+import re
 import time
 from itertools import count
 from pathlib import Path
@@ -35,8 +36,11 @@ def main() -> None:
         flags = ["--threads", 1, "--simd", simd]
         data = [files["eng.train"], "--dev", files["eng.testa"], "--test", files["eng.testb"]]
         settings = ["--vectors", word_vectors(), "--epochs", epochs, "--seed", next(seeds)]
+        settings += ["--without", "case,characters,tuning,names,document", "--hidden", 100, "--dropout", 0.35]
+        settings += ["--learning-rate", 0.004]
         run = phrasemark("ner", "train", *data, *settings, "-o", model, *flags)
-        tagging = timed(BINARY, "ner", "tag", model, text, *flags, out=Path(os.devnull)).seconds
+        log = timed(BINARY, "ner", "tag", model, text, "--verbose", *flags, out=Path(os.devnull)).err
+        (tagging,) = map(float, re.findall(r"sentences in ([\d.]+) s", log))
         return epochs * tokens / run["training_seconds"], COPIES * tokens / tagging, run["test_f1"]
 
     def theirs() -> tuple[float, float, float]:

@@ -20,7 +20,7 @@ pub const ASSETS: Assets = Assets {
     sample: embed!("datasets/sample", "":
         "corpus.txt", "ner-train.conll", "ner-dev.conll", "ner-test.conll", "analogies.txt", "similarity.tsv",
         "paraphrase-train.tsv", "paraphrase-test.tsv", "coreference.conll", "phrases.txt"),
-    profiles: embed!("profiles", ".toml": "sample", "quick", "standard", "paper"),
+    profiles: embed!("profiles", ".toml": "sample", "quick", "standard", "beyond", "paper"),
     ranges: include_str!("../reports/ranges.csv"),
 };
 

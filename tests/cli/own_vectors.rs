@@ -10,7 +10,7 @@ const ROWS: &str = "2 2\nsun 1.0 2.5\nsea -3.0 4e-7\n";
 fn every_format_and_packing_reads_back_whatever_its_name() {
     let sandbox = Sandbox::new();
     sandbox.write("v", ROWS);
-    for format in ["text", "binary", "glove", "npy", "safetensors"] {
+    for format in ["text", "binary", "glove", "fasttext", "npy", "safetensors"] {
         for name in ["a.bin", "a.gz", "a.bz2", "a.zst"] {
             sandbox.ok(&format!("vectors convert v {name} --to {format}"));
             assert_eq!(sandbox.json(&format!("vectors info {name}"))["format"], format);

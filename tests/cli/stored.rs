@@ -49,3 +49,37 @@ fn a_comparison_of_format_1_opens_whole() {
     let redrawn = sandbox.write("run/results.json", stored).json("report run");
     assert_eq!(redrawn, serde_json::from_str::<serde_json::Value>(stored).unwrap());
 }
+
+#[test]
+fn a_lexicon_of_format_2_opens() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("saved", include_str!("../fixtures/lexicon-2.phrases"))
+        .write("text", "tell apart\ntell cold cuts apart");
+    assert_eq!(
+        sandbox.ok("corpus text text --model lexicon --lexicon saved"),
+        "tell apart\ntell_apart cold_cuts tell_apart\n"
+    );
+}
+
+/// Each was saved part of the way through the run that is named here.
+#[test]
+fn checkpoints_of_format_1_are_gone_on_from() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("text", "a b [[c d]] e\n".repeat(40))
+        .write("rows", "a B-X\nb O\n\n".repeat(20))
+        .write("v", "a 1 0\nb 0 1\n");
+    let tagger = "ner train rows --vectors v --hidden 2 --epochs 2000 --batch 32 --dropout 0.35 --lr 0.004 --without case,characters,tuning,names,document";
+    for (saved, line) in [
+        (&include_bytes!("../fixtures/trainer-1.checkpoint")[..], "train text --model sphrase --dim 4 --epochs 2000"),
+        (include_bytes!("../fixtures/tagger-1.checkpoint"), tagger),
+    ] {
+        sandbox.write("out.checkpoint", saved).fails(0, &format!("{line} --simd plain -o out"), "going on from");
+        sandbox.ok(&format!("{line} --simd plain -o unbroken"));
+        // The first part was computed there, and another system's mathematics may round differently.
+        if cfg!(all(target_arch = "x86_64", target_env = "gnu")) {
+            assert!(sandbox.read("out") == sandbox.read("unbroken"), "{line}");
+        }
+    }
+}

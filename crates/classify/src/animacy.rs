@@ -24,6 +24,12 @@ pub enum Representation<'a> {
     Words(&'a Lookup<'a>),
     /// A column for each left word and for each right word.
     OneHot,
+    /// The skip-bigram's vector, or the same table's two words if it has none.
+    BackOff(&'a Lookup<'a>),
+    /// The first table's skip-bigram, and the second's two words.
+    Combined([&'a Lookup<'a>; 2]),
+    /// Those, and the next two words on each side.
+    Wide([&'a Lookup<'a>; 2]),
 }
 
 impl<'a> Representation<'a> {
@@ -34,35 +40,52 @@ impl<'a> Representation<'a> {
 
     /// Whether there are vectors for all of a markable's context.
     pub fn covers(self, markable: &Markable) -> bool {
-        markable.context.is_some() && self.vectors(markable).iter().all(Option::is_some)
+        markable.context.is_some() && self.vectors(markable).iter().all(|(vector, _)| vector.is_some())
     }
 
-    fn vectors(self, markable: &Markable) -> Vec<Option<Cow<'a, [f32]>>> {
+    /// Each vector of a row, if there is one, with its length.
+    fn vectors(self, markable: &Markable) -> Vec<(Option<Cow<'a, [f32]>>, usize)> {
         let context = markable.context.as_ref();
+        let find = |lookup: &Lookup<'a>, word: Option<&String>| {
+            (word.and_then(|word| lookup.vector(word)), lookup.vectors().dim())
+        };
         match self {
             Self::SkipBigram(lookup) => {
-                vec![context.and_then(|[left, right]| lookup.vector(&format!("{left}*{right}")))]
+                // Subwords would make up a vector for any two words.
+                let name =
+                    context.map(|[left, right]| format!("{left}*{right}")).filter(|name| lookup.row(name).is_some());
+                vec![find(lookup, name.as_ref())]
             }
-            Self::Words(lookup) => [0, 1].map(|side| context.and_then(|words| lookup.vector(&words[side]))).into(),
+            Self::Words(lookup) => [0, 1].map(|side| find(lookup, context.map(|words| &words[side]))).into(),
             Self::OneHot => Vec::new(),
+            Self::BackOff(lookup) => {
+                let mut all = Self::Combined([lookup; 2]).vectors(markable);
+                let known = all[0].0.is_some();
+                all[1..].iter_mut().for_each(|(word, _)| _ = word.take_if(|_| known));
+                all
+            }
+            Self::Combined([pairs, words]) => {
+                [Self::SkipBigram(pairs).vectors(markable), Self::Words(words).vectors(markable)].concat()
+            }
+            Self::Wide(both) => {
+                let beyond = markable.beyond.iter().map(|word| find(both[1], Some(word)));
+                Self::Combined(both).vectors(markable).into_iter().chain(beyond).collect()
+            }
         }
     }
 
     fn features(self, markables: &[Markable]) -> Features {
-        let (Self::SkipBigram(lookup) | Self::Words(lookup)) = self else { return one_hot(markables) };
-        let zeros = vec![0.0; lookup.vectors().dim()];
-        Features::Dense(
-            markables
-                .iter()
-                .map(|markable| {
-                    self.vectors(markable)
-                        .iter()
-                        .flat_map(|vector| vector.as_deref().unwrap_or(&zeros))
-                        .copied()
-                        .collect()
-                })
-                .collect(),
-        )
+        let row = |markable| {
+            self.vectors(markable)
+                .into_iter()
+                .flat_map(|(vector, dim)| vector.map_or_else(|| vec![0.0; dim], Cow::into_owned))
+                .collect()
+        };
+        if matches!(self, Self::OneHot) {
+            one_hot(markables)
+        } else {
+            Features::Dense(markables.iter().map(row).collect())
+        }
     }
 }
 

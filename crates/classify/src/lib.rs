@@ -12,12 +12,14 @@ mod animacy;
 mod coreference;
 mod logistic;
 mod markables;
+mod matching;
 mod paraphrase;
 
 pub use animacy::{Representation, classify_animacy};
 pub use coreference::{Coreference, Document};
 pub use logistic::Outcome;
 pub use markables::{Form, Markable};
+pub use matching::match_paraphrases;
 pub use paraphrase::{Pair, Pairs, classify_paraphrases};
 
 /// A digest of this crate's source, for cache keys.

@@ -30,6 +30,8 @@ pub struct Markable {
     pub document: usize,
     /// The tokens to its left and right, as the corpus's tokeniser has them; `None` at a document's edge.
     pub context: Option<[String; 2]>,
+    /// The two tokens beyond each of those, the nearer first; empty at a document's edge.
+    pub beyond: [String; 4],
     /// The label.
     pub animate: bool,
     /// What it is made of.
@@ -66,7 +68,9 @@ impl Coreference {
                         (false, true) => Form::Word,
                         (false, false) => Form::Longer,
                     };
-                    markables.push(Markable { document: number, context: context(), animate, form });
+                    let beyond = [first.wrapping_sub(2), first.wrapping_sub(3), last + 2, last + 3]
+                        .map(|at| tokens.get(at).cloned().unwrap_or_default());
+                    markables.push(Markable { document: number, context: context(), beyond, animate, form });
                 }
             }
         }

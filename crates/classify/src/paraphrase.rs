@@ -141,6 +141,12 @@ pub fn classify_paraphrases(
             ));
         }
     }
+    solve([train, test], rows, export)
+}
+
+/// `rows` has the features of each training pair, and then of each test pair.
+pub(crate) fn solve([train, test]: [&Pairs; 2], rows: Vec<Vec<f32>>, export: Option<&Path>) -> Result<Outcome> {
+    let (pairs, known) = (|| train.pairs.iter().chain(&test.pairs), train.pairs.len());
     let problem = Problem {
         features: Features::Dense(rows),
         labels: pairs().map(|pair| pair.same).collect(),

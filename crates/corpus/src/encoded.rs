@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 use std::fs::File;
+use std::io::Write;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
@@ -13,8 +14,8 @@ use phrasemark_io::{Context, Error, Result};
 
 use crate::{Spelling, Stats};
 
-pub(crate) const MAGIC: &[u8; 12] = b"PHRASEMARK\0C";
-pub(crate) const VERSION: u32 = 1;
+const MAGIC: &[u8; 12] = b"PHRASEMARK\0C";
+const VERSION: u32 = 1;
 const HEADER: u64 = 16;
 
 /// A word's rank in its corpus: 0 is the most frequent, so a minimum count keeps a prefix.
@@ -69,7 +70,7 @@ impl Token {
 
 const _: () = assert!(cfg!(target_endian = "little"), "stored formats are read and written as little-endian memory");
 
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Index {
     pub spelling: Spelling,
     pub rewritten: bool,
@@ -79,6 +80,18 @@ pub(crate) struct Index {
     /// Every word, by falling count and then by its bytes.
     pub words: Vec<String>,
     pub counts: Vec<u64>,
+}
+
+pub(crate) fn write_start(out: &mut dyn Write) -> std::io::Result<()> {
+    out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())
+}
+
+impl Index {
+    /// Ends a file whose tokens have been written.
+    pub fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
+        out.write_all(&serde_json::to_vec(self)?)?;
+        out.write_all(&(HEADER + 4 * self.chunk_ends.last().unwrap_or(&0)).to_le_bytes())
+    }
 }
 
 /// A corpus as word ids. Only its vocabulary is held in memory.
@@ -136,6 +149,10 @@ impl EncodedCorpus {
         Ok(Self { path: path.into(), folder: Path::new(".").join(folder), file: RwLock::new(file), index })
     }
 
+    pub(crate) fn index(&self) -> &Index {
+        &self.index
+    }
+
     /// The name that messages use.
     pub fn path(&self) -> &Path {
         &self.path
@@ -190,6 +207,22 @@ impl EncodedCorpus {
     /// How many tokens the chunks before `chunk` hold.
     pub fn tokens_before(&self, chunk: usize) -> u64 {
         chunk.checked_sub(1).map_or(0, |last| self.index.chunk_ends[last])
+    }
+
+    /// Gives `each` every paragraph, with spaces between its tokens and `[[phrases]]` marked.
+    pub fn for_each_line(&self, mut each: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        let mut tokens = Vec::new();
+        let unit = |unit: &[Token]| {
+            let text = Vec::from_iter(unit.iter().map(|token| &*self.words()[token.word().index()])).join(" ");
+            if unit.len() > 1 { format!("[[{text}]]") } else { text }
+        };
+        for chunk in 0..self.chunks() {
+            self.read_chunk(chunk, &mut tokens)?;
+            for paragraph in tokens.chunk_by(|_, next| !next.starts_paragraph()) {
+                each(&Vec::from_iter(paragraph.chunk_by(|_, next| next.joined()).map(unit)).join(" "))?;
+            }
+        }
+        Ok(())
     }
 
     /// A digest of the words, the tokens and the chunks: all that training depends on.

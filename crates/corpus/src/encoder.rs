@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use phrasemark_io::{AtomicFile, Context, Error, Progress, Result};
 use rayon::prelude::*;
 
-use crate::encoded::{Index, MAGIC, VERSION};
+use crate::encoded::{Index, write_start};
 use crate::{EncodedCorpus, ReadOptions, Source, Stats, Token, WordId, read};
 
 /// A chunk ends with the paragraph that brings it to this many tokens. Its pairs then fit in a
@@ -136,8 +136,7 @@ impl Encoder {
         let (ranked, ranks) = rank(self.counts, self.spelling);
         let mut spool = self.spool.into_inner()?;
         spool.rewind()?;
-        out.write_all(MAGIC)?;
-        out.write_all(&VERSION.to_le_bytes())?;
+        write_start(out)?;
         let (mut tokens, mut start) = (Vec::new(), 0);
         for end in &self.chunk_ends {
             tokens.resize((end - std::mem::replace(&mut start, *end)) as usize, Token::new(WordId(0), false));
@@ -147,8 +146,7 @@ impl Encoder {
         }
         let (words, counts) = ranked.into_iter().unzip();
         let Self { spelling, rewritten, stats, chunk_ends, .. } = self;
-        out.write_all(&serde_json::to_vec(&Index { spelling, rewritten, stats, chunk_ends, words, counts })?)?;
-        out.write_all(&(MAGIC.len() as u64 + 4 + 4 * self.tokens).to_le_bytes())
+        Index { spelling, rewritten, stats, chunk_ends, words, counts }.write(out)
     }
 }
 

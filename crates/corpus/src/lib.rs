@@ -16,6 +16,7 @@
 mod dump;
 mod encoded;
 mod encoder;
+mod finder;
 mod lexicon;
 mod locate;
 mod markup;
@@ -23,11 +24,13 @@ mod overlap;
 mod phrase_list;
 mod read;
 mod source;
+mod tally;
 mod text;
 mod tokenise;
 
 pub use encoded::{EncodedCorpus, Token, WordId};
 pub use encoder::{Spelling, encode};
+pub use finder::Finder;
 pub use lexicon::{Collection, Item, Lexicon};
 pub use locate::{Located, locate};
 pub use markup::Format;
@@ -35,6 +38,8 @@ pub use overlap::Overlap;
 pub use phrase_list::{PhraseList, read_phrases};
 pub use read::{ReadOptions, Stats, read};
 pub use source::Source;
+#[doc(hidden)]
+pub use tally::Tally;
 pub use text::{MAX_PHRASE, Paragraph};
 pub use tokenise::tokenise;
 

@@ -66,11 +66,14 @@ pub struct PhraseList {
 impl PhraseList {
     /// Adds a list's phrases of 2 to 10 tokens.
     pub fn add(&mut self, lines: Lines) -> Result<()> {
-        for phrase in read_phrases(lines)?.iter().filter(|words| (2..=MAX_PHRASE).contains(&words.len())) {
+        read_phrases(lines).map(|phrases| phrases.iter().for_each(|phrase| self.add_phrase(phrase)))
+    }
+
+    pub(crate) fn add_phrase(&mut self, phrase: &[String]) {
+        if (2..=MAX_PHRASE).contains(&phrase.len()) {
             let has_capitals = phrase.iter().any(|word| word.contains(char::is_uppercase));
             if has_capitals { &mut self.exact } else { &mut self.any_case }.add(phrase);
         }
-        Ok(())
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -24,6 +24,8 @@ pub struct ReadOptions {
     pub text_field: Option<String>,
     /// Phrases to mark, wherever the text's own markup leaves their words free.
     pub phrases: PhraseList,
+    /// Also marks an article's title, and the later mentions of each of its links.
+    pub carry: bool,
     /// Keeps only the first of equal paragraphs, at 16 bytes of memory for each one kept.
     pub drop_repeats: bool,
     /// Stops at the end of the paragraph that reaches this many tokens.
@@ -56,6 +58,12 @@ pub struct Stats {
     pub repeated_paragraphs: u64,
     /// Articles (in plain text, paragraphs) dropped for sharing text with an evaluation document.
     pub overlapping: u64,
+    /// If its phrases were found from counts: how many its text had marked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked_phrases: Option<u64>,
+    /// Those of them that were found, with the same edges.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found_again: Option<u64>,
 }
 
 impl Stats {
@@ -78,9 +86,13 @@ impl Stats {
         self.paragraphs += 1;
         self.tokens += paragraph.tokens().len() as u64;
         for length in paragraph.units().map(|unit| unit.tokens().len()).filter(|length| *length > 1) {
-            self.phrases += 1;
-            self.phrases_by_length[length - 2] += 1;
+            self.count_phrase(length);
         }
+    }
+
+    pub(crate) fn count_phrase(&mut self, length: usize) {
+        self.phrases += 1;
+        self.phrases_by_length[length - 2] += 1;
     }
 }
 
@@ -184,6 +196,13 @@ struct Parsed {
 
 fn parse(piece: &Piece, options: &ReadOptions) -> Result<Parsed> {
     let (is_article, mut text) = (piece.format.has_articles(), markup::parse(piece, options.text_field.as_deref())?);
+    if options.carry && is_article {
+        text.carry(piece.title());
+    } else if options.carry {
+        log::warn!(
+            "links are carried only within articles of wikitext, HTML or Markdown, and some of the corpus is none of those"
+        );
+    }
     if !options.phrases.is_empty() {
         text.mark(&options.phrases);
     }

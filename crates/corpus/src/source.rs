@@ -66,6 +66,8 @@ pub(crate) struct Piece {
     /// The line that it starts on.
     pub line: u64,
     pub starts_document: bool,
+    /// A dump's name for it.
+    pub name: String,
     /// A dump's own names for the namespaces of files and categories.
     pub hidden: Arc<[String]>,
     /// Whether some bytes were not UTF-8, and were read as Latin-1.
@@ -73,6 +75,24 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    /// Its name without any `(qualifier)`, or else its first bold words, where wikitext has its title.
+    pub fn title(&self) -> &str {
+        let bold = || {
+            self.text
+                .split("'''")
+                .nth(1)
+                .filter(|_| self.format == Format::Wikitext)
+                .map(|bold| bold.trim_matches(['\'', '[', ']']))
+        };
+        self.name
+            .split(" (")
+            .next()
+            .filter(|name| !name.is_empty())
+            .or_else(bold)
+            .filter(|title| title.len() < 200)
+            .unwrap_or_default()
+    }
+
     /// Each line with its number, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
         (self.line..).zip(self.text.lines().map(|line| line.trim_start_matches('\u{feff}').trim()))
@@ -140,12 +160,13 @@ impl Walker<'_> {
             path: path.clone(),
             line: 1,
             starts_document: true,
+            name: String::new(),
             hidden: Arc::default(),
             recoded: false,
         };
         if is_dump(input.head()) && self.format != Format::Text {
-            return for_each_article(input, |Page { text, hidden, .. }| {
-                (self.emit)(Piece { hidden, ..piece(text, Format::Wikitext) })
+            return for_each_article(input, |Page { title, text, hidden }| {
+                (self.emit)(Piece { name: title, hidden, ..piece(text, Format::Wikitext) })
             });
         }
         let format = if self.format == Format::Auto { Format::of(&path, input.head())? } else { self.format };

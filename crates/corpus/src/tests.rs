@@ -216,6 +216,40 @@ fn a_corpus_of_over_four_billion_tokens_is_read_to_its_end() {
     assert_eq!((corpus.tokens(), tokens[0].word().0, tokens[1].word().0), (many + 2, 0, 1));
 }
 
+#[test]
+fn links_and_the_title_are_carried_to_later_mentions_in_their_own_article() {
+    let articles =
+        ["Red Fox hunts.\n\n'''Barn Owl''' meets a [[Red Fox]].\n\nA Red Fox , a red fox , a Barn Owl", "{{x}}Red Fox"];
+    let (text, _) =
+        read_with(&articles.map(|text| Source::bytes("t", text)), &ReadOptions { carry: true, ..Default::default() });
+    assert_eq!(
+        text,
+        "Red Fox hunts .\n[[Barn Owl]] meets a [[Red Fox]] .\nA [[Red Fox]] , a red fox , a [[Barn Owl]]\nRed Fox"
+    );
+}
+
+#[test]
+fn phrases_are_found_from_counts_and_held_against_the_marked_ones() {
+    let long = "a b c d e f g h i j k l";
+    let line = |n: usize| {
+        format!("w{} [[Red Fox Inn]] v{} , [[u{n} t{n}]]\nw{} v{} s{n} {long}\n", n % 23, n % 29, n % 19, n % 31)
+    };
+    let corpus = encoded(&(0..40).map(line).collect::<String>(), Spelling::default()).unwrap();
+    for finder in [Finder::NPMI, Finder::Word2phrase(10.0)] {
+        let (found, mut lines) = (finder.mark_temporary(&corpus, &|_, _| ()).unwrap(), Vec::new());
+        found
+            .for_each_line(|line| {
+                lines.push(line.to_owned());
+                Ok(())
+            })
+            .unwrap();
+        assert_eq!(lines[0], "w0 [[Red Fox Inn]] v0 , u0 t0");
+        assert_eq!((found.stats().marked_phrases, found.stats().found_again), (Some(80), Some(40)));
+        // Twelve words that always stand together are still no one phrase.
+        assert!(lines[1].matches("[[").count() > 1, "{}", lines[1]);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

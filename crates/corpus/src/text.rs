@@ -115,16 +115,33 @@ impl Text {
 
     /// Marks a list's phrases among the tokens that are in none yet.
     pub fn mark(&mut self, list: &PhraseList) {
-        for range in &self.paragraphs {
-            let units = Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] }.units();
-            let free: Vec<Option<&str>> = units
-                .flat_map(|unit| unit.tokens().map(move |token| (unit.places.len() == 1).then_some(token)))
-                .collect();
-            let mut found = Vec::new();
-            list.find(&free, |start, length| found.push(range.start + start + 1..range.start + start + length));
-            self.listed_phrases += found.len() as u64;
-            found.into_iter().flatten().for_each(|at| self.places[at].joined = true);
+        for range in self.paragraphs.clone() {
+            self.listed_phrases += self.mark_within(range, list);
         }
+    }
+
+    /// Marks `title` throughout, and each phrase from its own paragraph on.
+    pub fn carry(&mut self, title: &str) {
+        let mut seen = PhraseList::default();
+        seen.add_phrase(&crate::tokenise(title));
+        for range in self.paragraphs.clone() {
+            let units = Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] }.units();
+            units
+                .filter(|unit| unit.places.len() > 1)
+                .for_each(|unit| seen.add_phrase(&Vec::from_iter(unit.tokens().map(String::from))));
+            self.mark_within(range, &seen);
+        }
+    }
+
+    /// Returns how many it marked.
+    fn mark_within(&mut self, range: Range<usize>, list: &PhraseList) -> u64 {
+        let units = Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] }.units();
+        let free: Vec<Option<&str>> =
+            units.flat_map(|unit| unit.tokens().map(move |token| (unit.places.len() == 1).then_some(token))).collect();
+        let mut found = Vec::new();
+        list.find(&free, |start, length| found.push(range.start + start + 1..range.start + start + length));
+        found.iter().cloned().flatten().for_each(|at| self.places[at].joined = true);
+        found.len() as u64
     }
 
     fn end_paragraph(&mut self, mut first: usize) {

@@ -103,7 +103,11 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
 fn first_change(name: &str, then: &Value, now: &Value) -> Option<String> {
     match then {
         _ if then == now => None,
-        Value::Object(fields) => fields.iter().find_map(|(name, then)| first_change(name, then, &now[name])),
+        // A setting that is left at its default may be missing from either.
+        Value::Object(fields) if now.is_object() => {
+            let mut names = fields.keys().chain(now.as_object().into_iter().flat_map(|fields| fields.keys()));
+            names.find_map(|name| first_change(name, &then[name], &now[name]))
+        }
         // A digest means nothing to a reader.
         Value::String(digest) if digest.len() == 64 => Some(format!("the {} changed", name.replace('_', " "))),
         _ => Some(format!("{} was {then} and is now {now}", name.replace('_', "-"))),

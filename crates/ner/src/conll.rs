@@ -87,6 +87,11 @@ impl Dataset {
         self.sentences.last().map_or(0, |sentence| sentence.document + 1)
     }
 
+    /// Each sentence's tokens with its document's number, as a tagger takes them.
+    pub fn by_document(&self) -> impl Iterator<Item = (usize, &[String])> {
+        self.sentences.iter().map(|sentence| (sentence.document, &sentence.tokens[..]))
+    }
+
     /// Every token, in order.
     pub fn tokens(&self) -> impl Iterator<Item = &str> {
         self.sentences.iter().flat_map(|sentence| &sentence.tokens).map(String::as_str)

@@ -23,7 +23,7 @@ pub use baseline::NameList;
 pub use columns::{Column, Columns, has_columns};
 pub use conll::{Dataset, Sentence};
 pub use evaluation::{Evaluation, Mode, ScoreOptions};
-pub use model::{Epoch, Settings, Tagger, Training};
+pub use model::{Epoch, Feature, Settings, Tagger, Training};
 pub use scheme::Scheme;
 pub use score::{Counts, Score};
 pub use tags::Span;

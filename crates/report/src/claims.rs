@@ -23,7 +23,7 @@ impl Paper {
 /// That the first of two rows scores above the second.
 pub(crate) struct Claim {
     pub text: String,
-    /// `None` in a comparison of files.
+    /// `None` in a comparison of files, and beyond the papers.
     pub paper: Option<Paper>,
     pub keys: [Key; 2],
 }
@@ -58,7 +58,7 @@ const PUBLISHED: [Published; 12] = [
 ];
 
 /// Whether a row is a main score on a whole test set.
-fn is_main(key: &Key) -> bool {
+pub(crate) fn is_main(key: &Key) -> bool {
     let metric = if key.task == Task::Ner { "f1" } else { "accuracy" };
     key.metric == metric && key.window.is_none() && !["dev", "mean"].contains(&&*key.dataset)
 }
@@ -88,30 +88,56 @@ fn published(&(text, (task, datasets, metric), ours, theirs): &Published, result
     Claim { text, paper: Some(paper), keys: [ours, theirs].map(|system| Key::new(task, dataset, system, metric)) }
 }
 
+/// A main score's task and data, in words.
+pub(crate) fn test_name(key: &Key) -> String {
+    let task = match key.task {
+        Task::Ner => "NER",
+        Task::Analogy => "analogies",
+        Task::Phrases => "phrase similarity",
+        task => task.name(),
+    };
+    format!("{task} on {}", key.dataset)
+}
+
+fn beats(key: &Key, theirs: &str) -> Claim {
+    let text = format!("{} beats {theirs} at {}", key.system, test_name(key));
+    Claim { text, paper: None, keys: [key.clone(), Key { system: theirs.into(), ..key.clone() }] }
+}
+
+/// Each idea against its rival, on the tests that decide the papers' claims, and on phrase analogies.
+fn ideas(results: &Results) -> Vec<Claim> {
+    let decides = |key: &&Key| {
+        is_main(key) && !["litbank", "wikicoref", "wordnet", "links", "msrp-phrases"].contains(&&*key.dataset)
+    };
+    let own = |ours, theirs| {
+        let tests = results.rows.iter().map(|row| &row.key).filter(decides).filter(move |key| &key.system == ours);
+        tests.map(move |key| beats(key, theirs)).filter(|claim| results.row(&claim.keys[1]).is_some())
+    };
+    results
+        .details
+        .ideas
+        .iter()
+        .filter_map(|idea| Some(own(&idea.system, idea.against.as_deref()?)))
+        .flatten()
+        .collect()
+}
+
 /// The first system against each other one, or against random vectors if it is alone, on every test.
 fn compared(comparison: &Comparison, results: &Results) -> Vec<Claim> {
     let mut systems: Vec<&str> = comparison.files.iter().map(|file| &*file.system).collect();
     systems.dedup();
     let Some((&ours, others)) = systems.split_first() else { return Vec::new() };
     let tests = || results.rows.iter().map(|row| &row.key).filter(|key| key.system == ours && is_main(key));
-    let claim = |key: &Key, theirs: &str| {
-        let task = match key.task {
-            Task::Ner => "NER",
-            Task::Analogy => "analogies",
-            Task::Phrases => "phrase similarity",
-            task => task.name(),
-        };
-        let text = format!("{ours} beats {theirs} at {task} on {}", key.dataset);
-        Claim { text, paper: None, keys: [key.clone(), Key { system: theirs.into(), ..key.clone() }] }
-    };
+
     let rivals = if others.is_empty() { &["random"][..] } else { others };
-    rivals.iter().flat_map(|theirs| tests().map(|key| claim(key, theirs))).collect()
+    rivals.iter().flat_map(|theirs| tests().map(|key| beats(key, theirs))).collect()
 }
 
 /// Every claim, whether or not the run can test it.
 pub(crate) fn claims(results: &Results) -> Vec<Claim> {
     match &results.details.comparison {
         Some(comparison) => compared(comparison, results),
+        None if !results.details.ideas.is_empty() => ideas(results),
         None => PUBLISHED.iter().map(|claim| published(claim, results)).collect(),
     }
 }

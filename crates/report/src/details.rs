@@ -33,6 +33,36 @@ pub struct Details {
     /// The tasks that could not be run, each with its reason.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<(Task, String)>,
+    /// The systems that go beyond the papers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ideas: Vec<Idea>,
+    /// How each source of phrases marked the text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub boundaries: Vec<Marking>,
+}
+
+/// A system, and the one that it is meant to beat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Idea {
+    /// Its name in the rows.
+    pub system: String,
+    /// `None` for one that only others are held against.
+    pub against: Option<String>,
+    /// The command and flags that make it.
+    pub how: String,
+}
+
+/// The phrases that one source gave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Marking {
+    /// The source.
+    pub name: String,
+    /// How many it marked.
+    pub phrases: u64,
+    /// The percent of all tokens that lie in them.
+    pub share: f64,
+    /// If they were found from counts: the text's own phrases, and those of them that were found.
+    pub agreement: Option<[u64; 2]>,
 }
 
 /// Files of vectors that were tested side by side.
@@ -76,6 +106,8 @@ pub enum Group {
     Grid,
     /// Yin and Schütze's.
     Generalized,
+    /// Those that neither paper tried.
+    Beyond,
 }
 
 /// What the training text holds, and what was left out of it.
@@ -202,6 +234,10 @@ pub struct Disagreement {
 }
 
 impl Results {
+    pub(crate) fn tests_papers(&self) -> bool {
+        self.details.comparison.is_none() && self.details.ideas.is_empty()
+    }
+
     /// Records a size, unless it is already known.
     pub fn note_size(&mut self, task: Task, dataset: &str, name: &str, count: u64) {
         if self.size(task, dataset, name).is_none() {

@@ -20,7 +20,8 @@ mod table;
 mod tally;
 
 pub use details::{
-    Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Neighbours, Size, Training,
+    Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea, Marking, Neighbours,
+    Size, Training,
 };
 pub use folder::{check_report_folder, headline, write_report};
 pub use ranges::{Finding, Ranges};

@@ -1,5 +1,6 @@
 //! What a run lacks, and roughly how long it will take, before it starts.
 
+use crate::tasks::Config;
 use std::fmt;
 
 use phrasemark_report::Task;
@@ -41,7 +42,9 @@ impl Forecast {
         let training: f64 =
             plans.iter().map(|plan| tokens(profile, plan, store) * f64::from(plan.settings.epochs) * cost(plan)).sum();
         let ner = profile.ner.as_ref().filter(|_| only.is_empty() || only.contains(&Task::Ner));
-        let taggers = ner.map_or(0, |ner| ner.seeds * profile.sphrase.systems() as u64);
+        let taggers = ner.map_or(0, |ner| {
+            ner.taggers(plans.iter().filter(|plan| plan.seed == 1 && ner.wants(plan.group, plan.model)).count())
+        });
         // A line of a CoNLL file takes about 16 bytes.
         let tagging = ner.map_or(0.0, |ner| {
             store.size(&ner.train).unwrap_or(0) as f64 / 16.0 * f64::from(ner.tagger.epochs) * TAGGER

@@ -4,6 +4,7 @@
 //! scores them, and the scores go into one [`Results`](phrasemark_report::Results). Nothing here
 //! touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
 
+mod beyond;
 mod cache;
 mod compare;
 mod data;

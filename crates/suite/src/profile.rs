@@ -1,5 +1,6 @@
 //! An experiment, as data.
 
+use crate::beyond::Beyond;
 use std::io::Read;
 use std::path::Path;
 
@@ -26,9 +27,10 @@ pub struct Profile {
     pub(crate) corpus: CorpusConfig,
     #[serde(default)]
     pub(crate) vectors: phrasemark_trainer::Settings,
-    pub(crate) sphrase: Sphrase,
+    pub(crate) sphrase: Option<Sphrase>,
     pub(crate) grid: Option<Grid>,
     pub(crate) generalized: Option<Generalized>,
+    pub(crate) beyond: Option<Beyond>,
     pub(crate) ner: Option<ner::Ner>,
     analogy: Option<analogy::Analogy>,
     phrases: Option<phrases::PhraseSets>,
@@ -102,6 +104,7 @@ impl Profile {
             .into_iter()
             .flat_map(|(_, config)| config.data())
             .chain(second_paper)
+            .chain(self.beyond.iter().flat_map(|section| &section.lexicon))
             .chain(&self.corpus.phrase_lists)
             .chain(&self.corpus.text)
             .collect()
@@ -116,7 +119,13 @@ impl Profile {
         }
         self.vectors.check()?;
         self.corpus.check()?;
-        self.sphrase.check()?;
+        self.sphrase.iter().try_for_each(Sphrase::check)?;
+        self.beyond.iter().try_for_each(Beyond::check)?;
+        if self.beyond.is_some() && (self.sphrase.is_some() || self.generalized.is_some()) {
+            return Err(Error::Settings(
+                "[beyond] has a report of its own; set `sphrase` and `generalized` to false beside it".into(),
+            ));
+        }
         self.grid.iter().try_for_each(Grid::check)?;
         self.generalized.iter().try_for_each(Generalized::check)?;
         self.tasks().into_iter().try_for_each(|(_, config)| config.check())

@@ -1,8 +1,10 @@
 //! The systems that a profile trains, and the plan of their steps.
 
+use crate::beyond::{Beyond, Boundaries, Find};
 use phrasemark_corpus::{Format, Spelling, Stats};
 use phrasemark_io::{Error, Result};
 use phrasemark_report::{CorpusFacts, Group, Results, Training, rounded};
+use phrasemark_report::{Details, Marking};
 use phrasemark_trainer::{Model, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +48,7 @@ pub(crate) struct Sphrase {
     seeds: u64,
 }
 
-fn check_distinct<T: PartialEq>(key: &str, items: &[T]) -> Result<()> {
+pub(crate) fn check_distinct<T: PartialEq>(key: &str, items: &[T]) -> Result<()> {
     if items.is_empty() || (1..items.len()).any(|at| items[..at].contains(&items[at])) {
         return Err(Error::Settings(format!("{key} must list at least one, and each only once")));
     }
@@ -61,10 +63,6 @@ fn check_window_models(key: &str, models: &[Model]) -> Result<()> {
 }
 
 impl Sphrase {
-    pub fn systems(&self) -> usize {
-        self.models.len()
-    }
-
     pub fn check(&self) -> Result<()> {
         check_window_models("sphrase.models", &self.models)?;
         Error::unless_within("sphrase.seeds", self.seeds, 1..=1000)
@@ -131,21 +129,35 @@ impl Generalized {
 /// One table of vectors to train.
 pub(crate) struct Plan {
     pub group: Group,
-    system: &'static str,
+    pub system: String,
     pub model: Model,
     pub settings: Settings,
-    seed: u64,
+    pub seed: u64,
+    pub boundaries: Boundaries,
+    /// Whether its lexicon is filtered.
+    pub filter: bool,
 }
 
 impl Profile {
     /// Every table that this profile can train.
     pub(crate) fn plans(&self) -> Vec<Plan> {
         let mut plans = Vec::new();
-        let mut add = |group, system, model, settings: &Settings, seeds| {
-            plans.extend((1..=seeds).map(|seed| Plan { group, system, model, settings: settings.clone(), seed }));
+        let mut add = |group, system: &str, model, settings: &Settings, seeds| {
+            plans.extend((1..=seeds).map(|seed| Plan {
+                group,
+                system: system.into(),
+                model,
+                settings: settings.clone(),
+                seed,
+                boundaries: Boundaries::Marked,
+                filter: false,
+            }));
         };
-        for &model in &self.sphrase.models {
-            add(Group::Sphrase, model.name(), model, &self.vectors, self.sphrase.seeds);
+        for section in self.sphrase.iter() {
+            section
+                .models
+                .iter()
+                .for_each(|&model| add(Group::Sphrase, model.name(), model, &self.vectors, section.seeds));
         }
         for (grid, &window) in self.grid.iter().flat_map(|grid| grid.windows.iter().map(move |window| (grid, window))) {
             let mut settings = self.vectors.clone();
@@ -165,6 +177,7 @@ impl Profile {
             };
             add(Group::Generalized, name, model, &settings, section.seeds);
         }
+        plans.extend(self.beyond.iter().flat_map(|section| section.plans(&self.vectors)));
         plans
     }
 
@@ -188,7 +201,7 @@ impl Profile {
 }
 
 impl Suite<'_> {
-    pub(crate) fn encode(&self, profile: &Profile, group: Group) -> Result<Done<Stats>> {
+    pub(crate) fn encode(&self, profile: &Profile, group: Group, boundaries: Boundaries) -> Result<Done<Stats>> {
         let CorpusConfig { text, format, text_field, phrase_lists, max_tokens, drop_repeats, lowercase, zero_digits } =
             profile.corpus_of(group);
         // Every task's documents are held out, so that `--only` changes no score.
@@ -196,20 +209,36 @@ impl Suite<'_> {
             profile.tasks().into_iter().map(|(_, config)| config.held_out(self)).collect::<Result<Vec<_>>>()?.concat();
         let (text, spelling) = (self.resolve_all(&text)?, Spelling { lowercase, zero_digits });
         let phrase_lists = self.resolve_all(&phrase_lists)?;
-        self.cache.run(Encode { text, held_out, format, text_field, phrase_lists, max_tokens, drop_repeats, spelling })
+        let carry = boundaries == Boundaries::Carried;
+        let read = self.cache.run(Encode {
+            text,
+            held_out,
+            format,
+            text_field,
+            phrase_lists,
+            carry,
+            max_tokens,
+            drop_repeats,
+            spelling,
+        })?;
+        let Some(finder) = boundaries.finder() else { return Ok(read) };
+        self.cache.run(Find { corpus: read.file, finder })
     }
 
-    /// The steps that train one group, and their tables, which so far name the corpus as their file.
+    /// The steps that train some tables on one text, and their tables, which so far name the corpus as their file.
     fn prepare_group(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<(Table, Train)>> {
-        let group = plans[0].group;
-        let Done { output: stats, file: corpus } = self.encode(profile, group)?;
+        let Plan { group, boundaries, filter, .. } = plans[0];
+        let Done { output: stats, file: corpus } = self.encode(profile, group, boundaries)?;
         let mut facts = facts(group, &stats);
         let mut joined = None;
-        if let Some(section) =
-            profile.generalized.as_ref().filter(|_| plans.iter().any(|plan| plan.model == Model::Lexicon))
-        {
+        if plans.iter().any(|plan| plan.model == Model::Lexicon) {
+            let sources = profile
+                .generalized
+                .iter()
+                .flat_map(|section| &section.lexicon)
+                .chain(profile.beyond.iter().flat_map(|section| &section.lexicon));
             let lexicon =
-                self.cache.run(Learn { corpus: corpus.clone(), collection: self.resolve_all(&section.lexicon)? })?;
+                self.cache.run(Learn { corpus: corpus.clone(), collection: self.resolve_all(sources)?, filter })?;
             (facts.lexicon_phrases, facts.continuous_phrases) =
                 (Some(lexicon.output.0 as u64), Some(lexicon.output.1 as u64));
             joined = Some((
@@ -218,12 +247,20 @@ impl Suite<'_> {
             ));
         }
 
-        results.details.corpora.push(facts);
+        let Details { corpora, boundaries: markings, .. } = &mut results.details;
+        corpora.extend(corpora.iter().all(|known| known.group != group).then_some(facts));
+        if group == Group::Beyond && markings.iter().all(|known| known.name != boundaries.name()) {
+            let (share, agreement) = (
+                rounded(100.0 * stats.phrase_tokens() as f64 / stats.tokens as f64),
+                stats.marked_phrases.zip(stats.found_again).map(Into::into),
+            );
+            markings.push(Marking { name: boundaries.name(), phrases: stats.phrases, share, agreement });
+        }
 
         let mut steps = Vec::new();
         for plan in plans {
             let (text, lexicon) = joined.clone().filter(|_| plan.model == Model::Lexicon).unzip();
-            let mut table = Table::new(plan.system, Some(plan.seed), text.unwrap_or(corpus.clone()));
+            let mut table = Table::new(&plan.system, Some(plan.seed), text.unwrap_or(corpus.clone()));
             (table.window, table.lexicon) = ((group == Group::Grid).then_some(plan.settings.window), lexicon);
             let Plan { model, seed, .. } = *plan;
             let step = Train {
@@ -241,7 +278,9 @@ impl Suite<'_> {
 
     /// Trains the tables in order. All the text is read first, so that a table too large for memory shows then.
     pub(crate) fn train(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<Table>> {
-        let groups = plans.chunk_by(|a, b| a.group == b.group).map(|group| self.prepare_group(profile, group, results));
+        let groups = plans
+            .chunk_by(|a, b| (a.group, a.boundaries, a.filter) == (b.group, b.boundaries, b.filter))
+            .map(|group| self.prepare_group(profile, group, results));
         let (mut tables, steps): (Vec<Table>, Vec<Train>) =
             groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().unzip();
         for ((plan, table), Done { output: (summary, words), file }) in
@@ -249,7 +288,7 @@ impl Suite<'_> {
         {
             table.file = file;
             let (system, window, losses) =
-                (plan.system.into(), table.window, summary.losses.into_iter().map(rounded).collect());
+                (plan.system.clone(), table.window, summary.losses.into_iter().map(rounded).collect());
             results.details.training.push(Training {
                 group: plan.group,
                 system,
@@ -260,6 +299,7 @@ impl Suite<'_> {
                 losses,
             });
         }
+        results.details.ideas.extend(profile.beyond.iter().flat_map(Beyond::ideas));
         Ok(tables)
     }
 }

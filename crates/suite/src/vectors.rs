@@ -19,6 +19,7 @@ pub(crate) struct Encode {
     pub format: Format,
     pub text_field: Option<String>,
     pub phrase_lists: Vec<Artifact>,
+    pub carry: bool,
     pub max_tokens: Option<u64>,
     pub drop_repeats: bool,
     pub spelling: Spelling,
@@ -44,6 +45,7 @@ impl Step for Encode {
         let mut options = ReadOptions::default();
         (options.format, options.max_tokens, options.drop_repeats) = (self.format, self.max_tokens, self.drop_repeats);
         options.text_field.clone_from(&self.text_field);
+        options.carry = self.carry;
         self.phrase_lists.iter().try_for_each(|list| options.phrases.add(list.lines()?))?;
         self.held_out.iter().try_for_each(|set| set.add_to(&mut options.exclude))?;
         let sources: Vec<Source> = self.text.iter().map(|text| Source::Path(text.path.clone())).collect();
@@ -56,6 +58,7 @@ impl Step for Encode {
 pub(crate) struct Learn {
     pub corpus: Artifact,
     pub collection: Vec<Artifact>,
+    pub filter: bool,
 }
 
 impl Step for Learn {
@@ -71,7 +74,9 @@ impl Step for Learn {
 
     fn run(&self, file: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
         let collection = Collection::read(&self.collection.iter().map(|source| &source.path).collect::<Vec<_>>())?;
-        let lexicon = Lexicon::learn(&collection, &EncodedCorpus::open(&self.corpus.path)?)?;
+        let corpus = EncodedCorpus::open(&self.corpus.path)?;
+        let lexicon = Lexicon::learn(&collection, &corpus)?;
+        let lexicon = if self.filter { lexicon.filtered(&corpus) } else { lexicon };
         lexicon.write(file).map(|()| lexicon.sizes())
     }
 }
@@ -98,7 +103,7 @@ impl Step for Rewrite {
     }
 }
 
-/// An encoded corpus to vectors, in word2vec's binary format.
+/// An encoded corpus to vectors, in word2vec's binary format or fastText's.
 #[derive(Serialize)]
 pub(crate) struct Train {
     #[serde(skip)]
@@ -140,7 +145,9 @@ impl Step for Train {
         let (corpus, checkpoint) = (EncodedCorpus::open(&self.corpus.path)?, Checkpoint::beside(file.path(), None));
         let training = Training::new(&corpus, self.model, &self.settings, self.seed, self.level);
         let trained = training.with_checkpoint(Some(&checkpoint)).run(progress)?;
-        trained.vectors.write(file, phrasemark_vectors::Format::Binary)?;
+        trained
+            .vectors
+            .write(file, phrasemark_vectors::Format::for_path(file.path(), trained.vectors.has_subwords()))?;
         Ok((trained.summary, trained.vectors.len() as u64))
     }
 }

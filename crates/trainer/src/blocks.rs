@@ -15,9 +15,10 @@ use crate::pairs::{PairMaker, Scratch};
 use crate::random::{Sampler, Use, stream};
 use crate::resume::{Place, Saver};
 use crate::shards::{Blocks, Deal, Table};
-use crate::train::Job;
+use crate::subwords::{self, Parts};
+use crate::train::{Job, Learnt};
 use crate::update::{BATCH, Block, Loss};
-use crate::{Settings, Summary, schedule};
+use crate::{Settings, schedule};
 
 /// The learning rate ends at this share of its start, as in word2vec.
 const LAST_RATE: f64 = 1e-4;
@@ -28,14 +29,14 @@ pub(crate) fn episode(shards: usize) -> usize {
     (shards * shards / 16).clamp(64, 512)
 }
 
-/// Returns the targets' vectors, one after another.
-pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> {
+pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<Learnt> {
     let Job { corpus, maker, counts, settings, seed, level, .. } = *job;
     // word2vec's distribution of negatives.
     let weights: Vec<f64> = counts.par_iter().map(|&count| (count as f64).powf(0.75)).collect();
     let deal = |place: &[usize]| Deal::new(counts.len(), settings.shards, &mut stream(seed, Use::Deal, place));
     let (targets, contexts) = (Table::zeros(deal(&[]), settings.dim)?, Table::zeros(deal(&[0]), settings.dim)?);
-    let mut run = Run { settings, seed, level, targets, contexts, samplers: Vec::new(), blocks: Vec::new() };
+    let parts = settings.subwords.map(|subwords| Parts::new(job.names, settings.dim, subwords, job.start_values()));
+    let mut run = Run { settings, seed, level, targets, contexts, parts, samplers: Vec::new(), blocks: Vec::new() };
     let resumed = saver.resume(&mut run.tables())?;
     if resumed.is_none() {
         let mut start_value = job.start_values();
@@ -44,6 +45,7 @@ pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> 
     }
     let (mut place, shards): (Place, _) = (resumed.unwrap_or_default(), run.targets.deal.shards());
     run.contexts.deal = deal(&[place.epoch]);
+    let length = if run.parts.is_some() { subwords::EPISODE } else { episode(shards) };
     if shards == settings.shards && rayon::current_num_threads() > shards / 2 + 1 {
         log::info!("{shards} shards keep few of these threads busy; give --shards twice their number, or more");
     }
@@ -53,11 +55,13 @@ pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> 
         run.contexts.deal_again(deal(&[epoch]));
         run.samplers = run.contexts.deal.samplers(&weights);
         let dealing = start.elapsed().as_secs_f64();
-        for first in (place.chunk..corpus.chunks()).step_by(episode(shards)) {
-            let (end, started) = (corpus.chunks().min(first + episode(shards)), Instant::now());
+        for first in (place.chunk..corpus.chunks()).step_by(length) {
+            let (end, started) = (corpus.chunks().min(first + length), Instant::now());
             let made = run.make_blocks(maker, epoch, first..end)?;
             let making = started.elapsed().as_secs_f64();
+            run.parts.iter_mut().for_each(|parts| parts.compose(&mut run.targets));
             let (loss, chain) = run.update([epoch, first], job.share_done(epoch, first)..job.share_done(epoch, end));
+            run.parts.iter_mut().for_each(|parts| parts.spread(&mut run.targets));
             parallel = [parallel[0] + making, parallel[1] + started.elapsed().as_secs_f64() - making];
             job.report(epoch, end, loss.mean() / ((1 + settings.negative) as f64 * std::f64::consts::LN_2))?;
             (place.chunk, place.loss, pairs, chains) = (end, place.loss.plus(loss), pairs + made, chains + chain);
@@ -74,10 +78,17 @@ pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> 
         );
     }
     // The contexts go first, so that the copy raises no peak in memory.
-    let Run { mut targets, .. } = { run };
+    let Run { mut targets, parts, .. } = { run };
+    if let Some(parts) = parts {
+        return Ok(Learnt {
+            values: parts.means(&Vec::from_iter(0..counts.len() as u32)),
+            subwords: parts.shared,
+            summary: place.summary,
+        });
+    }
     let mut values = Vec::with_capacity(counts.len() * settings.dim);
     (0..counts.len() as u32).for_each(|word| values.extend_from_slice(&targets.vector_mut(word)[..settings.dim]));
-    Ok((values, place.summary))
+    Ok(Learnt { values, subwords: Vec::new(), summary: place.summary })
 }
 
 struct Run<'a> {
@@ -86,6 +97,7 @@ struct Run<'a> {
     level: Level,
     targets: Table,
     contexts: Table,
+    parts: Option<Parts>,
     /// For each context shard.
     samplers: Vec<Sampler>,
     /// For each chunk of the episode.
@@ -93,8 +105,9 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn tables(&mut self) -> [&mut [f32]; 2] {
-        [self.targets.values_mut(), self.contexts.values_mut()]
+    fn tables(&mut self) -> Vec<&mut [f32]> {
+        let parts = self.parts.iter_mut().flat_map(|parts| [&mut parts.own[..], &mut parts.shared]);
+        [self.targets.values_mut(), self.contexts.values_mut()].into_iter().chain(parts).collect()
     }
 
     /// Returns how many pairs there are.
@@ -103,6 +116,7 @@ impl Run<'_> {
         let tasks = self.blocks.par_iter_mut().zip(chunks);
         let counts = tasks.map_init(Scratch::default, |scratch, (blocks, chunk)| {
             maker.make(epoch, chunk, scratch)?;
+            self.parts.iter().for_each(|parts| parts.want(&scratch.pairs));
             blocks.sort(&scratch.pairs, &self.targets.deal, &self.contexts.deal);
             Ok(scratch.pairs.len() as u64)
         });

@@ -25,11 +25,12 @@ mod schedule;
 mod settings;
 mod shards;
 mod softmax;
+mod subwords;
 mod train;
 mod update;
 
 pub use pairs::list_pairs;
-pub use settings::{Model, Objective, Settings};
+pub use settings::{Model, Objective, Settings, Subwords};
 pub use train::{Summary, Trained, Training};
 
 /// A digest of this crate's source, for cache keys.

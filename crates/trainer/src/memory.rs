@@ -27,7 +27,9 @@ impl Training<'_> {
                 // Subsampling leaves about half of the tokens, and a pair is as large as two numbers.
                 let pairs = corpus.tokens_before(chunks) as usize * (settings.window + 1)
                     / if settings.sample > 0.0 { 2 } else { 1 };
-                2 * rows * settings.dim.next_multiple_of(16) + 2 * pairs
+                2 * rows * settings.dim.next_multiple_of(16)
+                    + 2 * pairs
+                    + settings.subwords.map_or(0, |subwords| (rows + subwords.buckets) * settings.dim)
             }
             // Two tables, each with its gradient and two moments; the result; and a batch's scores.
             Objective::SampledSoftmax => {

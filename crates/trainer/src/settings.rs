@@ -24,16 +24,29 @@ pub enum Model {
     Skipb,
     /// Skip-gram on a corpus in which a lexicon's phrases have been made single tokens.
     Lexicon,
+    /// Skip-gram with each frequent phrase in its words' place, as after word2phrase.
+    Joined,
+    /// Skip-gram on the words, and on each frequent phrase beside them: vectors for both.
+    Joint,
 }
 
 impl Model {
     /// Every model.
-    pub const ALL: &[Self] =
-        &[Self::Word2vec, Self::Sphrase, Self::SphraseR, Self::SphraseNu, Self::Placebo, Self::Skipb, Self::Lexicon];
+    pub const ALL: &[Self] = &[
+        Self::Word2vec,
+        Self::Sphrase,
+        Self::SphraseR,
+        Self::SphraseNu,
+        Self::Placebo,
+        Self::Skipb,
+        Self::Lexicon,
+        Self::Joined,
+        Self::Joint,
+    ];
 
     /// Whether the corpus's marked phrases change what it learns.
     pub fn uses_marked_phrases(self) -> bool {
-        matches!(self, Self::Sphrase | Self::SphraseR | Self::SphraseNu | Self::Placebo)
+        matches!(self, Self::Sphrase | Self::SphraseR | Self::SphraseNu | Self::Placebo | Self::Joined | Self::Joint)
     }
 
     /// The name in flags, profiles and results.
@@ -46,6 +59,8 @@ impl Model {
             Self::Placebo => "placebo",
             Self::Skipb => "skipb",
             Self::Lexicon => "lexicon",
+            Self::Joined => "joined",
+            Self::Joint => "joint",
         }
     }
 }
@@ -124,6 +139,26 @@ pub struct Settings {
     pub max_skip_bigrams: usize,
     /// Skip-bigrams: MiB to count them in before spilling to disk. It never changes the result.
     pub count_memory: usize,
+    /// Makes each vector the mean of its own row and its character n-grams', as in fastText.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subwords: Option<Subwords>,
+}
+
+/// Which character n-grams get vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Subwords {
+    /// The shortest and the longest, in characters.
+    pub lengths: [u32; 2],
+    /// The rows that they are hashed into.
+    pub buckets: usize,
+}
+
+impl Default for Subwords {
+    fn default() -> Self {
+        Self { lengths: [3, 6], buckets: 500_000 }
+    }
 }
 
 impl Default for Settings {
@@ -143,6 +178,7 @@ impl Default for Settings {
             skip: 2,
             max_skip_bigrams: 500_000,
             count_memory: 512,
+            subwords: None,
         }
     }
 }
@@ -171,6 +207,14 @@ impl Settings {
         Error::unless_within("skip", self.skip, 2..=3)?;
         Error::unless_within("max-skip-bigrams", self.max_skip_bigrams, 1..=Self::MOST_SKIP_BIGRAMS)?;
         Error::unless_within("count-memory", self.count_memory, 1..=1 << 20)?;
+        if let Some(Subwords { lengths: [shortest, longest], buckets }) = self.subwords {
+            Error::unless_within("the longest subword", longest, 1..=20)?;
+            Error::unless_within("the shortest subword", shortest, 1..=longest)?;
+            Error::unless_within("buckets", buckets, 1..=1 << 30)?;
+            if self.objective != Objective::NegativeSampling {
+                return Err(Error::Settings("subwords are trained only by negative sampling".into()));
+            }
+        }
         if !(self.first_rate() > 0.0 && self.first_rate().is_finite()) {
             return Err(Error::Settings(format!("learning-rate is {}, but must be above 0", self.first_rate())));
         }

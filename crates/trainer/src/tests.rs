@@ -64,6 +64,55 @@ fn the_variants_differ_in_what_a_context_phrase_gives() {
 }
 
 #[test]
+fn a_whole_phrase_takes_its_words_place_or_stands_beside_them() {
+    for (model, to, york) in
+        [(Model::Joined, "Airways New_York", ""), (Model::Joint, "Airways New New_York", "New has")]
+    {
+        assert_eq!(
+            ["New_York", "to", "York"].map(|target| contexts_of(target, PAPER, model, 1, 1)),
+            ["to has", to, york]
+        );
+    }
+}
+
+#[test]
+fn subwords_place_an_unknown_word_by_its_spelling_on_any_number_of_threads() {
+    let rng = &mut stream(7, Use::Pairs, &[]);
+    let line = |n: usize| [(); 10].map(|()| format!("{}{}", below(rng, 600), ["ing", "ness"][n % 2])).join(" ") + "\n";
+    let corpus = corpus(&(0..30_000).map(line).collect::<String>());
+    let settings = Settings {
+        dim: 16,
+        epochs: 2,
+        sample: 0.0,
+        subwords: Some(Subwords { buckets: 50_000, ..Default::default() }),
+        ..Default::default()
+    };
+    let [one, two, seven] = [1, 2, 7].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| run(&corpus, Model::Word2vec, &settings, 1)).unwrap().vectors
+    });
+    assert!(one == two && one == seven);
+    let unit = |word| phrasemark_vectors::Lookup::new(&one).unit_vector(word).unwrap();
+    let cosine = |a, b| unit(a).iter().zip(unit(b)).map(|(x, y)| x * y).sum::<f32>();
+    assert!(cosine("walking", "5ing") > cosine("walking", "5ness") + 0.3);
+}
+
+/// fastText adds the gradient of a word's mean to each of its rows, so the mean moves by just that.
+#[test]
+fn a_word_that_shares_no_subword_ends_where_its_target_moved() {
+    let names = ["abc", "xyz"].map(String::from);
+    let mut parts = subwords::Parts::new(&names, 2, Subwords::default(), || 0.5);
+    let mut targets = Table::zeros(Deal::new(2, 1, &mut stream(1, Use::Deal, &[])), 2).unwrap();
+    parts.want(&[Pair { target: 0, context: 1 }]);
+    parts.compose(&mut targets);
+    targets.vector_mut(0)[1] += 0.25;
+    parts.spread(&mut targets);
+    assert!(
+        parts.means(&[0, 1]).iter().zip([0.5, 0.75, 0.5, 0.5]).all(|(found, expected)| (found - expected).abs() < 1e-6)
+    );
+}
+
+#[test]
 fn dropped_words_go_before_windows_are_laid() {
     let corpus = corpus("a [[r1 r2]] [[r3 b c]] r4 d\na\nb\nc\nd");
     let settings = Settings { window: 1, min_count: 2, sample: 0.0, ..Default::default() };
@@ -134,7 +183,7 @@ fn counting_gives_the_same_totals_however_often_it_spills() {
     let mut expected = std::collections::BTreeMap::new();
     keys.iter().for_each(|key| *expected.entry(*key).or_insert(0) += 1);
     for capacity in [7, 1000, 100_000] {
-        let (mut tally, mut found) = (pairs::tally::Tally::new(capacity, &std::env::temp_dir()), Vec::new());
+        let (mut tally, mut found) = (phrasemark_corpus::Tally::new(capacity, &std::env::temp_dir()), Vec::new());
         keys.iter().for_each(|key| tally.add(*key).unwrap());
         tally.finish(|key, count| found.push((key, count))).unwrap();
         assert!(found.into_iter().eq(expected.clone()), "{capacity}");
@@ -159,11 +208,20 @@ fn the_bytes_follow_the_seed_and_not_the_threads() {
 fn a_run_that_is_stopped_anywhere_ends_with_the_same_bytes() {
     let (long, short) = (two_topics(2_200_000, 3000, true), two_topics(70_000, 200, false));
     for (corpus, model, objective) in [
+        (&short, Model::Joint, Objective::NegativeSampling),
         (&long, Model::SphraseR, Objective::NegativeSampling),
         (&short, Model::Skipb, Objective::NegativeSampling),
         (&short, Model::Word2vec, Objective::SampledSoftmax),
     ] {
-        let settings = Settings { dim: 8, window: 1, epochs: 4, objective, batch: 700, ..Default::default() };
+        let settings = Settings {
+            dim: 8,
+            window: 1,
+            epochs: 4,
+            objective,
+            batch: 700,
+            subwords: (model == Model::Joint).then_some(Subwords { buckets: 999, ..Default::default() }),
+            ..Default::default()
+        };
         let (unbroken, folder) = (run(corpus, model, &settings, 1).unwrap(), tempfile::tempdir().unwrap());
         let checkpoint = phrasemark_io::Checkpoint::beside(&folder.path().join("v"), Some(Default::default()));
         let training = |corpus, settings| {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::pairs::{self, PairMaker};
 use crate::random::{Use, stream};
 use crate::resume::Saver;
-use crate::{Model, Objective, Settings, blocks, softmax};
+use crate::{Model, Objective, Settings, Subwords, blocks, softmax};
 
 /// What training did.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -67,13 +67,22 @@ impl<'a> Training<'a> {
         }
         if model.uses_marked_phrases() && corpus.stats().phrases == 0 {
             log::warn!(
-                "the corpus marks no phrases, so SPhrase is the same as word2vec on it; mark them as [[New York]], or list them with --phrases"
+                "the corpus marks no phrases, so {model} is the same as word2vec on it; mark them as [[New York]], list them with --phrases, or pass --boundaries npmi"
             );
         }
         let (vocabulary, maker) = pairs::for_model(corpus, model, settings, seed, true)?;
         self.check_rows(vocabulary.counts.len())?;
-        let job = Job { corpus, maker: &*maker, counts: &vocabulary.counts, settings, seed, level, progress };
-        let (values, summary) = match settings.objective {
+        let job = Job {
+            corpus,
+            maker: &*maker,
+            names: &vocabulary.names,
+            counts: &vocabulary.counts,
+            settings,
+            seed,
+            level,
+            progress,
+        };
+        let Learnt { values, subwords, summary } = match settings.objective {
             Objective::NegativeSampling => blocks::train(&job, Saver::new(self)?)?,
             Objective::SampledSoftmax => softmax::train(&job, Saver::new(self)?)?,
         };
@@ -82,8 +91,20 @@ impl<'a> Training<'a> {
                 "no word has a context left to train on; give longer paragraphs or more text, or pass --sample 0";
             return Err(Error::in_file(corpus.path(), problem));
         }
-        Ok(Trained { vectors: Vectors::new(vocabulary.names, settings.dim, values)?, summary })
+        let mut vectors = Vectors::new(vocabulary.names, settings.dim, values)?;
+        if let Some(Subwords { lengths, .. }) = settings.subwords {
+            vectors = vectors.with_subwords(lengths, subwords)?;
+        }
+        Ok(Trained { vectors, summary })
     }
+}
+
+/// What an objective gives back.
+pub(crate) struct Learnt {
+    /// The targets' vectors, one after another, and then the buckets' if there are any.
+    pub values: Vec<f32>,
+    pub subwords: Vec<f32>,
+    pub summary: Summary,
 }
 
 /// All that an objective needs.
@@ -92,6 +113,7 @@ pub(crate) struct Job<'a> {
     pub maker: &'a dyn PairMaker,
     /// Of each id that pairs can hold, in falling order.
     pub counts: &'a [u64],
+    pub names: &'a [String],
     pub settings: &'a Settings,
     pub seed: u64,
     pub level: Level,

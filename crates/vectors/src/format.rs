@@ -24,6 +24,9 @@ pub enum Format {
     Safetensors,
 }
 
+/// What a fastText model starts with.
+pub(crate) const FASTTEXT: u32 = 793_712_314;
+
 const NAMES: [(Format, &str); 6] = [
     (Format::Text, "text"),
     (Format::Binary, "binary"),
@@ -35,8 +38,10 @@ const NAMES: [(Format, &str); 6] = [
 
 impl Format {
     /// The format to write, going by a name's ending: `.bin`, `.npy`, `.safetensors`, or else text.
-    pub fn for_path(path: &Path) -> Self {
+    /// A `.bin` is word2vec's, or fastText's if there are subwords to keep.
+    pub fn for_path(path: &Path, has_subwords: bool) -> Self {
         match &*unpacked_name(path).extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "bin" if has_subwords => Self::FastText,
             "bin" => Self::Binary,
             "npy" => Self::Npy,
             "safetensors" => Self::Safetensors,
@@ -45,10 +50,8 @@ impl Format {
     }
 
     /// Refuses an output that cannot be written, so that this is known before any long work.
-    pub fn check_output(self, path: &Path) -> Result<(), Error> {
-        if self == Self::FastText {
-            return Err(Error::Settings("fastText models are only read; its .vec is the format text".into()));
-        } else if path
+    pub fn check_output(path: &Path) -> Result<(), Error> {
+        if path
             .extension()
             .is_some_and(|end| ["zip", "xz", "7z", "tar"].iter().any(|other| end.eq_ignore_ascii_case(other)))
         {

@@ -22,6 +22,8 @@ pub use format::Format;
 pub use lookup::{Digits, Lookup};
 pub use read::ReadOptions;
 pub use search::{Neighbour, Search};
+#[doc(hidden)]
+pub use subwords::for_each_hash;
 pub use table::Vectors;
 
 /// A digest of this crate's source, for cache keys.

@@ -20,13 +20,25 @@ impl Subwords {
         (whole && lengths[1] <= MAX_LENGTH).then_some(Self { lengths, dim, values })
     }
 
+    /// The row of its own that gives a word the mean `whole`.
+    pub fn own_row(&self, word: &[u8], whole: &[f32]) -> Vec<f32> {
+        let mut own = whole.to_vec();
+        for_each_hash(word, self.lengths, |hash| {
+            own.iter_mut().zip(whole.iter().zip(self.row(hash))).for_each(|(own, (whole, part))| *own += whole - part)
+        });
+        own
+    }
+
+    fn row(&self, hash: u32) -> &[f32] {
+        &self.values[hash as usize % (self.values.len() / self.dim) * self.dim..][..self.dim]
+    }
+
     /// The mean of a word's own row, if it has one, and its n-grams' rows. `None` if there is no row.
     pub fn mean(&self, word: &[u8], own: Option<&[f32]>) -> Option<Vec<f32>> {
         let (mut sum, mut count) =
             (own.map_or_else(|| vec![0.0; self.dim], <[f32]>::to_vec), usize::from(own.is_some()));
         for_each_hash(word, self.lengths, |hash| {
-            let row = &self.values[hash as usize % (self.values.len() / self.dim) * self.dim..];
-            sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
+            sum.iter_mut().zip(self.row(hash)).for_each(|(sum, value)| *sum += value);
             count += 1;
         });
         let scale = (1.0 / count as f64) as f32;
@@ -35,8 +47,8 @@ impl Subwords {
     }
 }
 
-/// Hashes each n-gram of `<word>`. The brackets are no n-grams alone.
-fn for_each_hash(word: &[u8], [shortest, longest]: [u32; 2], mut each: impl FnMut(u32)) {
+/// Hashes each n-gram of `<word>` as fastText does. The brackets are no n-grams alone.
+pub fn for_each_hash(word: &[u8], [shortest, longest]: [u32; 2], mut each: impl FnMut(u32)) {
     let marked = [b"<", word, b">"].concat();
     let characters: Vec<&[u8]> = marked.chunk_by(|_, next| next & 0xc0 == 0x80).collect();
     for start in 0..characters.len() {

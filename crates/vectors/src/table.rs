@@ -56,6 +56,13 @@ impl Vectors {
         Self { words, dim, values, subwords: None, habits: OnceLock::new() }
     }
 
+    /// Adds a row for each bucket of fastText's character n-grams, whose shortest and longest have `lengths`.
+    pub fn with_subwords(self, lengths: [u32; 2], values: Vec<f32>) -> Result<Self> {
+        let subwords = Subwords::new(lengths, self.dim, values)
+            .ok_or_else(|| Error::Settings("the subwords are not whole rows of finite numbers".into()))?;
+        Ok(Self { subwords: Some(subwords), ..self })
+    }
+
     /// A digest of the words and all the numbers.
     pub fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();

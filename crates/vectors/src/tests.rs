@@ -99,7 +99,7 @@ proptest! {
     ) {
         let vectors = Vectors::new(rows.keys().cloned(), 3, rows.values().flatten().copied().collect()).unwrap();
         let folder = tempfile::tempdir().unwrap();
-        for format in [Format::Text, Format::Binary, Format::Glove, Format::Npy, Format::Safetensors] {
+        for format in [Format::Text, Format::Binary, Format::Glove, Format::FastText, Format::Npy, Format::Safetensors] {
             let path = folder.path().join("v.bin");
             let mut file = AtomicFile::create(&path).unwrap();
             vectors.write(&mut file, format).unwrap();

@@ -1,5 +1,7 @@
 //! `corpus`, and the flags of every command that reads one.
 
+use super::model::only_for;
+use phrasemark_corpus::Finder;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +29,12 @@ pub(crate) struct Text {
     /// A list of phrases to mark in the text, one a line; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     phrases: Vec<PathBuf>,
+    /// Where the phrases come from
+    #[arg(long, default_value = "marked", help_heading = "Reading")]
+    boundaries: Boundaries,
+    /// The least score of a phrase that is found [default: 0.5 for npmi, 100 for word2phrase]
+    #[arg(long, value_name = "SCORE", help_heading = "Reading")]
+    threshold: Option<f64>,
     /// Make every letter lower case
     #[arg(long, help_heading = "Reading")]
     lowercase: bool,
@@ -41,7 +49,28 @@ pub(crate) struct Text {
     max_tokens: Option<u64>,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Boundaries {
+    /// The text's own links or marks, and any --phrases
+    Marked,
+    /// Those, their later mentions in the article, and its title
+    Carried,
+    /// Counts alone, by normalised PMI
+    Npmi,
+    /// Counts alone, by word2phrase's score
+    Word2phrase,
+}
+
 impl Text {
+    fn finder(&self) -> Result<Option<Finder>> {
+        Ok(match self.boundaries {
+            Boundaries::Npmi => Some(self.threshold.map_or(Finder::NPMI, Finder::Npmi)),
+            Boundaries::Word2phrase => Some(self.threshold.map_or(Finder::WORD2PHRASE, Finder::Word2phrase)),
+            _ => only_for("--threshold", self.threshold.is_some(), false, "--boundaries npmi or word2phrase")
+                .map(|()| None)?,
+        })
+    }
+
     fn spelling(&self) -> Spelling {
         Spelling { lowercase: self.lowercase, zero_digits: self.zero_digits }
     }
@@ -56,6 +85,7 @@ impl Text {
         let mut options = ReadOptions::default();
         (options.format, options.drop_repeats, options.max_tokens) = (self.format, self.drop_repeats, self.max_tokens);
         options.text_field.clone_from(&self.text_field);
+        options.carry = self.boundaries == Boundaries::Carried;
         self.phrases.iter().try_for_each(|list| options.phrases.add(context.lines(list)?))?;
         Ok((self.sources.iter().map(|path| Ok(Source::Path(context.path(path)?))).collect::<Result<_>>()?, options))
     }
@@ -67,7 +97,8 @@ impl Text {
             && !self.drop_repeats
             && self.max_tokens.is_none()
             && self.text_field.is_none()
-            && self.phrases.is_empty();
+            && self.phrases.is_empty()
+            && self.boundaries != Boundaries::Carried;
         match &self.sources[..] {
             [path] if no_flags && EncodedCorpus::is_at(path) => EncodedCorpus::open(path).map(Some),
             _ => Ok(None),
@@ -76,6 +107,12 @@ impl Text {
 
     /// Opens the corpus, or encodes it into a nameless file in the folder `scratch`.
     pub fn encoded(&self, scratch: &Path, context: &Context) -> Result<EncodedCorpus> {
+        let (finder, corpus) = (self.finder()?, self.as_marked(scratch, context)?);
+        let Some(finder) = finder else { return Ok(corpus) };
+        finder.mark_temporary(&corpus, &*context.terminal.begin("find the phrases"))
+    }
+
+    fn as_marked(&self, scratch: &Path, context: &Context) -> Result<EncodedCorpus> {
         if let Some(corpus) = self.stored()? {
             return Ok(corpus);
         }
@@ -142,6 +179,9 @@ impl Corpus {
         let json = context.options.json;
         match self {
             Self::Text { text, choice } => print_text(&text, &choice, context),
+            Self::Stats(text) if text.finder()?.is_some() => {
+                print_stats(text.encoded(&std::env::temp_dir(), context)?.stats(), context)
+            }
             Self::Stats(text) => {
                 let count = || {
                     let (sources, options) = text.sources(context)?;
@@ -163,6 +203,16 @@ impl Corpus {
                     written.context("write to it", STDOUT)
                 })
             }),
+            Self::Encode { text, output } if let Some(finder) = text.finder()? => {
+                let mut file = text.create_output(&output)?;
+                let stats = finder.mark(
+                    &text.as_marked(&file.scratch_folder(), context)?,
+                    &mut file,
+                    &*context.terminal.begin("find the phrases"),
+                )?;
+                file.commit()?;
+                print_stats(&stats, context)
+            }
             Self::Encode { text, output } => {
                 let ((sources, options), mut file) = (text.sources(context)?, text.create_output(&output)?);
                 let stats = encode(
@@ -181,7 +231,7 @@ impl Corpus {
 
 fn print_text(text: &Text, choice: &Choice, context: &Context) -> Result<()> {
     choice.settings()?;
-    if matches!(choice.model, Model::Skipb | Model::Placebo) {
+    if matches!(choice.model, Model::Skipb | Model::Placebo | Model::Joined | Model::Joint) {
         return Err(Error::Settings(format!(
             "{} has no text of its own; see its pairs with `corpus pairs`",
             choice.model
@@ -197,6 +247,8 @@ fn print_text(text: &Text, choice: &Choice, context: &Context) -> Result<()> {
             return choice
                 .lexicon(&corpus, context)?
                 .for_each_rewritten(&corpus, &|_, _| (), |tokens| print(&tokens.join(" ")));
+        } else if text.finder()?.is_some() {
+            return text.encoded(&std::env::temp_dir(), context)?.for_each_line(print);
         }
         let (sources, options) = text.sources(context)?;
         read(&sources, &options, &|_, _| (), |paragraph| print(&text.spelling().apply(&paragraph.to_string())))?

@@ -95,6 +95,9 @@ pub(crate) enum Eval {
         /// Folds by document [default: 5]
         #[arg(long, value_name = "N")]
         folds: Option<usize>,
+        /// For skip-bigrams: also back off to their words, and use both together
+        #[arg(long)]
+        combine: bool,
         /// Also write each model's rows into this folder, for LIBLINEAR
         #[arg(long, value_name = "DIR")]
         export: Option<PathBuf>,
@@ -104,6 +107,9 @@ pub(crate) enum Eval {
     Paraphrase {
         #[command(flatten)]
         common: Common,
+        /// Also match the sentences' words and phrases, which scores far higher than summing them
+        #[arg(long)]
+        align: bool,
         /// Pairs to train on, laid out as MSRP is [default: MSRP]
         #[arg(long, value_name = "FILE", requires = "test")]
         train: Option<String>,
@@ -114,6 +120,13 @@ pub(crate) enum Eval {
         #[arg(long, value_name = "DIR")]
         export: Option<PathBuf>,
     },
+}
+
+impl Common {
+    /// The name of the file's rows.
+    fn system(&self) -> String {
+        self.vectors.file_name().unwrap_or_default().to_string_lossy().into()
+    }
 }
 
 impl Eval {
@@ -143,21 +156,23 @@ impl Eval {
                 let no_others = phrases.is_some().then(|| "phrases = {}".into());
                 (Task::Phrases, common, vec![no_others, only_sets("phrases.lists", phrases.as_slice())])
             }
-            Self::Animacy { common, coref, folds, export } => {
+            Self::Animacy { common, coref, folds, combine, export } => {
+                let combine = change("animacy.combine", combine.then(|| [common.system(), common.system()]));
                 rows = export;
                 (
                     Task::Animacy,
                     common,
-                    vec![only_sets("animacy.sets", coref.as_slice()), change("animacy.folds", folds)],
+                    vec![only_sets("animacy.sets", coref.as_slice()), change("animacy.folds", folds), combine],
                 )
             }
-            Self::Paraphrase { common, train, test, export } => {
+            Self::Paraphrase { common, align, train, test, export } => {
+                let align = change("paraphrase.align", align.then(|| common.system()));
                 rows = export;
                 let name = change("paraphrase.name", test.as_deref().map(name_of));
                 (
                     Task::Paraphrase,
                     common,
-                    vec![name, change("paraphrase.train", train), change("paraphrase.test", test)],
+                    vec![name, align, change("paraphrase.train", train), change("paraphrase.test", test)],
                 )
             }
         };

@@ -12,7 +12,7 @@ use crate::context::Context;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(crate) struct Choice {
-    /// word2vec, sphrase, sphrase-r, sphrase-nu, placebo, skipb or lexicon
+    /// word2vec, sphrase, sphrase-r, sphrase-nu, placebo, skipb, lexicon, joined or joint
     #[arg(long, default_value = "word2vec")]
     pub model: Model,
     /// skipb: a skip-bigram's words are from 2 to this many places apart [default: 2]
@@ -22,6 +22,9 @@ pub(crate) struct Choice {
     /// may be repeated [default: data:wordnet and data:wiktionary]
     #[arg(long, value_name = "PATH")]
     lexicon: Vec<PathBuf>,
+    /// lexicon: drop pairs that stand together only by chance, and learn which take a gap
+    #[arg(long)]
+    filter: bool,
 }
 
 /// No flag is silently ignored.
@@ -34,6 +37,7 @@ impl Choice {
     pub fn settings(&self) -> Result<Settings> {
         only_for("--skip", self.skip.is_some(), self.model == Model::Skipb, "--model skipb")?;
         only_for("--lexicon", !self.lexicon.is_empty(), self.model == Model::Lexicon, "--model lexicon")?;
+        only_for("--filter", self.filter, self.model == Model::Lexicon, "--model lexicon")?;
         let mut settings = Settings::default();
         settings.skip = self.skip.unwrap_or(settings.skip);
         Ok(settings)
@@ -45,12 +49,15 @@ impl Choice {
         let sources = if self.lexicon.is_empty() { &defaults[..] } else { &self.lexicon };
         let paths = sources.iter().map(|path| context.path(path)).collect::<Result<Vec<_>>>()?;
         if let Some(saved) = paths.iter().find(|path| Lexicon::is_at(path)) {
-            if paths.len() > 1 {
-                return Err(Error::Settings("a saved .phrases file goes with no other --lexicon".into()));
+            if paths.len() > 1 || self.filter {
+                return Err(Error::Settings(
+                    "a saved .phrases file goes with no other --lexicon, and no --filter".into(),
+                ));
             }
             return Lexicon::read(Lines::open(saved)?);
         }
         let lexicon = Lexicon::learn(&Collection::read(&paths)?, corpus)?;
+        let lexicon = if self.filter { lexicon.filtered(corpus) } else { lexicon };
         let (found, continuous) = lexicon.sizes();
         log::info!(
             "{} phrases occur in the corpus, and {} of them are continuous",

@@ -8,7 +8,7 @@ use std::time::Instant;
 use phrasemark_corpus::Lexicon;
 use phrasemark_io::{AtomicFile, Result};
 use phrasemark_suite::Observer;
-use phrasemark_trainer::{Model, Objective, Settings, Training};
+use phrasemark_trainer::{Model, Objective, Settings, Subwords, Training};
 use phrasemark_vectors::Format;
 use serde_json::json;
 
@@ -25,7 +25,7 @@ pub(crate) struct Train {
     /// The file to write; .bin, .npy and .safetensors choose those formats, and anything else word2vec text
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// The format, whatever the name: text, binary, glove, npy or safetensors
+    /// The format, whatever the name: text, binary, glove, fasttext, npy or safetensors
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     /// The length of a vector
@@ -52,6 +52,12 @@ pub(crate) struct Train {
     /// The most shards of the vocabulary, and so of threads that update at once
     #[arg(long, value_name = "N", default_value_t = Settings::default().shards)]
     shards: usize,
+    /// Also train fastText's character n-grams, which give unknown words a vector; a .bin is then fastText's
+    #[arg(long)]
+    subwords: bool,
+    /// The rows that n-grams are hashed into [default: 500000]
+    #[arg(long, value_name = "N", requires = "subwords")]
+    buckets: Option<usize>,
     /// All randomness follows from this
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -95,13 +101,16 @@ impl Train {
         (settings.dim, settings.window, settings.epochs) = (self.dim, self.window, self.epochs);
         (settings.min_count, settings.sample, settings.shards) = (self.min_count, self.sample, self.shards);
         (settings.objective, settings.learning_rate) = (self.objective, self.learning_rate);
+        let mut subwords = Subwords::default();
+        subwords.buckets = self.buckets.unwrap_or(subwords.buckets);
+        settings.subwords = self.subwords.then_some(subwords);
         settings.check().map(|()| settings)
     }
 
     pub fn run(self, context: &Context) -> Result<()> {
         let (settings, mut file) = (self.settings()?, self.text.create_output(&self.output)?);
-        let format = self.to.unwrap_or(Format::for_path(&self.output));
-        format.check_output(&self.output)?;
+        let format = self.to.unwrap_or(Format::for_path(&self.output, self.subwords));
+        Format::check_output(&self.output)?;
         let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&file.scratch_folder(), context)?, context)?;
         let start = Instant::now();
         let checkpoint = self.resuming.checkpoint(&self.output);

@@ -85,7 +85,7 @@ pub(crate) enum Command {
         /// The same, as a flag
         #[arg(long = "output", short = 'o', value_name = "FILE")]
         named: Option<PathBuf>,
-        /// text, binary, glove, npy or safetensors [default: by the name's ending, else text]
+        /// text, binary, glove, fasttext, npy or safetensors [default: by the name's ending, else text]
         #[arg(long, value_name = "FORMAT")]
         to: Option<Format>,
     },
@@ -102,7 +102,7 @@ impl Command {
             Self::Convert { source, output, named, to } => {
                 let output = output.or(named).unwrap_or_default();
                 let (vectors, mut out) = (source.read(context)?.0, AtomicFile::create(&output)?);
-                let format = to.unwrap_or(Format::for_path(&output));
+                let format = to.unwrap_or(Format::for_path(&output, vectors.has_subwords()));
                 vectors.write(&mut out, format)?;
                 let saved = Lexicon::path_beside(&source.file);
                 if saved.exists() {

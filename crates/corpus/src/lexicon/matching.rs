@@ -1,5 +1,6 @@
 //! Finds listed phrases among tokens.
 
+use super::kinds::Kind;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
@@ -43,23 +44,23 @@ impl Item {
 #[derive(Clone, Debug)]
 pub(super) struct Matcher {
     words: HashMap<String, Part>,
-    /// Each pair of ids that is a phrase, and its place in `continuous`.
+    /// Each pair of ids that is a phrase, and its place in `kinds`.
     pairs: HashMap<(u32, u32), usize>,
-    continuous: Vec<bool>,
+    kinds: Vec<Kind>,
 }
 
 impl Matcher {
-    pub fn new<'a>(phrases: impl Iterator<Item = (&'a (String, String), bool)>) -> Self {
-        let mut matcher = Self { words: HashMap::default(), pairs: HashMap::default(), continuous: Vec::new() };
-        for ((first, second), continuous) in phrases {
+    pub fn new<'a>(phrases: impl Iterator<Item = (&'a (String, String), Kind)>) -> Self {
+        let mut matcher = Self { words: HashMap::default(), pairs: HashMap::default(), kinds: Vec::new() };
+        for ((first, second), kind) in phrases {
             let mut id = |word: &String, starts_phrase: bool| {
                 let id = matcher.words.len() as u32 + 1;
                 let part = matcher.words.entry(word.clone()).or_insert(Part { id, ..Part::default() });
                 part.starts_phrase |= starts_phrase;
                 part.id
             };
-            matcher.pairs.insert((id(first, true), id(second, false)), matcher.continuous.len());
-            matcher.continuous.push(continuous);
+            matcher.pairs.insert((id(first, true), id(second, false)), matcher.kinds.len());
+            matcher.kinds.push(kind);
         }
         matcher
     }
@@ -87,12 +88,14 @@ impl Matcher {
     /// Where matches overlap, the nearer pair wins, then the leftmost; a token is used once.
     pub fn items(&self, parts: &[Part]) -> Vec<Item> {
         let mut matches = Vec::new();
-        self.candidates(parts, |phrase, first, second| matches.push((second - first, first, self.continuous[phrase])));
+        self.candidates(parts, |phrase, first, second| matches.push((second - first, first, phrase)));
         matches.sort_unstable();
         let mut items: Vec<Option<Item>> = (0..parts.len()).map(|at| Some(Item::Word(at))).collect();
-        for (distance, first, continuous) in matches {
+        for (distance, first, phrase) in matches {
+            let continuous = self.kinds[phrase] == Kind::Continuous;
+            let fits = if distance == 1 { self.kinds[phrase] != Kind::Gapped } else { !continuous };
             let second = first + distance;
-            if (distance == 1 || !continuous) && [first, second].iter().all(|at| items[*at] == Some(Item::Word(*at))) {
+            if fits && [first, second].iter().all(|at| items[*at] == Some(Item::Word(*at))) {
                 (items[first], items[second]) =
                     (Some(Item::Phrase(first, second)), (!continuous).then_some(Item::Echo(first, second)));
             }

@@ -5,9 +5,11 @@
 
 mod collection;
 mod inflect;
+mod kinds;
 mod matching;
 mod stored;
 
+use self::kinds::Kind;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -23,27 +25,22 @@ use crate::{EncodedCorpus, Stats, Token};
 /// How often a phrase's words stand 1 to 5 places apart.
 type Distances = [u64; REACH];
 
-/// The paper's rule: the words touch over ten times as often as they stand at any other distance, on average.
-fn is_continuous([touching, apart @ ..]: Distances) -> bool {
-    4 * u128::from(touching) > 10 * apart.into_iter().map(u128::from).sum::<u128>()
-}
-
 /// The phrases that a corpus holds, with their counts.
 #[derive(Clone, Debug)]
 pub struct Lexicon {
-    phrases: BTreeMap<(String, String), Distances>,
+    phrases: BTreeMap<(String, String), (Distances, Kind)>,
     matcher: Matcher,
 }
 
 impl Lexicon {
-    fn new(phrases: BTreeMap<(String, String), Distances>) -> Self {
-        Self { matcher: Matcher::new(phrases.iter().map(|(words, counts)| (words, is_continuous(*counts)))), phrases }
+    fn new(phrases: BTreeMap<(String, String), (Distances, Kind)>) -> Self {
+        Self { matcher: Matcher::new(phrases.iter().map(|(words, (_, kind))| (words, *kind))), phrases }
     }
 
     /// Counts a collection's phrases in a corpus, and keeps those that occur.
     pub fn learn(collection: &Collection, corpus: &EncodedCorpus) -> Result<Self> {
         let listed = collection.phrases();
-        let matcher = Matcher::new(listed.iter().map(|words| (words, false)));
+        let matcher = Matcher::new(listed.iter().map(|words| (words, Kind::Discontinuous)));
         let parts = matcher.parts(corpus.words());
         let count = |mut counts: HashMap<usize, Distances>, chunk| {
             for_each_paragraph(corpus, chunk, &parts, |_, parts| {
@@ -75,12 +72,29 @@ impl Lexicon {
                 format!("holds none of the lexicon's {} phrases; check that both are in one language", listed.len());
             return Err(Error::in_file(corpus.path(), problem));
         }
-        Ok(Self::new(phrases))
+        Ok(Self::new(phrases.into_iter().map(|(words, counts)| (words, (counts, Kind::by_paper(counts)))).collect()))
+    }
+
+    /// Keeps only the pairs that stand together in `corpus` well above chance, and tells those that
+    /// must, can and never take a gap apart. It must be the corpus that they were counted in.
+    pub fn filtered(self, corpus: &EncodedCorpus) -> Self {
+        let mut totals = HashMap::<String, f64>::default();
+        corpus
+            .words()
+            .iter()
+            .zip(corpus.counts())
+            .for_each(|(word, count)| *totals.entry(word.to_lowercase()).or_default() += *count as f64);
+        let chance = |(first, second): &(String, String)| {
+            [first, second].map(|word| totals.get(word).unwrap_or(&0.0)).into_iter().product::<f64>()
+                / corpus.tokens() as f64
+        };
+        let judge = |(words, (counts, _))| Kind::by_chance(counts, chance(&words)).map(|kind| (words, (counts, kind)));
+        Self::new(self.phrases.into_iter().filter_map(judge).collect())
     }
 
     /// How many phrases there are, and how many of them are continuous.
     pub fn sizes(&self) -> (usize, usize) {
-        (self.phrases.len(), self.phrases.values().filter(|counts| is_continuous(**counts)).count())
+        (self.phrases.len(), self.phrases.values().filter(|(_, kind)| *kind == Kind::Continuous).count())
     }
 
     /// Finds the phrases of a sentence or a paragraph.

@@ -2,6 +2,7 @@
 //!
 //! Format 1 is tab-separated: a line with the version and the number of phrases, a line of column
 //! names, and then for each phrase its two words, its counts c1 to c5, and its kind.
+//! There the kind follows from the counts. Format 2, for a filtered lexicon, may give any kind.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -9,14 +10,11 @@ use std::path::{Path, PathBuf};
 
 use phrasemark_io::{AtomicFile, Context, Error, Input, Lines, Result, excerpt};
 
-use super::{Distances, Lexicon, is_continuous};
+use super::Lexicon;
+use super::kinds::Kind;
 
 const MAGIC: &str = "phrasemark-lexicon";
 const COLUMNS: &str = "first\tsecond\tc1\tc2\tc3\tc4\tc5\tkind";
-
-fn kind(counts: Distances) -> &'static str {
-    if is_continuous(counts) { "continuous" } else { "discontinuous" }
-}
 
 impl Lexicon {
     /// Where the lexicon of a file of vectors is kept: under its name with `.phrases` added.
@@ -34,13 +32,11 @@ impl Lexicon {
 
     /// Writes the lexicon into `file`, which the caller then commits.
     pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
-        let mut text = format!("{MAGIC}\t1\t{}\n{COLUMNS}\n", self.phrases.len());
-        for ((first, second), counts) in &self.phrases {
-            text += &format!(
-                "{first}\t{second}\t{}\t{}\n",
-                counts.map(|count| count.to_string()).join("\t"),
-                kind(*counts)
-            );
+        let version = 1 + u8::from(self.phrases.values().any(|(counts, kind)| Kind::by_paper(*counts) != *kind));
+        let mut text = format!("{MAGIC}\t{version}\t{}\n{COLUMNS}\n", self.phrases.len());
+        for ((first, second), (counts, kind)) in &self.phrases {
+            text +=
+                &format!("{first}\t{second}\t{}\t{}\n", counts.map(|count| count.to_string()).join("\t"), kind.name());
         }
         file.write_all(text.as_bytes()).context("write it", file.path())
     }
@@ -48,23 +44,25 @@ impl Lexicon {
     /// Reads what [`write`](Self::write) wrote.
     pub fn read(mut lines: Lines) -> Result<Self> {
         const REMEDY: &str = "restore the file, or train the lexicon model again";
-        let (mut promised, mut phrases) = (None, BTreeMap::new());
+        let (mut promised, mut filtered, mut phrases) = (None, false, BTreeMap::new());
         while let Some(line) = lines.read()? {
             let fields: Vec<&str> = line.text.split_ascii_whitespace().collect();
             let faulty = || line.error(format!("{} is not a line of a saved lexicon; {REMEDY}", excerpt(line.text)));
             match fields[..] {
                 [] | [_, _, "c1", ..] => {}
-                [MAGIC, "1", count] => promised = count.parse().ok(),
+                [MAGIC, format @ ("1" | "2"), count] => (promised, filtered) = (count.parse().ok(), format == "2"),
                 [MAGIC, format, ..] => {
                     return Err(
-                        line.error(format!("has format {format}, and this release reads 1; upgrade phrasemark"))
+                        line.error(format!("has format {format}, and this release reads 2; upgrade phrasemark"))
                     );
                 }
                 [first, second, c1, c2, c3, c4, c5, stated] => {
                     let counts: Option<Vec<u64>> =
                         [c1, c2, c3, c4, c5].iter().map(|count| count.parse().ok()).collect();
-                    let counts =
-                        counts.and_then(|counts| counts.try_into().ok()).filter(|counts| kind(*counts) == stated);
+                    let entry = counts
+                        .and_then(|counts| counts.try_into().ok())
+                        .zip(Kind::ALL.into_iter().find(|kind| kind.name() == stated));
+                    let counts = entry.filter(|(counts, kind)| filtered || Kind::by_paper(*counts) == *kind);
                     phrases.insert((first.to_owned(), second.to_owned()), counts.ok_or_else(faulty)?);
                 }
                 _ => return Err(faulty()),

@@ -11,7 +11,11 @@ const APART: Distances = [1, 1, 1, 1, 1];
 
 fn lexicon(phrases: &[(&str, &str, Distances)]) -> Lexicon {
     Lexicon::new(
-        phrases.iter().map(|(first, second, counts)| ((first.to_string(), second.to_string()), *counts)).collect(),
+        phrases
+            .iter()
+            .map(|(first, second, counts)| ((first.to_string(), second.to_string()), *counts))
+            .map(|(words, counts)| (words, (counts, Kind::by_paper(counts))))
+            .collect(),
     )
 }
 
@@ -73,7 +77,7 @@ fn a_corpus_is_counted_rewritten_and_its_lexicon_saved() {
     assert!(path.ends_with("v.bin.phrases") && Lexicon::is_at(&path));
     assert_eq!(Lexicon::read(Lines::open(&path).unwrap()).unwrap().phrases, learnt.phrases);
     let text = fs::read_to_string(&path).unwrap();
-    for damaged in [&text[..text.len() - 4], text.split("turn").next().unwrap(), &text.replace("\t1\t2\n", "\t2\t2\n")]
+    for damaged in [&text[..text.len() - 4], text.split("turn").next().unwrap(), &text.replace("\t1\t2\n", "\t3\t2\n")]
     {
         assert!(Lexicon::read(Lines::from_bytes("f", damaged).unwrap()).is_err(), "{damaged}");
     }
@@ -117,4 +121,21 @@ fn wordnet_inflects_verbs_at_the_front_and_nouns_at_the_back() {
         assert!(names.iter().any(|found| found == name), "{name}");
     }
     assert!(!names.iter().any(|name| ["hoped_on", "licence_text", "sided_effect", "ad_hocs"].contains(&name.as_str())));
+}
+
+fn is_continuous(counts: Distances) -> bool {
+    Kind::by_paper(counts) == Kind::Continuous
+}
+
+#[test]
+fn the_filter_drops_chance_pairs_and_tells_which_take_a_gap() {
+    for (counts, chance, kind) in [
+        ([400, 9000, 15_000, 16_000, 15_000], 12_000.0, None),
+        ([900, 4, 9, 11, 12], 1.0, Some(Kind::Continuous)),
+        ([300, 120, 60, 20, 10], 8.0, Some(Kind::Discontinuous)),
+        ([3, 120, 60, 20, 10], 8.0, Some(Kind::Gapped)),
+        ([20, 25, 30, 28, 26], 1.0, None),
+    ] {
+        assert_eq!(Kind::by_chance(counts, chance), kind, "{counts:?}");
+    }
 }

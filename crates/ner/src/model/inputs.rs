@@ -1,19 +1,9 @@
 //! Word vectors as the tagger sees them.
 
-use std::borrow::Cow;
-
-use phrasemark_vectors::{Lookup, Vectors};
+use phrasemark_vectors::Vectors;
 
 /// Every table is brought to this deviation, so that none wins by the size of its numbers.
 const DEVIATION: f64 = 0.5;
-
-/// The vector of each word of a sentence, if it has one.
-pub(super) type Words<'a> = Vec<Option<Cow<'a, [f32]>>>;
-
-pub(super) fn find<'a>(vectors: &'a Vectors, tokens: &[String]) -> Words<'a> {
-    let lookup = Lookup::new(vectors);
-    tokens.iter().map(|token| lookup.vector(token)).collect()
-}
 
 /// Frozen vectors, centred and scaled. An unknown word gets zeros: the mean vector.
 pub(super) struct Inputs {
@@ -37,14 +27,13 @@ impl Inputs {
         self.mean.len()
     }
 
-    /// words × dim.
-    pub fn gather(&self, words: &[Option<&[f32]>]) -> Vec<f32> {
-        let mut values = vec![0.0; words.len() * self.dim()];
-        for (out, row) in values.chunks_mut(self.dim()).zip(words).filter_map(|(out, word)| Some((out, (*word)?))) {
-            for ((out, value), mean) in out.iter_mut().zip(row).zip(&self.mean) {
+    /// Writes each vector that there is into its own columns of `input`.
+    pub fn fill<'v>(&self, input: &mut [f32], vectors: impl Iterator<Item = Option<&'v [f32]>>) {
+        for (out, vector) in input.chunks_mut(self.dim()).zip(vectors).filter_map(|(out, vector)| Some((out, vector?)))
+        {
+            for ((out, value), mean) in out.iter_mut().zip(vector).zip(&self.mean) {
                 *out = (value - mean) * self.scale;
             }
         }
-        values
     }
 }

@@ -75,6 +75,40 @@ impl Lstm {
         pass
     }
 
+    /// As [`forward`](Self::forward), but it keeps nothing for a backward pass, and each row's gates
+    /// start as row `sources[row]` of `projected`, which holds x × w + b.
+    pub fn tag(
+        &self,
+        direction: usize,
+        projected: &[f32],
+        sources: &[usize],
+        state_weights: &[f32],
+        hidden: usize,
+        out: &mut [f32],
+    ) {
+        let (wide, out_step, mut running) = (4 * hidden, out.len() / sources.len(), 0);
+        let ([mut cells, mut states, mut squashed], mut gates) =
+            ([(); 3].map(|()| vec![0.0; self.packing.lengths.len() * hidden]), Vec::new());
+        for step in self.steps(direction) {
+            gates.clear();
+            sources[step.clone()]
+                .iter()
+                .for_each(|source| gates.extend_from_slice(&projected[source * wide..][..wide]));
+            let before = Matrix::new(&states, running.min(step.len()), hidden);
+            add_product(self.level, &mut gates, wide, before, Matrix::new(state_weights, hidden, wide));
+            self.level.run(Step {
+                hidden,
+                gates: &mut gates,
+                cells: &mut cells,
+                states: &mut states,
+                squashed: &mut squashed,
+            });
+            running = step.len();
+            step.zip(states.chunks(hidden))
+                .for_each(|(row, state)| out[row * out_step + direction * hidden..][..hidden].copy_from_slice(state));
+        }
+    }
+
     /// Turns `pass.gates` into their gradients before squashing.
     fn backward(&self, direction: usize, pass: &mut Pass, state_weights: &[f32], hidden: usize, d_out: &[f32]) {
         let (wide, out_step) = (4 * hidden, d_out.len() / self.packing.rows());

@@ -1,11 +1,13 @@
-//! A BiLSTM-CRF (Lample et al. 2016) over frozen word vectors, with no other features.
+//! A BiLSTM-CRF (Lample et al. 2016) over word vectors, and any further [`Feature`]s.
 //!
 //! Candle holds the weights and drives the backward pass. Each layer is one custom operation with
 //! its own gradient, since stock operations step an LSTM several times more slowly.
 
 mod adam;
 mod affine;
+mod clues;
 mod crf;
+mod features;
 mod inputs;
 mod labels;
 mod lstm;
@@ -15,8 +17,9 @@ mod settings;
 mod tagger;
 mod tensors;
 mod training;
+mod votes;
 
-pub use settings::Settings;
+pub use settings::{Feature, Settings};
 pub use tagger::Tagger;
 pub use training::{Epoch, Training};
 

@@ -4,7 +4,7 @@ use candle_core::{Result, Shape, Tensor, Var, bail};
 use phrasemark_simd::Level;
 use rand::{Rng as _, RngExt};
 
-use super::affine::Affine;
+use super::affine::{self, Affine};
 use super::lstm::Lstm;
 use super::packing::Packing;
 use super::tensors::{tensor, with_values};
@@ -68,6 +68,36 @@ impl Network {
             variable.set(&tensor(own.to_vec(), variable.shape())?)?;
         }
         if weights.is_empty() { Ok(()) } else { bail!("too many weights") }
+    }
+
+    /// For each direction, the share of the gates that comes from each row of `x`.
+    pub fn project(&self, x: &[f32]) -> Result<Vec<Vec<f32>>> {
+        let (_, height, wide) = self.lstm.dims3()?;
+        with_values([&self.lstm], |[lstm]| {
+            lstm.chunks(height * wide)
+                .map(|own| affine::forward(self.level, x, &own[..(height - wide / 4) * wide], wide))
+                .collect()
+        })
+    }
+
+    /// [`emissions`](Self::emissions) for tagging. Each token names its row of `projected`, so equal inputs share one.
+    pub fn scores(&self, projected: &[Vec<f32>], sources: &[usize], packing: &Packing) -> Result<Vec<f32>> {
+        let ((directions, height, wide), tags) = (self.lstm.dims3()?, self.output.dims2()?.1);
+        let (hidden, layer) = (wide / 4, Lstm::new(self.level, packing));
+        let mut states = vec![0.0; sources.len() * directions * hidden];
+        with_values([&self.lstm, &self.output], |[lstm, output]| {
+            for (direction, own) in lstm.chunks(height * wide).enumerate() {
+                layer.tag(
+                    direction,
+                    &projected[direction],
+                    sources,
+                    &own[(height - hidden) * wide..],
+                    hidden,
+                    &mut states,
+                );
+            }
+            affine::forward(self.level, &states, output, tags)
+        })
     }
 
     /// rows × inputs to rows × tags.

@@ -2,7 +2,33 @@
 
 use phrasemark_io::{Error, Result};
 
-/// How to train a tagger.
+/// What a tagger may use beyond each word's frozen vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Feature {
+    /// A word's shape, and how common it is with and without a capital.
+    Case,
+    /// Its affixes and character trigrams.
+    Characters,
+    /// A learnt change to its vector.
+    Tuning,
+    /// The name that it lies in, among the table's entries such as `New_York`, and that name's vector.
+    Names,
+    /// The document's topic, and the word's other mentions in it.
+    Document,
+}
+
+impl std::str::FromStr for Feature {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let named = serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name);
+        serde::Deserialize::deserialize(named).map_err(|error| error.to_string())
+    }
+}
+
+/// How to train a tagger. The default is the SPhrase paper's, which has no features.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -21,15 +47,33 @@ pub struct Settings {
     pub learning_rate: f64,
     /// A longer gradient is scaled down to this length.
     pub clip: f64,
+    /// What it uses beyond the frozen vectors.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<Feature>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { hidden: 100, bidirectional: true, epochs: 20, batch: 32, dropout: 0.35, learning_rate: 0.004, clip: 5.0 }
+        Self {
+            hidden: 100,
+            bidirectional: true,
+            epochs: 20,
+            batch: 32,
+            dropout: 0.35,
+            learning_rate: 0.004,
+            clip: 5.0,
+            features: Vec::new(),
+        }
     }
 }
 
 impl Settings {
+    /// The best tagger that we know, as chosen on CoNLL-2003's development set.
+    pub fn strong() -> Self {
+        let features = vec![Feature::Case, Feature::Characters, Feature::Tuning, Feature::Names, Feature::Document];
+        Self { hidden: 128, epochs: 18, dropout: 0.5, learning_rate: 0.0025, features, ..Self::default() }
+    }
+
     /// Refuses values that make no sense.
     pub fn check(&self) -> Result<()> {
         Error::unless_within("the tagger's hidden", self.hidden, 1..=4096)?;

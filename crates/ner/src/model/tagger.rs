@@ -1,27 +1,34 @@
 //! A trained tagger: its use, and its file.
 
+use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
-use candle_core::Tensor;
+use foldhash::HashMap;
 use phrasemark_io::{AtomicFile, Error, Input, Kind, Result, StoredReader, StoredWriter};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::SeedableRng;
 
+use super::clues::{self, Clues, Hidden};
 use super::crf::viterbi;
-use super::inputs::{Inputs, Words, find};
+use super::features::{Token, Words, describe, passages, slots};
+use super::inputs::Inputs;
 use super::labels::Labels;
 use super::network::Network;
 use super::packing::Packing;
-use super::tensors::{tensor, with_values};
+use super::tensors::with_values;
+use super::votes;
 use super::{Epoch, Rng, Settings};
 use crate::{Scheme, Span};
 
 /// Sentences tagged at once, and fewer if they hold this many tokens. Any number gives the same tags.
 const TAGGING_BATCH: usize = 48;
 const TAGGING_TOKENS: usize = 4096;
+/// Sentences that one thread takes, rounded up to whole passages.
+const TASK: usize = 4096;
 /// The CRF's cost grows with the square of the number of entity types.
 pub(super) const MAX_KINDS: usize = 256;
 
@@ -34,12 +41,21 @@ pub(super) struct Facts {
     pub kinds: Vec<String>,
     pub scheme: Scheme,
     pub epochs: Vec<Epoch>,
+    /// The clues that have a vector.
+    #[serde(default)]
+    pub clues: Vec<u64>,
+    /// The weight of a word's other mentions.
+    #[serde(default)]
+    pub vote: f32,
 }
 
-/// A BiLSTM-CRF with its word vectors. Training and tagging each use one thread.
+/// A BiLSTM-CRF with its word vectors. Training uses one thread.
 pub struct Tagger {
     pub(super) vectors: Arc<Vectors>,
     inputs: Inputs,
+    pub(super) clues: Clues,
+    /// The columns of an input.
+    pub(super) width: usize,
     pub(super) labels: Labels,
     pub(super) network: Network,
     pub(super) facts: Facts,
@@ -52,15 +68,38 @@ pub(super) fn internal(error: candle_core::Error) -> Error {
 impl Tagger {
     pub(super) fn untrained(vectors: Arc<Vectors>, facts: Facts, level: Level, rng: &mut Rng) -> Result<Self> {
         let (inputs, labels) = (Inputs::new(&vectors), Labels::new(facts.kinds.iter().map(String::as_str)));
-        let network = Network::new(inputs.dim(), labels.count(), &facts.settings, level, rng).map_err(internal)?;
-        Ok(Self { vectors, inputs, labels, network, facts })
+        let dense = inputs.dim() * slots(&facts.settings.features);
+        let width = dense + if facts.clues.is_empty() { 0 } else { clues::WIDTH };
+        let network = Network::new(width, labels.count(), &facts.settings, level, rng).map_err(internal)?;
+        Ok(Self {
+            clues: Clues::new(&facts.clues, inputs.dim(), dense),
+            vectors,
+            inputs,
+            width,
+            labels,
+            network,
+            facts,
+        })
+    }
+
+    /// A copy of every number that is learnt.
+    pub(super) fn weights(&self) -> Result<Vec<f32>> {
+        Ok([&self.network.weights().map_err(internal)?[..], &self.clues.values].concat())
+    }
+
+    /// Takes what [`weights`](Self::weights) gave.
+    pub(super) fn set_weights(&mut self, weights: &[f32]) -> Result<()> {
+        let (network, clues) = weights.split_at(weights.len().saturating_sub(self.clues.values.len()));
+        self.network.set_weights(network).map_err(internal)?;
+        self.clues.values.copy_from_slice(clues);
+        Ok(())
     }
 
     /// Writes the tagger, vectors and all, into `file`, which the caller then commits.
     pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
         let mut out = StoredWriter::new(file, FILE)?;
         out.json(&self.facts)?;
-        out.floats(&self.network.weights().map_err(internal)?)?;
+        out.floats(&self.weights()?)?;
         self.vectors.store(&mut out)?;
         out.finish()
     }
@@ -77,8 +116,8 @@ impl Tagger {
         if !fits || vectors.is_empty() {
             return Err(damaged);
         }
-        let tagger = Self::untrained(vectors.into(), facts, level, &mut Rng::seed_from_u64(0))?;
-        tagger.network.set_weights(&weights).map_err(|_| damaged).map(|()| tagger)
+        let mut tagger = Self::untrained(vectors.into(), facts, level, &mut Rng::seed_from_u64(0))?;
+        tagger.set_weights(&weights).map_err(|_| damaged).map(|()| tagger)
     }
 
     /// How each epoch of training went.
@@ -96,34 +135,95 @@ impl Tagger {
         self.facts.scheme
     }
 
-    /// The entities of each sentence.
-    pub fn tag<'s>(&self, sentences: impl IntoIterator<Item = &'s [String]>) -> Result<Vec<Vec<Span>>> {
-        self.decode(&sentences.into_iter().map(|tokens| find(&self.vectors, tokens)).collect::<Vec<_>>())
-            .map_err(internal)
+    /// The entities of each sentence, on the current rayon pool. Each comes with a number, and
+    /// neighbours with one number are a document, whose sentences may bear on each other's tags.
+    pub fn tag<'s>(&self, sentences: impl IntoIterator<Item = (usize, &'s [String])>) -> Result<Vec<Vec<Span>>> {
+        let (sentences, mut edges, mut end) = (Vec::from_iter(sentences), vec![0], 0);
+        for passage in passages(&sentences) {
+            end += passage.len();
+            edges.extend((end >= edges[edges.len() - 1] + TASK || end == sentences.len()).then_some(end));
+        }
+        let tag = |edges: &[usize]| {
+            self.decode(
+                &describe(&self.vectors, &self.facts.settings.features, &sentences[edges[0]..edges[1]]),
+                self.facts.vote,
+            )
+        };
+        let start = Instant::now();
+        let spans = edges.par_windows(2).map(tag).collect::<candle_core::Result<Vec<_>>>().map_err(internal)?;
+        log::debug!("tagged {} sentences in {:.3} s", sentences.len(), start.elapsed().as_secs_f64());
+        Ok(spans.into_iter().flatten().collect())
     }
 
-    pub(super) fn decode(&self, words: &[Words]) -> candle_core::Result<Vec<Vec<Span>>> {
+    pub(super) fn decode(&self, words: &[Words], vote: f32) -> candle_core::Result<Vec<Vec<Span>>> {
         let mut order: Vec<usize> = (0..words.len()).filter(|sentence| !words[*sentence].is_empty()).collect();
         order.sort_by_key(|sentence| Reverse(words[*sentence].len()));
-        let (mut spans, mut rest) = (vec![Vec::new(); words.len()], &order[..]);
+        let (mut spans, mut scored, mut rest) = (vec![Vec::new(); words.len()], Vec::new(), &order[..]);
+        // With no features an input is just a row of the table, so each row is projected only once.
+        let place = |token: &Token| token.vectors[0].as_deref().map(<[f32]>::as_ptr);
+        let (is_plain, mut rows, mut distinct) =
+            (self.facts.settings.features.is_empty(), HashMap::default(), Vec::new());
+        for token in words.iter().flatten().filter(|_| is_plain) {
+            rows.entry(place(token)).or_insert_with(|| {
+                distinct.push(token);
+                distinct.len() - 1
+            });
+        }
+        let project =
+            |tokens: &[&Token]| self.network.project(&self.input(tokens, &vec![Hidden::default(); tokens.len()]));
+        let shared = project(&distinct)?;
         while let Some(longest) = rest.first() {
             let batch;
             (batch, rest) =
                 rest.split_at((TAGGING_TOKENS / words[*longest].len()).clamp(1, TAGGING_BATCH.min(rest.len())));
-            let (packing, x) = self.pack(batch, words)?;
-            let emissions = self.network.emissions(&x, &packing, None)?;
-            let paths = with_values([&emissions, &self.network.transitions], |[emissions, transitions]| {
-                viterbi(&packing, emissions, transitions, &self.labels.allowed)
+            let (packing, tokens) = pack(batch, words);
+            let emissions = if is_plain {
+                self.network.scores(
+                    &shared,
+                    &Vec::from_iter(tokens.iter().map(|token| rows[&place(token)])),
+                    &packing,
+                )?
+            } else {
+                self.network.scores(&project(&tokens)?, &Vec::from_iter(0..tokens.len()), &packing)?
+            };
+            scored.push((batch, packing, tokens, emissions));
+        }
+        if vote > 0.0 {
+            let rows = scored
+                .iter_mut()
+                .flat_map(|(_, _, tokens, emissions)| tokens.iter().zip(emissions.chunks_mut(self.labels.count())));
+            votes::add(rows.filter_map(|(token, scores)| Some((token.mention?, scores))).collect(), vote);
+        }
+        for (batch, packing, _, emissions) in scored {
+            let paths = with_values([&self.network.transitions], |[transitions]| {
+                viterbi(&packing, &emissions, transitions, &self.labels.allowed)
             })?;
             batch.iter().zip(paths).for_each(|(sentence, path)| spans[*sentence] = self.labels.decode(&path));
         }
         Ok(spans)
     }
 
-    pub(super) fn pack(&self, batch: &[usize], words: &[Words]) -> candle_core::Result<(Packing, Tensor)> {
-        let packing = Packing::new(batch.iter().map(|sentence| words[*sentence].len()).collect());
-        let values = self.inputs.gather(&packing.pack(|sentence, at| words[batch[sentence]][at].as_deref()));
-        let x = tensor(values, (packing.rows(), self.inputs.dim()))?;
-        Ok((packing, x))
+    /// A row for each token.
+    pub(super) fn input(&self, tokens: &[&Token], hidden: &[Hidden]) -> Vec<f32> {
+        let mut values = vec![0.0; tokens.len() * self.width];
+        for ((input, token), &hidden) in values.chunks_mut(self.width).zip(tokens).zip(hidden) {
+            self.inputs.fill(
+                input,
+                token
+                    .vectors
+                    .iter()
+                    .enumerate()
+                    .map(|(slot, vector)| vector.as_deref().filter(|_| slot > 0 || !hidden.vector)),
+            );
+            self.clues.add_to(input, token, hidden);
+        }
+        values
     }
+}
+
+/// Lays out some sentences of `words`, which come by falling length.
+pub(super) fn pack<'w>(batch: &[usize], words: &'w [Words]) -> (Packing, Vec<&'w Token<'w>>) {
+    let packing = Packing::new(batch.iter().map(|sentence| words[*sentence].len()).collect());
+    let tokens = packing.pack(|sentence, at| &words[batch[sentence]][at]);
+    (packing, tokens)
 }

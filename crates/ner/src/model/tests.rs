@@ -150,6 +150,15 @@ fn a_sentence_scores_the_same_alone_and_in_a_batch() {
     assert_eq!(values(&alone), values(&together.i(3).unwrap()));
 }
 
+#[test]
+fn tagging_scores_are_the_training_passes_to_the_bit() {
+    for (level, bidirectional) in Level::available().into_iter().flat_map(|level| [(level, true), (level, false)]) {
+        let Case { network, x, packing, .. } = Case::new(level, 19, bidirectional);
+        let scores = network.scores(&network.project(&values(&x)).unwrap(), &Vec::from_iter(0..12), &packing).unwrap();
+        assert_eq!(scores, values(&network.emissions(&x, &packing, None).unwrap()));
+    }
+}
+
 fn losses_at_zero(lengths: &[usize], allowed: &[bool]) -> Vec<f32> {
     let packing = Packing::new(lengths.to_vec());
     let zeros = |rows: usize| tensor(vec![0.0; rows * 3], (rows, 3)).unwrap();
@@ -227,9 +236,7 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
         let tagger = Training::new([&training, &dev], &settings, seed, Level::best())
             .run(vectors.clone().into(), &|_, _| ())
             .unwrap();
-        let f1 = Score::of(&dev, &tagger.tag(dev.sentences.iter().map(|sentence| &sentence.tokens[..])).unwrap())
-            .total()
-            .f1();
+        let f1 = Score::of(&dev, &tagger.tag(dev.by_document()).unwrap()).total().f1();
         assert_eq!(f1, tagger.epochs().iter().map(|epoch| epoch.dev_f1).fold(0.0, f64::max));
         (f1, values(&tagger.network.lstm))
     };
@@ -237,6 +244,73 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
     assert_eq!(first.0, 100.0);
     assert!(first == train(1, true) && first.1 != train(2, true).1);
     assert!(train(1, false).0 < 100.0);
+}
+
+#[test]
+fn each_feature_tells_apart_words_that_the_plain_tagger_cannot() {
+    let vectors = Vectors::new(["the", "mr", "p", "q", "p_q"], 4, vec![0.0; 20]).unwrap().randomised(1);
+    type Rows = fn(usize) -> String;
+    let cases: [(Feature, Rows); 5] = [
+        (Feature::Case, |n| format!("the O\nW{n} B-X\n\nthe O\nw{n} O\n\n")),
+        (Feature::Characters, |n| format!("the O\n{n}ville B-X\n\nthe O\n{n}ing O\n\n")),
+        (Feature::Tuning, |_| "the O\nfoo B-X\n\nthe O\nbar O\n\n".into()),
+        (Feature::Names, |_| "P B-X\nq I-X\n\np O\nq O\n\n".into()),
+        (Feature::Document, |n| {
+            format!("-DOCSTART- O\n\nmr O\nA{n} B-X\n\nA{n} B-X\n\n-DOCSTART- O\n\nthe O\nB{n} O\n\nB{n} O\n\n")
+        }),
+    ];
+    for (feature, rows) in cases {
+        let [training, dev] = [0..40, 40..44].map(|numbers| dataset(&numbers.map(rows).collect::<String>()).unwrap());
+        let f1 = |features| {
+            let settings = Settings {
+                hidden: 8,
+                batch: 8,
+                epochs: 10,
+                learning_rate: 0.03,
+                dropout: 0.1,
+                features,
+                ..Default::default()
+            };
+            let tagger = Training::new([&training, &dev], &settings, 1, Level::best())
+                .run(vectors.clone().into(), &|_, _| ())
+                .unwrap();
+            Score::of(&dev, &tagger.tag(dev.by_document()).unwrap()).total().f1()
+        };
+        assert!(f1(vec![feature]) == 100.0 && f1(Vec::new()) < 90.0, "{feature:?}");
+    }
+}
+
+#[test]
+fn clues_move_along_the_finite_difference_gradient() {
+    use super::clues::{Bag, Clues, WIDTH, clue};
+    let known = [clue(Bag::Word, 0, "a"), clue(Bag::Characters, 0, "b"), clue(Bag::Facts, 0, "c")];
+    let token = features::Token { clues: known.into(), ..Default::default() };
+    let slopes = values(&random(&[3 + WIDTH], &mut Rng::seed_from_u64(1)));
+    let (mut start, mut moved) = (Clues::new(&known, 3, 3), Clues::new(&known, 3, 3));
+    moved.learn(&slopes, &token, Default::default(), 1.0);
+    let gradient = (0..start.values.len()).map(|at| {
+        let mut input = vec![0.0; slopes.len()];
+        start.values[at] = 0.5;
+        start.add_to(&mut input, &token, Default::default());
+        start.values[at] = 0.0;
+        input.iter().zip(&slopes).map(|(value, slope)| value * slope).sum::<f32>() / 0.5
+    });
+    // Adagrad scales each clue's gradient by one number, and keeps a sum that no input reads.
+    let mut scales: Vec<f32> =
+        gradient.zip(&moved.values).filter(|(slope, _)| *slope != 0.0).map(|(slope, step)| -step / slope).collect();
+    assert_eq!(scales.len(), slopes.len());
+    scales.dedup_by(|a, b| (*a - *b).abs() < 1e-6);
+    assert!(scales.len() == 3 && scales.iter().all(|scale| *scale > 0.0), "{scales:?}");
+}
+
+#[test]
+fn a_sure_mention_sways_an_unsure_one_and_no_other_word() {
+    let mut scores = [[0.0, 0.0, 0.0, 0.0, 30.0], [1.0, 0.0, 0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0, 0.0]];
+    votes::add([7, 7, 8].into_iter().zip(scores.iter_mut().map(|row| &mut row[..])).collect(), 2.0);
+    assert_eq!(
+        scores[1..].as_flattened().iter().map(|score| score.round()).collect::<Vec<_>>(),
+        [1.0, 2.0, 2.0, 2.0, 2.0, 1.0, 0.0, 0.0, 0.0, 0.0]
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Trains a tagger, and keeps its state in a checkpoint.
 
+use candle_core::Var;
+use rand::RngExt;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -12,11 +14,14 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
+use super::clues::Hidden;
 use super::crf::Crf;
-use super::inputs::{Words, find};
+use super::features::{Words, describe, slots};
 use super::network::Dropout;
+use super::tagger::pack;
 use super::tagger::{Facts, MAX_KINDS, internal};
-use super::tensors::with_values;
+use super::tensors::{tensor, with_values};
+use super::{Feature, clues, votes};
 use super::{Rng, Settings, Tagger};
 use crate::{Dataset, Score};
 
@@ -117,11 +122,18 @@ impl<'a> Training<'a> {
         let Self { sets: [training, dev], settings, .. } = *self;
         settings.check()?;
         let [words, dev_words] =
-            self.sets.map(|set| Vec::from_iter(set.sentences.iter().map(|sentence| find(&vectors, &sentence.tokens))));
+            self.sets.map(|set| describe(&vectors, &settings.features, &Vec::from_iter(set.by_document())));
         check_data(training, dev, &words)?;
-        self.check_memory(vectors.dim())?;
+        self.check_memory(vectors.dim() * slots(&settings.features))?;
         let kinds = training.kinds().into_keys().map(String::from).collect();
-        let facts = Facts { settings: settings.clone(), kinds, scheme: training.scheme, epochs: Vec::new() };
+        let facts = Facts {
+            settings: settings.clone(),
+            kinds,
+            scheme: training.scheme,
+            epochs: Vec::new(),
+            clues: clues::frequent(words.iter().flatten()),
+            vote: 0.0,
+        };
         let mut state =
             State { rng: Rng::seed_from_u64(self.seed), step: 0, batches: Vec::new(), loss: 0.0, epochs: Vec::new() };
         let mut tagger = Tagger::untrained(vectors.clone(), facts, self.level, &mut state.rng)?;
@@ -137,21 +149,25 @@ impl<'a> Training<'a> {
         if let Some(keeper) = &keeper {
             keeper.resume(|file| {
                 (state, best) = (file.json()?, file.floats()?);
-                tagger.network.set_weights(&file.floats()?).map_err(|_| file.damaged())?;
+                tagger.set_weights(&file.floats()?).map_err(|_| file.damaged())?;
                 adam.steps = state.step.try_into().unwrap_or(i32::MAX);
                 adam.moments().try_for_each(|moments| file.floats_into(moments))
             })?;
         }
 
+        let dev_f1 = |tagger: &Tagger, vote| {
+            Ok::<_, Error>(Score::of(dev, &tagger.decode(&dev_words, vote).map_err(internal)?).total().f1())
+        };
         let total = u64::from(settings.epochs) * words.len().div_ceil(settings.batch) as u64;
         while state.step < total {
             let Some(batch) = state.batches.pop() else {
                 state.batches = shuffled_batches(&words, settings.batch, &mut state.rng);
                 continue;
             };
-            adam.set_learning_rate(settings.learning_rate * (1.0 - state.step as f64 / total as f64));
+            let left = 1.0 - state.step as f64 / total as f64;
+            adam.set_learning_rate(settings.learning_rate * left);
             let dropout = Dropout { share: settings.dropout, rng: &mut state.rng };
-            state.loss += tagger.learn(&batch, &words, &gold, dropout, &mut adam).map_err(internal)?;
+            state.loss += tagger.learn(&batch, &words, &gold, dropout, &mut adam, left).map_err(internal)?;
             if !state.loss.is_finite() {
                 let (epoch, rate) = (state.epochs.len() + 1, settings.learning_rate);
                 return Err(Error::Diverged(format!(
@@ -161,9 +177,10 @@ impl<'a> Training<'a> {
             state.step += 1;
             progress(state.step, total);
             if state.batches.is_empty() {
-                let dev_f1 = Score::of(dev, &tagger.decode(&dev_words).map_err(internal)?).total().f1();
+                let dev_f1 = dev_f1(&tagger, 0.0)?;
+                log::debug!("epoch {}: development F1 {dev_f1:.2}", state.epochs.len() + 1);
                 if state.epochs.iter().all(|earlier| dev_f1 > earlier.dev_f1) {
-                    best = tagger.network.weights().map_err(internal)?;
+                    best = tagger.weights()?;
                 }
                 state.epochs.push(Epoch { loss: std::mem::take(&mut state.loss) / words.len() as f64, dev_f1 });
             }
@@ -171,12 +188,20 @@ impl<'a> Training<'a> {
                 keeper.offer(|out| {
                     out.json(&state)?;
                     out.floats(&best)?;
-                    out.floats(&tagger.network.weights().map_err(internal)?)?;
+                    out.floats(&tagger.weights()?)?;
                     adam.moments().try_for_each(|moments| out.floats(moments))
                 })?;
             }
         }
-        tagger.network.set_weights(&best).map_err(internal)?;
+        tagger.set_weights(&best)?;
+        let mut best_f1 = 0.0;
+        for vote in votes::WEIGHTS.into_iter().filter(|_| settings.features.contains(&Feature::Document)) {
+            let f1 = dev_f1(&tagger, vote)?;
+            log::debug!("other mentions at weight {vote}: development F1 {f1:.2}");
+            if f1 > best_f1 {
+                (best_f1, tagger.facts.vote) = (f1, vote);
+            }
+        }
         tagger.facts.epochs = state.epochs;
         Ok(tagger)
     }
@@ -185,17 +210,32 @@ impl<'a> Training<'a> {
 impl Tagger {
     /// One step. Returns the sum of the batch's losses.
     fn learn(
-        &self,
+        &mut self,
         batch: &[usize],
         words: &[Words],
         gold: &[Vec<usize>],
         dropout: Dropout,
         adam: &mut Adam,
+        rate_left: f64,
     ) -> candle_core::Result<f64> {
-        let (packing, x) = self.pack(batch, words)?;
+        let ((packing, tokens), has_clues) = (pack(batch, words), !self.facts.clues.is_empty());
+        let mut draw = |share: f64| has_clues && dropout.rng.random_bool(share);
+        let hidden: Vec<Hidden> = tokens.iter().map(|_| Hidden { vector: draw(0.15), spelling: draw(0.7) }).collect();
+        let x = tensor(self.input(&tokens, &hidden), (tokens.len(), self.width))?;
+        let x = if has_clues { Var::from_tensor(&x)?.into_inner() } else { x };
         let crf = Crf::new(&packing, packing.pack(|sentence, at| gold[batch[sentence]][at]), &self.labels.allowed);
         let losses = self.network.emissions(&x, &packing, Some(dropout))?.apply_op2(&self.network.transitions, crf)?;
-        adam.backward_step(&losses.mean_all()?)?;
+        let gradients = losses.mean_all()?.backward()?;
+        adam.step(&gradients)?;
+        if let Some(gradient) = gradients.get(&x).filter(|_| has_clues) {
+            with_values([gradient], |[gradient]| {
+                for ((gradient, token), hidden) in
+                    gradient.chunks(gradient.len() / tokens.len()).zip(tokens.iter()).zip(hidden)
+                {
+                    self.clues.learn(gradient, token, hidden, rate_left as f32);
+                }
+            })?;
+        }
         with_values([&losses], |[losses]| losses.iter().copied().map(f64::from).sum())
     }
 }
@@ -209,7 +249,7 @@ fn check_data(training: &Dataset, dev: &Dataset, words: &[Words]) -> Result<()> 
     } else if let Some(long) = training.sentences.iter().find(|sentence| sentence.tokens.len() > MAX_SENTENCE) {
         let problem = "this sentence is over the limit of 5,000 tokens; put a blank line after each sentence";
         return Err(Error::at_line(&training.path, long.line, problem));
-    } else if words.iter().flatten().all(Option::is_none) {
+    } else if words.iter().flatten().all(|token| token.vectors[0].is_none()) {
         return Err(Error::unsuited(
             &training.path,
             "none of its tokens has a vector; check that the vectors are for this language",

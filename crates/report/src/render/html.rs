@@ -119,7 +119,7 @@ fn verdicts(paper: Option<Paper>, all: &[Verdict]) -> String {
     } else {
         format!(
             "<h3>{}</h3>\n<ul class=\"verdicts\">\n{}</ul>\n",
-            paper.map_or("The first system against the others", Paper::name),
+            paper.map_or("Each system against its rival", Paper::name),
             own.iter().map(item).collect::<String>()
         )
     }

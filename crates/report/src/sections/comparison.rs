@@ -70,9 +70,9 @@ pub(super) fn blocks(results: &Results) -> Vec<Block> {
     vec![Block::Table(files(results)), Block::Table(skipped(results))]
 }
 
-/// A comparison redoes no table of the papers, so it drops their names, remarks and figures.
+/// A run that redoes no table of the papers drops their names, remarks and figures.
 pub(super) fn drop_papers(results: &Results, table: &mut Table) {
-    if results.details.comparison.is_none() || !["ner", "animacy", "paraphrase"].contains(&&*table.id) {
+    if results.tests_papers() || !["ner", "animacy", "paraphrase"].contains(&&*table.id) {
         return;
     }
     table.title.truncate(table.title.find(" (").unwrap_or(table.title.len()));

@@ -86,7 +86,10 @@ pub(super) fn analogy_table(results: &Results) -> Table {
     let mut table =
         Table::new("analogy", "Analogies", caption, &["System", "Of all", "Of covered", "Of phrasal", "Covered"]);
     let metrics = ["accuracy", "accuracy_covered", "accuracy_phrasal", "coverage"];
-    for (system, rows) in Rows::of(results, Task::Analogy, &metrics).by(|key| key.system.clone()) {
+    for (system, rows) in Rows::of(results, Task::Analogy, &metrics)
+        .only(|key| results.settings["analogy"]["sets"][&key.dataset].is_null())
+        .by(|key| key.system.clone())
+    {
         table.rows.push(
             [Cell::Text(system)]
                 .into_iter()
@@ -124,6 +127,7 @@ fn category(key: &Key) -> String {
 
 pub(super) fn words(results: &Results) -> Vec<Block> {
     let mut all = Rows::with_grid(results, Task::Analogy, &["accuracy_by_category", "accuracy", "accuracy_covered"]);
+    all.0.retain(|row| results.settings["analogy"]["sets"][&row.key.dataset].is_null());
     all.0.sort_by_key(|row| row.key.subset.is_none());
     let whole = all.only(|key| key.window.is_none());
     let parts = whole.only(|key| key.subset.is_some());

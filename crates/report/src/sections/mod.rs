@@ -1,6 +1,7 @@
 //! What a report says, in order. A part with no rows behind it is left out.
 
 mod animacy;
+mod beyond;
 mod comparison;
 mod departures;
 mod intrinsic;
@@ -33,18 +34,25 @@ pub(crate) fn source(results: &Results) -> String {
 
 pub(crate) fn page(results: &Results) -> Page {
     let verdicts = verdicts(results);
-    let sections = [
-        ("Verdicts", verdicts::summary(results, &verdicts)),
-        ("What was tested", comparison::blocks(results)),
-        ("Named entities", ner::blocks(results)),
-        ("Phrase similarity", intrinsic::phrases(results)),
-        ("Analogies and word similarity", intrinsic::words(results)),
-        ("Animacy", animacy::blocks(results)),
-        ("Paraphrase", paraphrase::blocks(results)),
+    let mut sections =
+        vec![("Verdicts", verdicts::summary(results, &verdicts)), ("What was tested", comparison::blocks(results))];
+    if results.details.ideas.is_empty() {
+        sections.extend([
+            ("Named entities", ner::blocks(results)),
+            ("Phrase similarity", intrinsic::phrases(results)),
+            ("Analogies and word similarity", intrinsic::words(results)),
+            ("Animacy", animacy::blocks(results)),
+            ("Paraphrase", paraphrase::blocks(results)),
+        ]);
+    } else {
+        sections.push(("Scores", beyond::blocks(results)));
+    }
+    sections.extend([
         ("How sure the verdicts are", verdicts::workings(results, &verdicts)),
         ("Coverage and training", provenance::training(results)),
         ("Settings, data and credits", provenance::origins(results)),
-    ];
+        ("Advice", vec![Block::Table(beyond::advice(results, &verdicts))]),
+    ]);
     let section = |(title, mut blocks): (_, Vec<Block>)| {
         blocks.retain(|block| !block.is_empty());
         for block in &mut blocks {
@@ -58,6 +66,8 @@ pub(crate) fn page(results: &Results) -> Page {
     Page {
         title: if results.details.comparison.is_some() {
             "Which word vectors are better?"
+        } else if !results.details.ideas.is_empty() {
+            "What helps beyond the papers?"
         } else {
             "Do phrase-aware word vectors help?"
         },
@@ -81,6 +91,7 @@ pub(crate) fn headline(results: &Results) -> Vec<Table> {
         paraphrase::table(results),
         ner::table(results),
         verdicts::table(results, &verdicts(results)),
+        beyond::advice(results, &verdicts(results)),
     ];
     tables.iter_mut().for_each(|table| comparison::drop_papers(results, table));
     tables.into_iter().filter(|table| !table.rows.is_empty()).collect()

@@ -26,6 +26,7 @@ fn name(group: Group) -> &'static str {
         Group::Sphrase => "SPhrase",
         Group::Grid => "SPhrase, by window",
         Group::Generalized => "Yin and Schütze",
+        Group::Beyond => "Beyond the papers",
     }
 }
 

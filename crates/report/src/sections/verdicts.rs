@@ -16,7 +16,7 @@ pub(super) fn table(results: &Results, verdicts: &[Verdict]) -> Table {
         if count == 1 { "the one claim".into() } else { format!("all {count} claims") },
         comparison::reach(results)
     );
-    let title = if results.details.comparison.is_some() { "Verdicts" } else { "The papers' claims" };
+    let title = if results.tests_papers() { "The papers' claims" } else { "Verdicts" };
     let mut table = Table::new("verdicts", title, caption, &["Claim", "Verdict", "Difference", "95% interval", "p"]);
     for verdict @ Verdict { claim, estimate, p, .. } in verdicts {
         let sizes = [Cell::Signed(estimate.difference), Cell::Interval(estimate.interval()), Cell::Chance(*p)];

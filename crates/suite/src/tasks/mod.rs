@@ -14,6 +14,7 @@ pub(crate) mod similarity;
 
 use phrasemark_classify::Outcome;
 use phrasemark_io::{Error, Result};
+use phrasemark_report::Idea;
 use phrasemark_report::{Fit, Group, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 
@@ -22,7 +23,19 @@ use crate::table::Table;
 use crate::{DataRef, Profile, Suite};
 
 /// The names of the systems that tasks add themselves.
-pub(crate) const BASELINES: [&str; 6] = ["random", "name-list", "one-hot", "outside", "majority", "always-yes"];
+pub(crate) const BASELINES: [&str; 11] = [
+    "back-off",
+    "combined",
+    "combined-wide",
+    "overlap",
+    "aligned",
+    "random",
+    "name-list",
+    "one-hot",
+    "outside",
+    "majority",
+    "always-yes",
+];
 
 /// A task's section of a profile.
 pub(crate) trait Config {
@@ -45,8 +58,8 @@ pub(crate) trait Config {
     }
 
     /// Whether it scores this model of this group.
-    fn wants(&self, group: Group, _model: Model) -> bool {
-        group == Group::Sphrase
+    fn wants(&self, group: Group, model: Model) -> bool {
+        group != Group::Generalized && model != Model::Skipb
     }
 
     /// Scores each table, and the trivial baseline.
@@ -68,6 +81,28 @@ impl Job<'_> {
     fn with_random_baseline(&self) -> Vec<Table> {
         let random = self.tables.first().filter(|_| !self.compares).map(|first| first.random(Some(1)));
         self.tables.iter().cloned().chain(random).collect()
+    }
+
+    /// Each seed of a system that the profile's `key` names.
+    fn seeds_of(&self, system: &str, key: &str) -> Result<Vec<&Table>> {
+        let own: Vec<&Table> = self.tables.iter().filter(|table| table.system == system).collect();
+        if own.is_empty() {
+            return Err(Error::Settings(format!(
+                "{key} names {}, which is not among this task's systems",
+                phrasemark_io::excerpt(system)
+            )));
+        }
+        Ok(own)
+    }
+
+    /// Notes a system that a task adds, in a run that goes beyond the papers.
+    fn note_idea(&self, results: &mut Results, system: &str, against: &str, how: String) {
+        let is_beyond = !results.details.ideas.is_empty();
+        results.details.ideas.extend(is_beyond.then(|| Idea {
+            system: system.into(),
+            against: Some(against.into()),
+            how,
+        }));
     }
 
     /// Runs a task. If the vectors cover too little of it, it is left out, unless `only` asks for it.

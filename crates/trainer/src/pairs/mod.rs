@@ -1,8 +1,8 @@
 //! Makes (target, context) pairs from tokens: all that tells one model from another.
 
+mod phrases;
 pub(crate) mod placebo;
 mod skip_bigrams;
-pub(crate) mod tally;
 mod windows;
 
 use phrasemark_corpus::{EncodedCorpus, Token};
@@ -58,6 +58,7 @@ pub(crate) fn for_model<'a>(
         _ if corpus.is_rewritten() != (model == Model::Lexicon) => {
             Err(Error::Settings("the lexicon model, and no other, trains on a corpus from `Lexicon::rewrite`".into()))
         }
+        Model::Joint | Model::Joined => phrases::Phrases::new(corpus, model, settings, seed, draws_window).map(boxed),
         Model::Skipb => SkipBigrams::new(corpus, settings, seed).map(boxed),
         _ => Ok(boxed(Windows::new(corpus, model, settings, seed, draws_window))),
     }

@@ -13,15 +13,14 @@ use self::gradient::{Candidates, Weights, add_gradient};
 use crate::Summary;
 use crate::pairs::{Pair, Scratch};
 use crate::random::{Rng, Use, stream};
-use crate::train::Job;
+use crate::train::{Job, Learnt};
 use crate::update::Loss;
 
 /// The paper lowers the learning rate by a tenth after each epoch.
 const DECAY: f64 = 0.9;
 const BETAS: (f32, f32) = (0.9, 0.999);
 
-/// Returns the targets' vectors, one after another.
-pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> {
+pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<Learnt> {
     let Job { corpus, settings, .. } = *job;
     let (words, width) = (job.counts.len(), settings.dim + 1);
     let mut start_value = job.start_values();
@@ -65,7 +64,8 @@ pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<(Vec<f32>, Summary)> 
         place.summary.pairs += place.loss.pairs;
         place.end_epoch();
     }
-    Ok((adam.weights.targets.chunks(width).flat_map(|row| &row[..settings.dim]).copied().collect(), place.summary))
+    let values = adam.weights.targets.chunks(width).flat_map(|row| &row[..settings.dim]).copied().collect();
+    Ok(Learnt { values, subwords: Vec::new(), summary: place.summary })
 }
 
 /// Draws distinct words from the log-uniform distribution over ranks, as TensorFlow's sampler does.

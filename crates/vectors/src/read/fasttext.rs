@@ -3,6 +3,7 @@
 //! The input matrix has a row for each word, and then one for each bucket of character n-grams. A
 //! word's vector is the mean of its own row and its n-grams' rows.
 
+use crate::format::FASTTEXT;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
@@ -12,7 +13,6 @@ use super::rows::{MAX_WORD, Pile, Rows, is_finite, read_row};
 use crate::Vectors;
 use crate::subwords::Subwords;
 
-pub(super) const MAGIC: u32 = 793_712_314;
 const SUPERVISED: u32 = 3;
 
 struct Fields<'a>(Reader<'a>, &'a Path);
@@ -52,7 +52,7 @@ pub(super) fn read(reader: Reader, mut rows: Rows) -> Result<Vectors> {
     let mut file = Fields(reader, &path);
     let [magic, version, dim, _, _, _, _, _, _, model, buckets, shortest, longest, _, _, _] =
         file.take::<[u32; 16]>()?;
-    if magic != MAGIC || !(11..=12).contains(&version) {
+    if magic != FASTTEXT || !(11..=12).contains(&version) {
         return Err(Error::in_file(&path, "is not a fastText model of version 11 or 12; give its .vec file"));
     }
     rows.start(None, dim.into())?;

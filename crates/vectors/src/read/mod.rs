@@ -53,7 +53,7 @@ impl Vectors {
 
 fn signature(head: &[u8]) -> Option<Format> {
     match head {
-        _ if head.starts_with(&fasttext::MAGIC.to_le_bytes()) => Some(Format::FastText),
+        _ if head.starts_with(&crate::format::FASTTEXT.to_le_bytes()) => Some(Format::FastText),
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Some(Format::Npy),
         [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Some(Format::Safetensors),
         _ => None,

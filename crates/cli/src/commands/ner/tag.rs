@@ -6,15 +6,14 @@ use std::path::PathBuf;
 use phrasemark_corpus::{Located, locate};
 use phrasemark_io::{Context as _, Input, Lines, Result, decode};
 use phrasemark_ner::{Dataset, Scheme, Span, Tagger, has_columns};
-use rayon::prelude::*;
+
 use serde_json::{Value, json};
 
 use crate::commands::sets::ColumnFlags;
 use crate::context::{Context, STDOUT, with_stdout};
 
-/// Bytes of raw text that are tagged before any is printed, and sentences that one thread takes.
+/// Bytes of raw text that are tagged before any is printed.
 const BATCH: usize = 1 << 20;
-const TASK: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Layout {
@@ -59,6 +58,7 @@ pub(crate) struct Tag {
 /// A line of raw text, or a sentence of columns with spaces between its tokens.
 struct Passage {
     line: u64,
+    document: usize,
     /// The characters of the input before it, if it stands there as it does here.
     offset: Option<usize>,
     text: String,
@@ -93,12 +93,6 @@ impl Tag {
 }
 
 impl Printer<'_> {
-    fn tag(&self, sentences: Vec<&[String]>) -> Result<impl Iterator<Item = Vec<Span>> + use<>> {
-        let tagger = self.tagger;
-        let parts = sentences.par_chunks(TASK).map(|part| tagger.tag(part.iter().copied()));
-        Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten())
-    }
-
     fn print(&mut self, line: impl std::fmt::Display) -> Result<()> {
         writeln!(self.out, "{line}").context("write to it", STDOUT)
     }
@@ -108,6 +102,7 @@ impl Printer<'_> {
         while let Some(line) = lines.read()? {
             batch.push(Passage {
                 line: line.number,
+                document: line.number as usize,
                 offset: Some(offset + line.gap),
                 text: line.text.into(),
                 sentences: locate(line.text),
@@ -122,10 +117,12 @@ impl Printer<'_> {
     }
 
     fn passages(&mut self, passages: &[Passage]) -> Result<()> {
-        let mut found = self.tag(
-            passages.iter().flat_map(|passage| &passage.sentences).map(|sentence| &sentence.tokens[..]).collect(),
-        )?;
-        for Passage { line, offset, text, sentences } in passages.iter().filter(|passage| !passage.sentences.is_empty())
+        let sentences = passages
+            .iter()
+            .flat_map(|passage| passage.sentences.iter().map(|sentence| (passage.document, &sentence.tokens[..])));
+        let mut found = self.tagger.tag(sentences)?.into_iter();
+        for Passage { line, offset, text, sentences, .. } in
+            passages.iter().filter(|passage| !passage.sentences.is_empty())
         {
             // Entities come in order, so characters are counted only once.
             let (mut entities, mut counted) = (Vec::new(), (0, 0));
@@ -162,14 +159,14 @@ impl Printer<'_> {
         if self.shape == Shape::Jsonl {
             let passage = |sentence: &phrasemark_ner::Sentence| Passage {
                 line: sentence.line,
+                document: sentence.document,
                 offset: None,
                 text: sentence.tokens.join(" "),
                 sentences: vec![Located::spaced(&sentence.tokens)],
             };
             return self.passages(&set.sentences.iter().map(passage).collect::<Vec<_>>());
         }
-        let (scheme, found) =
-            (self.scheme, self.tag(set.sentences.iter().map(|sentence| &sentence.tokens[..]).collect())?);
+        let (scheme, found) = (self.scheme, self.tagger.tag(set.by_document())?);
         let rows = set.sentences.iter().zip(found).flat_map(|(sentence, spans)| {
             sentence
                 .tokens

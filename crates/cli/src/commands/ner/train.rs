@@ -1,5 +1,6 @@
 //! `ner train`.
 
+use phrasemark_ner::Feature;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -37,20 +38,23 @@ pub(crate) struct Train {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Passes over the training set
-    #[arg(long, value_name = "N", default_value_t = Settings::default().epochs)]
+    #[arg(long, value_name = "N", default_value_t = Settings::strong().epochs)]
     epochs: u32,
     /// LSTM units in each direction
-    #[arg(long, value_name = "N", default_value_t = Settings::default().hidden)]
+    #[arg(long, value_name = "N", default_value_t = Settings::strong().hidden)]
     hidden: usize,
     /// Sentences in a step; try fewer for a set of under a thousand
-    #[arg(long, value_name = "N", default_value_t = Settings::default().batch)]
+    #[arg(long, value_name = "N", default_value_t = Settings::strong().batch)]
     batch: usize,
     /// The share of inputs and states dropped in training
-    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().dropout)]
+    #[arg(long, value_name = "SHARE", default_value_t = Settings::strong().dropout)]
     dropout: f64,
     /// Adam's first learning rate
-    #[arg(long, alias = "lr", value_name = "RATE", default_value_t = Settings::default().learning_rate)]
+    #[arg(long, alias = "lr", value_name = "RATE", default_value_t = Settings::strong().learning_rate)]
     learning_rate: f64,
+    /// Leave out any of case, characters, tuning, names and document
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
+    without: Vec<Feature>,
     /// All randomness follows from this
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -66,9 +70,10 @@ fn percent(value: f64) -> f64 {
 
 impl Train {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut settings = Settings::default();
+        let mut settings = Settings::strong();
         (settings.epochs, settings.hidden, settings.batch) = (self.epochs, self.hidden, self.batch);
         (settings.dropout, settings.learning_rate) = (self.dropout, self.learning_rate);
+        settings.features.retain(|feature| !self.without.contains(feature));
         settings.check()?;
         let path = self.file.or(self.named).unwrap_or_default();
         let mut file =
@@ -105,9 +110,10 @@ impl Train {
         let names = NameList::new(&training);
         for (name, set) in [("dev", &dev)].into_iter().chain(test.iter().map(|set| ("test", set))) {
             let sentences = || set.sentences.iter().map(|sentence| &sentence.tokens[..]);
-            for (who, spans) in
-                [("", tagger.tag(sentences())?), ("_name_list", sentences().map(|tokens| names.tag(tokens)).collect())]
-            {
+            for (who, spans) in [
+                ("", tagger.tag(set.by_document())?),
+                ("_name_list", sentences().map(|tokens| names.tag(tokens)).collect()),
+            ] {
                 fields[format!("{name}{who}_f1")] = percent(Score::of(set, &spans).total().f1()).into();
             }
         }

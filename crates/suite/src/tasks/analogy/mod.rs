@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use phrasemark_intrinsic::{Analogies, AnalogyRules, Question};
 use phrasemark_io::Result;
-use phrasemark_report::{Group, PHRASAL_CATEGORIES, Results, Task};
-use phrasemark_trainer::Model;
+use phrasemark_report::{PHRASAL_CATEGORIES, Results, Task};
+
 use serde::{Deserialize, Serialize};
 
 use self::step::Answer;
@@ -22,33 +22,41 @@ pub(crate) struct Analogy {
     /// The name in results.
     name: String,
     questions: DataRef,
+    /// More files of questions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    sets: BTreeMap<String, DataRef>,
     #[serde(default)]
     rules: AnalogyRules,
 }
 
 impl Config for Analogy {
     fn data(&self) -> Vec<&DataRef> {
-        vec![&self.questions]
+        [&self.questions].into_iter().chain(self.sets.values()).collect()
     }
 
     fn try_reading(&self, suite: &Suite) -> Result<()> {
-        Analogies::read(suite.resolve(&self.questions)?.lines()?).map(drop)
-    }
-
-    fn wants(&self, group: Group, _: Model) -> bool {
-        group != Group::Generalized
+        suite.resolve_all(self.data())?.iter().try_for_each(|file| Analogies::read(file.lines()?).map(drop))
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
-        let file = job.suite.resolve(&self.questions)?;
-        let questions = Analogies::read(file.lines()?)?.questions;
-        let step = |table| Answer { table, questions: file.clone(), rules: self.rules.clone(), level: job.suite.level };
-        let steps: Vec<Answer> = job.with_random_baseline().into_iter().map(step).collect();
-        for (Answer { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
-            if done.output.iter().all(Option::is_none) && table.change.is_none() {
-                log::warn!("{}: {} has vectors for none of these questions", file.path.display(), table.system);
+        for (name, questions) in [(&self.name, &self.questions)].into_iter().chain(&self.sets) {
+            let file = job.suite.resolve(questions)?;
+            let questions = Analogies::read(file.lines()?)?.questions;
+            let step =
+                |table| Answer { table, questions: file.clone(), rules: self.rules.clone(), level: job.suite.level };
+            let steps: Vec<Answer> = job.with_random_baseline().into_iter().map(step).collect();
+            for (Answer { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
+                if done.output.iter().all(Option::is_none) && table.change.is_none() {
+                    log::warn!("{}: {} has vectors for none of these questions", file.path.display(), table.system);
+                }
+                Self::record(
+                    name,
+                    table,
+                    job.compares || job.profile.beyond.is_some(),
+                    &questions.iter().zip(done.output).collect::<Vec<_>>(),
+                    results,
+                );
             }
-            self.record(table, job.compares, &questions.iter().zip(done.output).collect::<Vec<_>>(), results);
         }
         Ok(())
     }
@@ -56,8 +64,8 @@ impl Config for Analogy {
 
 impl Analogy {
     /// With `tallied`, the score on all questions keeps the counts that a verdict needs.
-    fn record(&self, table: &Table, tallied: bool, answers: &[(&Question, Option<bool>)], results: &mut Results) {
-        let (run, key) = (table.run(None), |metric: &str| table.key(Task::Analogy, &self.name, metric));
+    fn record(name: &str, table: &Table, tallied: bool, answers: &[(&Question, Option<bool>)], results: &mut Results) {
+        let (run, key) = (table.run(None), |metric: &str| table.key(Task::Analogy, name, metric));
         // Questions in all, those covered, and those answered rightly.
         let count = |category: Option<&String>| {
             let own =

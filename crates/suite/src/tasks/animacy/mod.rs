@@ -10,7 +10,7 @@ use phrasemark_report::{Group, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 use serde::{Deserialize, Serialize};
 
-use self::step::{Classify, Cover, kept_markables};
+use self::step::{COMBINATIONS, Classify, Combine, Cover, kept_markables};
 use super::{Config, HeldOut, Job, neighbours, percent, record_fit};
 use crate::table::Table;
 use crate::{DataRef, Suite};
@@ -29,6 +29,9 @@ pub(crate) struct Animacy {
     /// Skip-bigrams whose neighbours are listed.
     #[serde(default)]
     neighbours: Vec<String>,
+    /// A system of skip-bigrams and one of words, to use together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    combine: Option<[String; 2]>,
 }
 
 impl Config for Animacy {
@@ -48,7 +51,7 @@ impl Config for Animacy {
     }
 
     fn wants(&self, group: Group, model: Model) -> bool {
-        group == Group::Generalized && model != Model::Lexicon
+        group == Group::Beyond || (group == Group::Generalized && model != Model::Lexicon)
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
@@ -74,8 +77,11 @@ impl Config for Animacy {
                 );
                 results.note_size(Task::Animacy, name, &format!("covered by {}", table.system), count as u64);
                 // Outside vectors take the rows as they are, or adding them would change every score.
-                kept.iter_mut().zip(covered).for_each(|(kept, covered)| *kept &= *covered || table.system == "outside");
-                if count == 0 {
+                // So do all but the two systems that are combined, since one that joins words covers few.
+                let decides =
+                    table.system != "outside" && self.combine.as_ref().is_none_or(|both| both.contains(&table.system));
+                kept.iter_mut().zip(covered).for_each(|(kept, covered)| *kept &= *covered || !decides);
+                if count == 0 && (decides || self.combine.is_none()) {
                     let problem = format!(
                         "{} covers none of its {} markables; check that it has pronouns, and that the vectors are for its language",
                         table.system,
@@ -127,7 +133,57 @@ impl Config for Animacy {
             let (key, run) = identity(step.table.as_ref(), MEAN);
             results.push(key, run, Some(mean));
         }
+        if let Some(systems) = &self.combine {
+            self.combine(job, systems, steps.iter().filter(|step| step.table.is_none()), results)?;
+        }
         neighbours::record(job, Task::Animacy, "skipb", &self.neighbours, results)
+    }
+}
+
+impl Animacy {
+    /// These cover every markable, so they train on all. They are scored on each test's rows, and on all.
+    fn combine<'s>(
+        &self,
+        job: &Job,
+        [pairs, words]: &[String; 2],
+        tests: impl Iterator<Item = &'s Classify>,
+        results: &mut Results,
+    ) -> Result<()> {
+        let seeds = job.seeds_of(pairs, "animacy.combine")?.into_iter().zip(job.seeds_of(words, "animacy.combine")?);
+        for Classify { corpus, kept, name, .. } in tests {
+            let step = |way, (pairs, words): (&Table, &Table)| Combine {
+                tables: [pairs.clone(), words.clone()],
+                way,
+                corpus: corpus.clone(),
+                folds: self.folds,
+            };
+            let steps: Vec<Combine> =
+                (0..COMBINATIONS.len()).flat_map(|way| seeds.clone().map(move |tables| step(way, tables))).collect();
+            let (same, all) =
+                (Test::new(kept_markables(corpus, kept)?), Test::new(Coreference::read(&corpus.path)?.markables()));
+            for (step, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
+                let (key, run) =
+                    (Key::new(Task::Animacy, name, COMBINATIONS[step.way], "accuracy"), step.tables[0].run(None));
+                let predictions = &done.output.predictions;
+                record_fit(results, &key, run, &done.output);
+                same.record(
+                    results,
+                    &key,
+                    run,
+                    &Vec::from_iter(predictions.iter().zip(kept).filter(|(_, kept)| **kept).map(|(answer, _)| *answer)),
+                );
+                results.push(key.with_metric("accuracy_all"), run, all.accuracy(predictions));
+            }
+        }
+        for (system, against) in COMBINATIONS.into_iter().zip([&**pairs, COMBINATIONS[0], COMBINATIONS[1]]) {
+            job.note_idea(
+                results,
+                system,
+                against,
+                format!("eval animacy --combine, on the vectors of {pairs} and {words}"),
+            );
+        }
+        Ok(())
     }
 }
 
@@ -155,6 +211,13 @@ impl Test {
         Self { markables, balanced }
     }
 
+    fn accuracy(&self, predictions: &[bool]) -> Option<f64> {
+        percent(
+            self.balanced.iter().filter(|row| predictions[**row] == self.markables[**row].animate).count(),
+            self.balanced.len(),
+        )
+    }
+
     /// Returns the accuracy.
     fn record(&self, results: &mut Results, key: &Key, run: Run, predictions: &[bool]) -> f64 {
         let is_right = |row: &usize| predictions[*row] == self.markables[*row].animate;
@@ -179,6 +242,6 @@ impl Test {
                 recall(true).zip(recall(false)).map(|(a, b)| a.midpoint(b)),
             );
         }
-        percent(self.balanced.iter().filter(|row| is_right(row)).count(), self.balanced.len()).unwrap_or_default()
+        self.accuracy(predictions).unwrap_or_default()
     }
 }

@@ -1,5 +1,6 @@
 //! Finds what one system covers, and classifies with it.
 
+use phrasemark_io::Error;
 use std::path::PathBuf;
 
 use phrasemark_classify::{Coreference, Markable, Outcome, Representation, classify_animacy};
@@ -97,6 +98,53 @@ impl Step for Classify {
             self.folds,
             &self.corpus.path,
             self.export.as_deref(),
+        )
+    }
+}
+
+/// The ways to use skip-bigrams and words together, each of which builds on the last.
+pub(super) const COMBINATIONS: [&str; 3] = ["back-off", "combined", "combined-wide"];
+
+/// Classifies every markable, with one of the [`COMBINATIONS`].
+#[derive(Serialize)]
+pub(super) struct Combine {
+    /// Skip-bigrams, and words.
+    pub tables: [Table; 2],
+    pub way: usize,
+    pub corpus: Artifact,
+    pub folds: usize,
+}
+
+impl Step for Combine {
+    const KIND: &str = "animacy-combined";
+    const CODE: &[&str] = Cover::CODE;
+    const PARALLEL: bool = false;
+    type Output = Outcome;
+
+    fn label(&self) -> String {
+        format!("animacy, {}, with {}", COMBINATIONS[self.way], self.tables[0].label())
+    }
+
+    fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
+        let tables = [self.tables[0].load()?, self.tables[1].load()?];
+        if !tables[0].has_skip_bigrams() {
+            return Err(Error::Settings(format!(
+                "{} has no skip-bigrams to combine; train them with --model skipb",
+                self.tables[0].system
+            )));
+        }
+        let [pairs, words] = &tables.each_ref().map(Lookup::new);
+        let system = [
+            Representation::BackOff(pairs),
+            Representation::Combined([pairs, words]),
+            Representation::Wide([pairs, words]),
+        ][self.way];
+        classify_animacy(
+            &Coreference::read(&self.corpus.path)?.markables(),
+            system,
+            self.folds,
+            &self.corpus.path,
+            None,
         )
     }
 }

@@ -3,6 +3,11 @@
 mod breakdown;
 mod step;
 
+use crate::systems::check_distinct;
+use crate::table::Table;
+use phrasemark_ner::Feature;
+use phrasemark_report::Group;
+use phrasemark_trainer::Model;
 use std::collections::BTreeMap;
 
 use phrasemark_io::{Error, Result};
@@ -33,9 +38,44 @@ pub(crate) struct Ner {
     /// Those of the user's own files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     columns: Option<Columns>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    strong: Vec<Strong>,
+}
+
+/// A row for the tagger of `ner train`, whole or with some features left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Strong {
+    name: String,
+    /// The system whose vectors it takes.
+    vectors: String,
+    seeds: u64,
+    #[serde(default)]
+    without: Vec<Feature>,
+    epochs: Option<u32>,
+    against: Option<String>,
+}
+
+impl Strong {
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::strong();
+        settings.features.retain(|feature| !self.without.contains(feature));
+        settings.epochs = self.epochs.unwrap_or(settings.epochs);
+        settings
+    }
+
+    fn how(&self) -> String {
+        let flags = self.without.iter().map(|feature| format!(" --without {feature:?}").to_lowercase());
+        format!("ner train{}, on the vectors of {}", String::from_iter(flags), self.vectors)
+    }
 }
 
 impl Ner {
+    /// How many it trains for so many systems.
+    pub fn taggers(&self, systems: usize) -> u64 {
+        self.seeds * systems as u64 + self.strong.iter().map(|row| row.seeds).sum::<u64>()
+    }
+
     /// The names of the sets that are scored.
     fn scored(&self) -> impl Iterator<Item = &str> {
         [DEV].into_iter().chain(self.test.keys().map(String::as_str))
@@ -57,7 +97,15 @@ impl Config for Ner {
             )));
         }
         Error::unless_within("ner.seeds", self.seeds, 1..=1000)?;
+        for row in &self.strong {
+            Error::unless_within("the seeds of a row of ner.strong", row.seeds, 1..=1000)?;
+            row.settings().check()?;
+        }
         self.tagger.check()
+    }
+
+    fn wants(&self, group: Group, model: Model) -> bool {
+        matches!(group, Group::Sphrase | Group::Beyond) && model != Model::Skipb
     }
 
     fn data(&self) -> Vec<&DataRef> {
@@ -68,7 +116,7 @@ impl Config for Ner {
         Ok(self.sets(suite)?.files.into_iter().map(|(file, columns)| HeldOut::Entities(file, columns)).collect())
     }
 
-    fn run(&self, Job { suite, tables, .. }: &Job, results: &mut Results) -> Result<()> {
+    fn run(&self, job @ Job { suite, tables, .. }: &Job, results: &mut Results) -> Result<()> {
         let files = self.sets(suite)?;
         let (training, sets) = files.read()?;
         if files.splits_dev {
@@ -81,11 +129,20 @@ impl Config for Ner {
         sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
 
         let (scorer, mut steps) = (Scorer::new(&training), Vec::new());
-        for system in tables.chunk_by(|a, b| a.system == b.system) {
-            steps.extend((0..self.seeds).map(|at| Tag {
-                table: system[at as usize * system.len() / self.seeds as usize].clone(),
+        let plain = tables
+            .chunk_by(|a, b| a.system == b.system)
+            .map(|own| (&own[0].system, Vec::from_iter(own), self.tagger.clone(), self.seeds));
+        let mut rows: Vec<_> = plain.collect();
+        for row in &self.strong {
+            rows.push((&row.name, job.seeds_of(&row.vectors, "ner.strong")?, row.settings(), row.seeds));
+            job.note_idea(results, &row.name, row.against.as_ref().unwrap_or(&row.vectors), row.how());
+        }
+        check_distinct("ner.strong, with the systems' names,", &Vec::from_iter(rows.iter().map(|row| row.0)))?;
+        for (name, own, settings, seeds) in rows {
+            steps.extend((0..seeds).map(|at| Tag {
+                table: Table { system: name.clone(), ..own[at as usize * own.len() / seeds as usize].clone() },
                 sets: files.clone(),
-                settings: self.tagger.clone(),
+                settings: settings.clone(),
                 seed: at + 1,
                 level: suite.level,
             }));

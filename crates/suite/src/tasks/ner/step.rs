@@ -78,7 +78,7 @@ impl Step for Tag {
         let tagger = training.with_checkpoint(Some(&checkpoint)).run(vectors.clone(), progress)?;
         let tag = |set: &Dataset| {
             Ok(TaggedSet {
-                spans: tagger.tag(set.sentences.iter().map(|sentence| &sentence.tokens[..]))?,
+                spans: tagger.tag(set.by_document())?,
                 known_tokens: set.tokens().filter_map(|token| lookup.vector(token)).count(),
                 known_entity_tokens: set
                     .entities()

@@ -9,7 +9,7 @@ use phrasemark_report::{Disagreement, Group, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 use serde::{Deserialize, Serialize};
 
-use self::step::{Classify, Set};
+use self::step::{Classify, Match, Set};
 use super::{Config, HeldOut, Job, neighbours, percent, record_fit};
 use crate::{DataRef, Suite};
 
@@ -24,6 +24,9 @@ pub(crate) struct Paraphrase {
     /// Phrases whose neighbours are listed.
     #[serde(default)]
     neighbours: Vec<String>,
+    /// Adds the classifier that matches the sentences' parts: with no vectors, and with this system's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    align: Option<String>,
 }
 
 impl Config for Paraphrase {
@@ -36,7 +39,7 @@ impl Config for Paraphrase {
     }
 
     fn wants(&self, group: Group, model: Model) -> bool {
-        group == Group::Generalized && model != Model::Skipb
+        matches!(group, Group::Generalized | Group::Beyond) && model != Model::Skipb
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
@@ -51,6 +54,9 @@ impl Config for Paraphrase {
             only_with: Some(lexicon),
             ..all.clone()
         });
+        if let Some(system) = &self.align {
+            align(job, system, &all, results)?;
+        }
         for set in [all].into_iter().chain(phrasal) {
             let [train, test] = set.read()?;
             if set.only_with.is_some() && (test.pairs.is_empty() || train.pairs.is_empty()) {
@@ -98,7 +104,9 @@ impl Config for Paraphrase {
                     .position(|table| table.lexicon.is_some() == phrases)
                     .map(|at| &outcomes[at].output.predictions)
             };
-            if let (Some(file), Some(words), Some(phrases)) = (&set.only_with, first(false), first(true)) {
+            if let (Some(file), Some(words), Some(phrases), None) =
+                (&set.only_with, first(false), first(true), &job.profile.beyond)
+            {
                 let lexicon = Lexicon::read(file.lines()?)?;
                 let differing =
                     test.pairs.iter().zip(words.iter().zip(phrases)).filter(|(_, (words, phrases))| words != phrases);
@@ -110,6 +118,30 @@ impl Config for Paraphrase {
         }
         neighbours::record(job, Task::Paraphrase, "lexicon", &self.neighbours, results)
     }
+}
+
+fn align(job: &Job, system: &str, set: &Set, results: &mut Results) -> Result<()> {
+    let tables = [None].into_iter().chain(job.seeds_of(system, "paraphrase.align")?.into_iter().cloned().map(Some));
+    let name = |table: &Option<_>| if table.is_some() { "aligned" } else { "overlap" };
+    let step = |table: Option<crate::table::Table>| {
+        let export = job.export([
+            &set.name,
+            &format!("{}{}", name(&table), table.as_ref().and_then(|table| table.seed).unwrap_or(1)),
+        ]);
+        Match { table, set: set.clone(), export }
+    };
+    let (steps, [_, test]): (Vec<Match>, _) = (tables.map(step).collect(), set.read()?);
+    for (Match { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
+        let (key, run) = (
+            Key::new(Task::Paraphrase, &set.name, name(table), "accuracy"),
+            table.as_ref().map(|table| table.run(None)).unwrap_or_default(),
+        );
+        record_fit(results, &key, run, &done.output);
+        record(results, &key, run, &test, &done.output.predictions);
+    }
+    job.note_idea(results, "overlap", system, "eval paraphrase --align, with no vectors".into());
+    job.note_idea(results, "aligned", "overlap", format!("eval paraphrase --align, on the vectors of {system}"));
+    Ok(())
 }
 
 fn record(results: &mut Results, key: &Key, run: Run, test: &Pairs, predictions: &[bool]) {

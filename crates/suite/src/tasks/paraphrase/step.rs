@@ -1,5 +1,6 @@
 //! Fits and tests one paraphrase classifier.
 
+use phrasemark_classify::match_paraphrases;
 use std::path::PathBuf;
 
 use phrasemark_classify::{Outcome, Pairs, classify_paraphrases};
@@ -64,5 +65,38 @@ impl Step for Classify {
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
         let (sets, vectors, lexicon) = (self.set.read()?, self.table.load()?, lexicon(self.table.lexicon.as_ref())?);
         classify_paraphrases(sets.each_ref(), &Lookup::new(&vectors), lexicon.as_ref(), self.export.as_deref())
+    }
+}
+
+/// The classifier that matches the sentences' parts.
+#[derive(serde::Serialize)]
+pub(super) struct Match {
+    pub table: Option<Table>,
+    pub set: Set,
+    #[serde(skip)]
+    pub export: Option<PathBuf>,
+}
+
+impl Step for Match {
+    const KIND: &str = "matching";
+    const CODE: &[&str] = Classify::CODE;
+    const PARALLEL: bool = false;
+    type Output = Outcome;
+
+    fn exports(&self) -> bool {
+        self.export.is_some()
+    }
+
+    fn label(&self) -> String {
+        format!("match pairs with {}", self.table.as_ref().map_or("no vectors".into(), Table::label))
+    }
+
+    fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
+        let vectors = self.table.as_ref().map(Table::load).transpose()?;
+        match_paraphrases(
+            self.set.read()?.each_ref(),
+            vectors.as_ref().map(Lookup::new).as_ref(),
+            self.export.as_deref(),
+        )
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use phrasemark_intrinsic::Phrases;
 use phrasemark_io::{Error, Result};
 use phrasemark_report::{Group, Results, Task};
-use phrasemark_trainer::Model;
+
 use serde::{Deserialize, Serialize};
 
 use self::step::{Compare, Source};
@@ -66,15 +66,14 @@ impl Config for PhraseSets {
         self.of_files(suite)?.iter().try_for_each(|(_, source)| source.read().map(drop))
     }
 
-    fn wants(&self, group: Group, _: Model) -> bool {
-        group != Group::Generalized
-    }
-
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
         let mut sets = self.of_files(job.suite)?;
         // A comparison reads no corpus.
         if self.links > 0 && !job.compares {
-            sets.push(("links", Source::Links(job.suite.encode(job.profile, Group::Sphrase)?.file, self.links)));
+            sets.push((
+                "links",
+                Source::Links(job.suite.encode(job.profile, Group::Sphrase, Default::default())?.file, self.links),
+            ));
         }
         let (names, sets): (Vec<&str>, Vec<Source>) = sets.into_iter().unzip();
         let steps: Vec<_> = job

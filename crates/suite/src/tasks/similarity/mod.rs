@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use phrasemark_intrinsic::RatedPairs;
 use phrasemark_io::Result;
-use phrasemark_report::{Group, Results, Task};
-use phrasemark_trainer::Model;
+use phrasemark_report::{Results, Task};
+
 use serde::{Deserialize, Serialize};
 
 use self::step::Correlate;
@@ -28,10 +28,6 @@ impl Config for Similarity {
 
     fn try_reading(&self, suite: &Suite) -> Result<()> {
         suite.resolve_all(self.data())?.iter().try_for_each(|file| RatedPairs::read(file.lines()?).map(drop))
-    }
-
-    fn wants(&self, group: Group, _: Model) -> bool {
-        group != Group::Generalized
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {

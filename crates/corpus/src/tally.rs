@@ -11,7 +11,8 @@ use rayon::slice::ParallelSliceMut;
 /// This many runs are merged into one, which keeps open files under the system's limit.
 const MAX_RUNS: usize = 100;
 
-pub(crate) struct Tally {
+/// A count of keys.
+pub struct Tally {
     keys: Vec<u64>,
     capacity: usize,
     folder: PathBuf,
@@ -25,6 +26,7 @@ impl Tally {
         Self { keys: Vec::with_capacity(capacity), capacity, folder: folder.into(), runs: Vec::new() }
     }
 
+    /// Counts one key.
     #[inline]
     pub fn add(&mut self, key: u64) -> io::Result<()> {
         if self.keys.len() == self.capacity {

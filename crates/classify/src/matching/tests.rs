@@ -1,0 +1,29 @@
+use phrasemark_io::Lines;
+use phrasemark_vectors::Vectors;
+
+use super::*;
+
+#[test]
+fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
+    let vectors = Vectors::new(["shares", "stock", "fell", "went_down"], 3, vec![0.0; 12]).unwrap().randomised(1);
+    let texts = ["Shares fell 3.5 % on Monday.", "The stock went down 4 %, not é 1,000", "…"];
+    let labelled = [[texts[0], texts[1]].map(Sentence::new)];
+    let weights = Weights::learn(labelled.iter().zip([true]));
+    for (a, b) in texts.iter().flat_map(|a| texts.map(|b| (*a, b))) {
+        let [one, other] =
+            [[a, b], [b, a]].map(|pair| row(&pair.map(Sentence::new), &weights, Some(&Lookup::new(&vectors))));
+        assert!(one == other && one.iter().all(|value| value.is_finite()), "{a} | {b}");
+    }
+}
+
+#[test]
+fn only_vectors_can_tell_a_phrase_put_another_way_from_a_different_one() {
+    let pairs = |rows: String| Pairs::read(Lines::from_bytes("f", rows).unwrap()).unwrap();
+    let train = pairs("1\tit abab\tit went down\n0\tit acac\tit went down\n".repeat(20));
+    let test = pairs("1\tit baba\tit went down\n0\tit caca\tit went down\n".into());
+    let vectors =
+        Vectors::new(["abab", "baba", "went_down", "acac", "caca"], 1, vec![1.0, 1.0, 1.0, -1.0, -1.0]).unwrap();
+    let predict = |lookup: Option<&Lookup>| match_paraphrases([&train, &test], lookup, None).unwrap().predictions;
+    assert_eq!(predict(Some(&Lookup::new(&vectors))), [true, false]);
+    assert_ne!(predict(None), [true, false]);
+}

@@ -1,0 +1,130 @@
+//! A profile's `[beyond]`: named systems that combine a model with a source of phrases, subwords or a filter.
+
+use phrasemark_corpus::{EncodedCorpus, Finder, Stats};
+use phrasemark_io::{AtomicFile, Error, Progress, Result, excerpt};
+use phrasemark_report::{Group, Idea};
+use phrasemark_trainer::{Model, Settings};
+use serde::{Deserialize, Serialize};
+
+use crate::DataRef;
+use crate::cache::Step;
+use crate::data::Artifact;
+use crate::systems::{Plan, check_distinct};
+use crate::tasks::BASELINES;
+
+/// Where a system's phrases come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Boundaries {
+    #[default]
+    Marked,
+    Carried,
+    Npmi,
+    Word2phrase,
+}
+
+impl Boundaries {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn finder(self) -> Option<Finder> {
+        match self {
+            Self::Marked | Self::Carried => None,
+            Self::Npmi => Some(Finder::NPMI),
+            Self::Word2phrase => Some(Finder::WORD2PHRASE),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct System {
+    name: String,
+    model: Model,
+    #[serde(default)]
+    boundaries: Boundaries,
+    #[serde(default)]
+    subwords: bool,
+    #[serde(default)]
+    filter: bool,
+    against: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Beyond {
+    systems: Vec<System>,
+    seeds: u64,
+    #[serde(default)]
+    pub lexicon: Vec<DataRef>,
+}
+
+impl Beyond {
+    pub fn check(&self) -> Result<()> {
+        let names: Vec<&str> = self.systems.iter().map(|system| &*system.name).collect();
+        check_distinct("beyond.systems, with the baselines' names,", &[&names[..], &BASELINES].concat())?;
+        for System { name, model, filter, against, .. } in &self.systems {
+            let fault = match model {
+                _ if against.as_deref().is_some_and(|rival| rival == name || !names.contains(&rival)) => {
+                    "is held against no other system of the list"
+                }
+                Model::Lexicon if self.lexicon.is_empty() => "needs its sources in beyond.lexicon",
+                _ if *filter && *model != Model::Lexicon => "has a filter, which only the lexicon model takes",
+                _ => continue,
+            };
+            return Err(Error::Settings(format!("the system {} {fault}", excerpt(name))));
+        }
+        Error::unless_within("beyond.seeds", self.seeds, 1..=1000)
+    }
+
+    pub fn plans(&self, shared: &Settings) -> impl Iterator<Item = Plan> {
+        self.systems.iter().flat_map(move |&System { ref name, model, boundaries, subwords, filter, .. }| {
+            let mut settings = shared.clone();
+            settings.subwords = subwords.then(|| shared.subwords.unwrap_or_default());
+            (1..=self.seeds).map(move |seed| Plan {
+                group: Group::Beyond,
+                system: name.clone(),
+                model,
+                settings: settings.clone(),
+                seed,
+                boundaries,
+                filter,
+            })
+        })
+    }
+
+    pub fn ideas(&self) -> impl Iterator<Item = Idea> {
+        self.systems.iter().map(|System { name, model, boundaries, subwords, filter, against }| {
+            let flags = [
+                (*boundaries != Boundaries::Marked, format!(" --boundaries {}", boundaries.name())),
+                (*subwords, " --subwords".into()),
+                (*filter, " --filter".into()),
+            ];
+            let flags: String = flags.into_iter().filter_map(|(given, flag)| given.then_some(flag)).collect();
+            Idea { system: name.clone(), against: against.clone(), how: format!("train --model {model}{flags}") }
+        })
+    }
+}
+
+/// Marks an encoded corpus's phrases anew, from counts.
+#[derive(Serialize)]
+pub(crate) struct Find {
+    pub corpus: Artifact,
+    pub finder: Finder,
+}
+
+impl Step for Find {
+    const KIND: &str = "corpus";
+    const CODE: &[&str] = &[phrasemark_corpus::SOURCE_DIGEST];
+    const PARALLEL: bool = true;
+    type Output = Stats;
+
+    fn label(&self) -> String {
+        "find phrases from counts".into()
+    }
+
+    fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Stats> {
+        self.finder.mark(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
+    }
+}
