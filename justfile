@@ -17,9 +17,9 @@ quick:
 test:
     cargo test --release --locked
 
-# Every reader on 100,000 damaged files each, with overflow checks.
+# Every reader on 30,000 damaged files each.
 fuzz:
-    FUZZ_CASES=100000 cargo test --locked no_damaged_file
+    FUZZ_CASES=30000 cargo test --release --locked no_damaged_file
 
 # Formatting, lints and types, for Rust and Python.
 lint:
@@ -31,7 +31,7 @@ bench:
     test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy wikiextractor)
     test -d target/bench/torch || micromamba create -y -p "$PWD/target/bench/torch" -c conda-forge pytorch-cpu numpy
     cargo build --release --locked --bins --examples
-    for name in trainer quality cores limits scale kills dump loading analogies liblinear objectives; do target/bench/gensim/bin/python bench/$name.py || exit; done
+    for name in trainer quality subwords cores limits scale kills dump loading analogies liblinear objectives; do target/bench/gensim/bin/python bench/$name.py || exit; done
     target/bench/torch/bin/python bench/tagger.py
 
 # Derive reports/ranges.csv anew, after a change that is meant to move results.

@@ -32,9 +32,9 @@ def gensim(dim: int) -> Callable[[], float]:
     return turn
 
 
-def fasttext(dim: int) -> float:
-    """Its own figure, which counts processor time or wall time for each thread, once it has settled."""
-    flags = f"-maxn 0 -dim {dim} -ws 5 -neg 5 -t 1e-4 -minCount 5 -epoch 1 -thread 2".split()
+def fasttext(dim: int, subwords: str = "-maxn 0") -> float:
+    """From the speed that it prints for each thread, a fiftieth of the way through an epoch."""
+    flags = f"{subwords} -dim {dim} -ws 5 -neg 5 -t 1e-4 -minCount 5 -epoch 1 -thread 2".split()
     command = ["fasttext", "skipgram", "-input", str(tokens()), "-output", str(WORK / "fasttext"), *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr

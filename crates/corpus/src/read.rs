@@ -110,10 +110,9 @@ pub fn read(
     std::thread::scope(|scope| {
         let (sender, batches) = sync_channel(2);
         scope.spawn(|| send_batches(sources, options.format, &bytes_read, sender));
-        for batch in batches {
-            let batch: Vec<Piece> = batch?;
-            let parsed: Vec<Result<Parsed>> = batch.par_iter().map(|piece| parse(piece, options)).collect();
-            for (piece, parsed) in batch.iter().zip(parsed) {
+        // Returns whether to go on.
+        let mut hand_on = |batch: Vec<(Piece, Result<Parsed>)>| {
+            for (piece, parsed) in batch {
                 let Parsed { text, overlapping, fates } = parsed?;
                 listed += text.listed_phrases;
                 recoded |= piece.recoded;
@@ -132,7 +131,7 @@ pub fn read(
                         }
                     }
                     if options.max_tokens.is_some_and(|limit| stats.tokens >= limit) {
-                        return Ok(());
+                        return Ok(false);
                     }
                 }
             }
@@ -140,8 +139,26 @@ pub fn read(
                 Some(limit) => progress(stats.tokens, limit),
                 None => progress(bytes_read.load(Ordering::Relaxed), size.unwrap_or(0)),
             }
+            Ok::<_, Error>(true)
+        };
+        // The pool parses each batch while this thread hands on the one before.
+        let mut ready = Vec::new();
+        for batch in batches {
+            let pieces = match batch {
+                Ok(pieces) => pieces,
+                Err(error) => return if hand_on(ready)? { Err(error) } else { Ok(()) },
+            };
+            let (mut parsed, before) = (Vec::new(), std::mem::take(&mut ready));
+            let goes_on = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| pieces.par_iter().map(|piece| parse(piece, options)).collect_into_vec(&mut parsed));
+                hand_on(before)
+            });
+            if !goes_on? {
+                return Ok(());
+            }
+            ready.extend(pieces.into_iter().zip(parsed));
         }
-        Ok::<_, Error>(())
+        hand_on(ready).map(drop)
     })?;
     if listed == 0 && !options.phrases.is_empty() {
         log::warn!(

@@ -186,14 +186,24 @@ impl<'a> Paragraph<'a> {
 
 impl fmt::Display for Paragraph<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (at, token) in self.tokens().enumerate() {
-            let joins_next = self.places.get(at + 1).is_some_and(|next| next.joined);
-            let joined = self.places[at].joined;
-            f.write_str(if at > 0 { " " } else { "" })?;
-            f.write_str(if joins_next && !joined { "[[" } else { "" })?;
-            f.write_str(token)?;
-            f.write_str(if joined && !joins_next { "]]" } else { "" })?;
+        // Most tokens already stand one space apart, so text is copied a stretch at a time.
+        let (mut line, mut from, mut to) = (String::with_capacity(self.source().len() + self.places.len()), 0, 0);
+        for (at, place) in self.places.iter().enumerate() {
+            let opens = !place.joined && self.places.get(at + 1).is_some_and(|next| next.joined);
+            let closes = !place.joined && at > 0 && self.places[at - 1].joined;
+            let start = place.start as usize;
+            if at == 0 || opens || closes || start != to + 1 {
+                line.extend([
+                    &self.buffer[from..to],
+                    if closes { "]]" } else { "" },
+                    if at > 0 { " " } else { "" },
+                    if opens { "[[" } else { "" },
+                ]);
+                from = start;
+            }
+            to = place.end as usize;
         }
-        Ok(())
+        line.extend([&self.buffer[from..to], if self.places[self.places.len() - 1].joined { "]]" } else { "" }]);
+        f.write_str(&line)
     }
 }

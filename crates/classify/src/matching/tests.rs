@@ -19,10 +19,13 @@ fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
 #[test]
 fn only_vectors_can_tell_a_phrase_put_another_way_from_a_different_one() {
     let pairs = |rows: String| Pairs::read(Lines::from_bytes("f", rows).unwrap()).unwrap();
-    let train = pairs("1\tit abab\tit went down\n0\tit acac\tit went down\n".repeat(20));
-    let test = pairs("1\tit baba\tit went down\n0\tit caca\tit went down\n".into());
-    let vectors =
-        Vectors::new(["abab", "baba", "went_down", "acac", "caca"], 1, vec![1.0, 1.0, 1.0, -1.0, -1.0]).unwrap();
+    // Each word is in one pair alone, so that no weight can be learnt for it, and every fold is balanced.
+    let (words, same) =
+        (Vec::from_iter(('一'..).take(51).map(String::from)), |at: usize| u8::from((at / FOLDS).is_multiple_of(2)));
+    let row = |at: usize| format!("{}\tit {}\tit went down\n", same(at), words[at]);
+    let (train, test) = (pairs((0..40).map(row).collect()), pairs([40, 50].map(row).concat()));
+    let values = (0..51).chain([0]).map(|at| f32::from(same(at)) - 0.5).collect();
+    let vectors = Vectors::new(words.iter().map(String::as_str).chain(["went_down"]), 1, values).unwrap();
     let predict = |lookup: Option<&Lookup>| match_paraphrases([&train, &test], lookup, None).unwrap().predictions;
     assert_eq!(predict(Some(&Lookup::new(&vectors))), [true, false]);
     assert_ne!(predict(None), [true, false]);

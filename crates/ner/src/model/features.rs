@@ -193,8 +193,8 @@ fn add_document(dim: usize, passage: &[&[String]], number: usize, words: &mut [W
     for (line, sentence) in passage.iter().enumerate() {
         for (at, word) in sentence.iter().enumerate() {
             let (key, mut clues) = (word.to_lowercase(), Vec::new());
-            let others =
-                || mentions[&key].iter().filter(|other| is_capitalised(word) && **other != (line, at)).take(MENTIONS);
+            let own = if is_capitalised(word) { &mentions[&key][..] } else { &[] };
+            let others = || own.iter().filter(|other| **other != (line, at)).take(MENTIONS);
             for &(line, at) in others().filter(|(line, _)| !is_shouted(passage[*line])) {
                 let (other, before) = (passage[line], at.checked_sub(1).map(|before| &passage[line][before]));
                 let sides = [before, other.get(at + 1)];

@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
-use phrasemark_simd::{Kernel, Lanes, Level, Matrix, add_product};
+use phrasemark_simd::{Kernel, Lanes, Level, Matrix, add_product, prefetch};
 
 use super::affine;
 use super::packing::Packing;
@@ -66,6 +66,7 @@ impl Lstm {
                 cells: &mut cells,
                 states: &mut states,
                 squashed: &mut pass.squashed[own],
+                next: None,
             });
             running = step.len();
             for (row, state) in step.zip(states.chunks(hidden)) {
@@ -89,7 +90,9 @@ impl Lstm {
         let (wide, out_step, mut running) = (4 * hidden, out.len() / sources.len(), 0);
         let ([mut cells, mut states, mut squashed], mut gates) =
             ([(); 3].map(|()| vec![0.0; self.packing.lengths.len() * hidden]), Vec::new());
-        for step in self.steps(direction) {
+        let steps = self.steps(direction);
+        for (at, step) in steps.iter().cloned().enumerate() {
+            let next = Some((projected, &sources[steps.get(at + 1).cloned().unwrap_or_default()]));
             gates.clear();
             sources[step.clone()]
                 .iter()
@@ -102,6 +105,7 @@ impl Lstm {
                 cells: &mut cells,
                 states: &mut states,
                 squashed: &mut squashed,
+                next,
             });
             running = step.len();
             step.zip(states.chunks(hidden))
@@ -195,6 +199,8 @@ struct Step<'a> {
     cells: &'a mut [f32],
     states: &'a mut [f32],
     squashed: &'a mut [f32],
+    /// In tagging, which keeps only cells and states: the projected inputs, and the next step's rows of them.
+    next: Option<(&'a [f32], &'a [usize])>,
 }
 
 #[inline(always)]
@@ -217,13 +223,22 @@ impl Kernel for Step<'_> {
                 let (g, o) = (simd.tanh(simd.load(&gs[at..])), simd.sigmoid(simd.load(&os[at..])));
                 let cell = simd.mul_add_e_f32s(f, simd.load(&self.cells[own.clone()]), simd.mul_f32s(i, g));
                 let squashed = simd.tanh(cell);
+                simd.store(&mut self.cells[own.clone()], cell);
+                simd.store(&mut self.states[own.clone()], simd.mul_f32s(o, squashed));
+                if let Some((projected, sources)) = self.next {
+                    // The exponentials leave memory idle, so the next step's gates are fetched meanwhile.
+                    let start =
+                        projected.as_ptr().wrapping_add(4 * (sources.get(row).unwrap_or(&0) * self.hidden + at));
+                    for line in 0..(4 * S::F32_LANES).div_ceil(16) {
+                        prefetch(start.wrapping_add(16 * line));
+                    }
+                    continue;
+                }
                 simd.store(&mut is[at..], i);
                 simd.store(&mut fs[at..], f);
                 simd.store(&mut gs[at..], g);
                 simd.store(&mut os[at..], o);
-                simd.store(&mut self.cells[own.clone()], cell);
-                simd.store(&mut self.squashed[own.clone()], squashed);
-                simd.store(&mut self.states[own], simd.mul_f32s(o, squashed));
+                simd.store(&mut self.squashed[own], squashed);
             }
         }
     }
