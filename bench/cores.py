@@ -21,7 +21,7 @@ def side_by_side(corpus: Path) -> dict[str, float]:
     """Two runs of one thread that share nothing: all that a second core gives on this machine."""
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: epoch(corpus, "--threads", 1), range(2)))
-    return {"pairs": sum(run["pairs"] / run["epoch"] for run in runs), "epoch": 1}
+    return {"pairs": sum(run["pairs"] / run["training_seconds"] for run in runs), "training_seconds": 1}
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
     for model in ["word2vec", "sphrase", "sphrase-r", "sphrase-nu"]:
         work[model] = partial(epoch, corpus, "--threads", 2, "--model", model)
     runs = turns(work, 3 * ROUNDS)
-    speeds = {name: [run["pairs"] / run["epoch"] / 1e6 for run in own] for name, own in runs.items()}
+    speeds = {name: [run["pairs"] / run["training_seconds"] / 1e6 for run in own] for name, own in runs.items()}
     rows = []
     for name, own in speeds.items():
         bases = [speeds["word2vec"], speeds["word2vec, 1 thread"]]

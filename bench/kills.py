@@ -12,7 +12,7 @@ KILLS, INTERRUPTS = 100, 10
 
 
 def torment(name: str, command: list[object], out: Path) -> list[str]:
-    line = [*map(str, [BINARY, *command, "-o", out, "--quiet", "--checkpoint-every", 0.05])]
+    line = [*map(str, [BINARY, *command, "-o", out, "--quiet", "--checkpoint-every", 0.1])]
     longest = timed(*line, "--restart").seconds / 4
     expected, rng, checkpoint = out.read_bytes(), random.Random(1), Path(f"{out}.checkpoint")
     signals = [signal.SIGKILL] * KILLS + [signal.SIGINT] * INTERRUPTS
@@ -39,7 +39,7 @@ def torment(name: str, command: list[object], out: Path) -> list[str]:
 
 
 def main() -> None:
-    vectors, train = WORK / "killed.bin", "data:conll2003/eng.train"
+    vectors, train = WORK / "killed.bin", "data:wikigold"
     rows = [
         torment("`train`", ["train", encoded(15_000_000), "--model", "sphrase-r", "--epochs", 1], vectors),
         torment("`ner train`", ["ner", "train", train, "--vectors", vectors, "--epochs", 2], WORK / "killed.tagger"),
