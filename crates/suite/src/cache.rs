@@ -128,7 +128,7 @@ impl Cache<'_> {
         let record_path = path.with_extension("json");
         // Another run may finish this step at any moment, so only a record that was there first can be damaged.
         let was_done = record_path.exists() && !step.exports();
-        let held = load(&record_path, &path).filter(|_| was_done);
+        let held = was_done.then(|| load(&record_path, &path)).flatten();
         let cached = held.is_some();
         let Record { file_digest, output } = match held {
             Some(record) => record,

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use crate::Subwords;
 use crate::pairs::Pair;
 use crate::shards::Table;
+use crate::update::add_scaled;
 
 /// Chunks in an episode.
 pub(crate) const EPISODE: usize = 4;
@@ -30,10 +31,6 @@ pub(crate) struct Parts {
     /// Those words, and their vectors at its start.
     active: Vec<u32>,
     held: Vec<f32>,
-}
-
-fn add(sum: &mut [f32], scale: f32, values: &[f32]) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
 }
 
 impl Parts {
@@ -67,8 +64,8 @@ impl Parts {
         means.par_chunks_mut(self.dim).zip(words).for_each(|(mean, &word)| {
             let buckets = &self.buckets[word as usize];
             let share = (1.0 + buckets.len() as f32).recip();
-            add(mean, share, &self.own[word as usize * self.dim..]);
-            buckets.iter().for_each(|&bucket| add(mean, share, &self.shared[bucket as usize * self.dim..]));
+            add_scaled(mean, share, &self.own[word as usize * self.dim..]);
+            buckets.iter().for_each(|&bucket| add_scaled(mean, share, &self.shared[bucket as usize * self.dim..]));
         });
         means
     }
@@ -91,7 +88,7 @@ impl Parts {
         let Self { dim, buckets, own, shared, active, held, .. } = self;
         for (&word, moved) in active.iter().zip(held.chunks_mut(*dim)) {
             moved.iter_mut().zip(targets.vector_mut(word)).for_each(|(start, end)| *start = *end - *start);
-            add(&mut own[word as usize * *dim..], 1.0, moved);
+            add_scaled(&mut own[word as usize * *dim..], 1.0, moved);
         }
         // Each task takes a range of buckets. How they are parted changes no bucket's sum.
         let part = (shared.len() / *dim).div_ceil(rayon::current_num_threads());
@@ -103,7 +100,11 @@ impl Parts {
             }
 
             for (row, at) in moves {
-                add(&mut rows[row * *dim..][..*dim], (MOST_SHARERS / sharers[row] as f32).min(1.0), &held[at * *dim..]);
+                add_scaled(
+                    &mut rows[row * *dim..][..*dim],
+                    (MOST_SHARERS / sharers[row] as f32).min(1.0),
+                    &held[at * *dim..],
+                );
             }
         });
     }

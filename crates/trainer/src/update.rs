@@ -19,6 +19,10 @@ const SCORES: usize = 1 + PASS;
 const LOSS_EVERY: usize = 64;
 const NEXT: usize = (2 * BATCH + PASS).next_multiple_of(2);
 
+pub(crate) fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
+    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+}
+
 /// A sum of pairs' losses.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Loss {

@@ -5,10 +5,7 @@ use std::ops::Range;
 use phrasemark_vectors::Lookup;
 
 use super::overlap::unmatched;
-use super::{Sentence, Weights};
-
-/// Aligning takes the product of the lengths, so it stops at this many words.
-const LONGEST: usize = 300;
+use super::{LONGEST, Sentence, Weights};
 
 /// A word, or a phrase that the table has a vector for, at length 1.
 type Unit = (Range<usize>, Vec<f32>);

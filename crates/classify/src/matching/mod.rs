@@ -15,6 +15,8 @@ use crate::{Outcome, Pairs};
 
 /// A training pair's term weights come from the other folds, or they would give its label away.
 const FOLDS: usize = 10;
+/// Aligning, and comparing in order, take the product of the lengths, so they stop at this many words.
+const LONGEST: usize = 300;
 
 struct Sentence {
     /// As written.

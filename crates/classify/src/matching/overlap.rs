@@ -4,13 +4,11 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::{Sentence, both_ways};
+use super::{LONGEST, Sentence, both_ways};
 
 type Measure<'a> = &'a dyn Fn(&Sentence, &Sentence) -> f32;
 
 const NEGATIONS: [&str; 6] = ["not", "n't", "no", "never", "without", "nor"];
-/// Comparing in order takes the product of the lengths, so it stops at this many words.
-const LONGEST: usize = 300;
 
 /// The shares of each list's items that the other has too: the lesser, then the greater.
 fn shared<T: Hash + Eq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> [f32; 2] {
@@ -23,7 +21,7 @@ fn shared<T: Hash + Eq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) 
     [a.max(b), a.min(b)].map(|whole| both as f32 / whole.max(1) as f32)
 }
 
-pub(super) fn stem(word: &str) -> &str {
+fn stem(word: &str) -> &str {
     &word[..word.ceil_char_boundary(4)]
 }
 

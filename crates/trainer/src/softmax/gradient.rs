@@ -5,6 +5,7 @@
 //! The candidates' scores depend only on the target, so they are computed once for each distinct
 //! target of a batch, and not for each pair: about a tenth of the work.
 
+use crate::update::add_scaled;
 use phrasemark_simd::{Kernel, Lanes, Level, Matrix, add_product};
 use rayon::prelude::*;
 
@@ -35,10 +36,6 @@ impl Candidates {
         let chance = (f64::from(word) + 1.0).recip().ln_1p() / (self.chosen.len() as f64 + 1.0).ln();
         (-(self.tries as f64 * (-chance.min(1.0)).ln_1p()).exp_m1()).ln() as f32
     }
-}
-
-fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
 }
 
 /// Adds the gradient of the sum of the pairs' losses to `gradient`, and returns that sum.
