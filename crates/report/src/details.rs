@@ -108,6 +108,8 @@ pub enum Group {
     Generalized,
     /// Those that neither paper tried.
     Beyond,
+    /// The one table, from all the text, under the stronger tagger.
+    Whole,
 }
 
 /// What the training text holds, and what was left out of it.

@@ -56,15 +56,23 @@ struct System {
 pub(crate) struct Beyond {
     systems: Vec<System>,
     seeds: u64,
+    /// `systems` train on the start of the corpus, which pays for their seeds.
+    pub max_tokens: Option<u64>,
+    /// One table from all the text, for taggers alone.
+    whole: Option<System>,
     #[serde(default)]
     pub lexicon: Vec<DataRef>,
 }
 
 impl Beyond {
+    fn all(&self) -> impl Iterator<Item = &System> {
+        self.systems.iter().chain(&self.whole)
+    }
+
     pub fn check(&self) -> Result<()> {
-        let names: Vec<&str> = self.systems.iter().map(|system| &*system.name).collect();
+        let names: Vec<&str> = self.all().map(|system| &*system.name).collect();
         check_distinct("beyond.systems, with the baselines' names,", &[&names[..], &BASELINES].concat())?;
-        for System { name, model, filter, against, .. } in &self.systems {
+        for System { name, model, filter, against, .. } in self.all() {
             let fault = match model {
                 _ if against.as_deref().is_some_and(|rival| rival == name || !names.contains(&rival)) => {
                     "is held against no other system of the list"
@@ -79,11 +87,13 @@ impl Beyond {
     }
 
     pub fn plans(&self, shared: &Settings) -> impl Iterator<Item = Plan> {
-        self.systems.iter().flat_map(move |&System { ref name, model, boundaries, subwords, filter, .. }| {
+        let parts = self.systems.iter().map(|system| (system, Group::Beyond, self.seeds));
+        let all = parts.chain(self.whole.iter().map(|system| (system, Group::Whole, 1)));
+        all.flat_map(move |(&System { ref name, model, boundaries, subwords, filter, .. }, group, seeds)| {
             let mut settings = shared.clone();
             settings.subwords = subwords.then(|| shared.subwords.unwrap_or_default());
-            (1..=self.seeds).map(move |seed| Plan {
-                group: Group::Beyond,
+            (1..=seeds).map(move |seed| Plan {
+                group,
                 system: name.clone(),
                 model,
                 settings: settings.clone(),
@@ -95,7 +105,7 @@ impl Beyond {
     }
 
     pub fn ideas(&self) -> impl Iterator<Item = Idea> {
-        self.systems.iter().map(|System { name, model, boundaries, subwords, filter, against }| {
+        self.all().map(|System { name, model, boundaries, subwords, filter, against }| {
             let flags = [
                 (*boundaries != Boundaries::Marked, format!(" --boundaries {}", boundaries.name())),
                 (*subwords, " --subwords".into()),

@@ -184,17 +184,17 @@ impl Profile {
     /// The text that a group trains on.
     pub(crate) fn corpus_of(&self, group: Group) -> CorpusConfig {
         let mut corpus = self.corpus.clone();
-        match (group, &self.grid, &self.generalized) {
-            (Group::Grid, Some(grid), _) => {
-                corpus.max_tokens = grid.max_tokens.into_iter().chain(corpus.max_tokens).min()
+        let most = match group {
+            Group::Grid => self.grid.as_ref().and_then(|grid| grid.max_tokens),
+            Group::Beyond => self.beyond.as_ref().and_then(|beyond| beyond.max_tokens),
+            _ => None,
+        };
+        corpus.max_tokens = most.into_iter().chain(corpus.max_tokens).min();
+        if let (Group::Generalized, Some(section)) = (group, &self.generalized) {
+            corpus.lowercase = section.lowercase;
+            if !section.text.is_empty() {
+                (corpus.text, corpus.format) = (section.text.clone(), Format::Auto);
             }
-            (Group::Generalized, _, Some(section)) => {
-                corpus.lowercase = section.lowercase;
-                if !section.text.is_empty() {
-                    (corpus.text, corpus.format) = (section.text.clone(), Format::Auto);
-                }
-            }
-            _ => {}
         }
         corpus
     }
@@ -260,7 +260,9 @@ impl Suite<'_> {
         let mut steps = Vec::new();
         for plan in plans {
             let (text, lexicon) = joined.clone().filter(|_| plan.model == Model::Lexicon).unzip();
-            let mut table = Table::new(&plan.system, Some(plan.seed), text.unwrap_or(corpus.clone()));
+            // Taggers on a lone table are paired by their own seeds, as those on a user's file are.
+            let seed = Some(plan.seed).filter(|_| group != Group::Whole);
+            let mut table = Table::new(&plan.system, seed, text.unwrap_or(corpus.clone()));
             (table.window, table.lexicon) = ((group == Group::Grid).then_some(plan.settings.window), lexicon);
             let Plan { model, seed, .. } = *plan;
             let step = Train {

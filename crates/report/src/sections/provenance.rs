@@ -26,7 +26,8 @@ fn name(group: Group) -> &'static str {
         Group::Sphrase => "SPhrase",
         Group::Grid => "SPhrase, by window",
         Group::Generalized => "Yin and Schütze",
-        Group::Beyond => "Beyond the papers",
+        Group::Beyond => "The ideas for vectors",
+        Group::Whole => "Under the stronger tagger",
     }
 }
 

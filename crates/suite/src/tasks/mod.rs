@@ -59,7 +59,7 @@ pub(crate) trait Config {
 
     /// Whether it scores this model of this group.
     fn wants(&self, group: Group, model: Model) -> bool {
-        group != Group::Generalized && model != Model::Skipb
+        !matches!(group, Group::Generalized | Group::Whole) && model != Model::Skipb
     }
 
     /// Scores each table, and the trivial baseline.

@@ -66,6 +66,7 @@ impl Strong {
 
     fn how(&self) -> String {
         let flags = self.without.iter().map(|feature| format!(" --without {feature:?}").to_lowercase());
+        let flags = self.epochs.map(|epochs| format!(" --epochs {epochs}")).into_iter().chain(flags);
         format!("ner train{}, on the vectors of {}", String::from_iter(flags), self.vectors)
     }
 }
@@ -105,7 +106,7 @@ impl Config for Ner {
     }
 
     fn wants(&self, group: Group, model: Model) -> bool {
-        matches!(group, Group::Sphrase | Group::Beyond) && model != Model::Skipb
+        matches!(group, Group::Sphrase | Group::Beyond | Group::Whole) && model != Model::Skipb
     }
 
     fn data(&self) -> Vec<&DataRef> {
