@@ -9,13 +9,23 @@ reproduce:
     {{phrasemark}} reproduce --profile standard --strict
     {{phrasemark}} check reports
 
+# The published run of what goes beyond the papers, into reports/beyond/.
+beyond:
+    {{phrasemark}} reproduce --profile beyond --out reports/beyond
+    {{phrasemark}} check reports/beyond
+
 # A few minutes on real data, into runs/quick.
 quick:
     {{phrasemark}} reproduce --profile quick
 
-# Every test.
+# Every test of the Rust code.
 test:
     cargo test --release --locked
+
+# Every test of the Python package and the workflow.
+test-python:
+    cargo build --release --locked
+    .ci/python
 
 # Every reader on 30,000 damaged files each.
 fuzz:
@@ -38,4 +48,4 @@ bench:
 ranges:
     {{phrasemark}} reproduce --profile sample
     {{phrasemark}} reproduce --profile quick --strict
-    {{phrasemark}} ranges runs/sample runs/quick reports -o reports/ranges.csv
+    {{phrasemark}} ranges runs/sample runs/quick reports reports/beyond -o reports/ranges.csv

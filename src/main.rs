@@ -13,5 +13,5 @@ fn main() -> std::process::ExitCode {
     unsafe {
         std::env::set_var("CANDLE_NUM_THREADS", "1");
     }
-    phrasemark::run(std::env::args_os())
+    phrasemark::run(std::env::args_os()).into()
 }

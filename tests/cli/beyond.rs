@@ -2,6 +2,26 @@
 
 use crate::sandbox::{Sandbox, values};
 
+/// The `beyond` profile on the sample.
+pub const SMALL: &str = "extends = 'beyond'
+    corpus = { text = ['data:sample/corpus.txt'], format = 'text', drop_repeats = false }
+    vectors = { dim = 8, min_count = 2, sample = 0.003, subwords.buckets = 999 }
+    beyond = { seeds = 2, lexicon = ['data:sample/phrases.txt'] }
+    analogy = { name = 'sample', questions = 'data:sample/analogies.txt', sets = {} }
+    phrases = false
+    similarity = false
+    animacy.sets = { sample = 'data:sample/coreference.conll' }
+    paraphrase = { name = 'sample', train = 'data:sample/paraphrase-train.tsv', test = 'data:sample/paraphrase-test.tsv' }
+    [ner]
+    train = 'data:sample/ner-train.conll'
+    test = { sample = 'data:sample/ner-test.conll' }
+    seeds = 3
+    tagger = { hidden = 4, epochs = 1 }
+    strong = [
+        { name = 'strong', vectors = 'joint-subwords', seeds = 3, epochs = 8 },
+        { name = 'blind', vectors = 'joint-subwords', seeds = 2, epochs = 1, without = ['case'], against = 'strong' },
+    ]";
+
 #[test]
 fn subwords_are_saved_as_a_fasttext_model_that_knows_unknown_words() {
     let sandbox = Sandbox::new();
@@ -33,23 +53,8 @@ fn phrases_found_in_plain_text_are_shown_stored_and_trained_on() {
 
 #[test]
 fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
-    let profile = "extends = 'beyond'
-        corpus = { text = ['data:sample/corpus.txt'], format = 'text', drop_repeats = false }
-        vectors = { dim = 8, min_count = 2, sample = 0.003, subwords.buckets = 999 }
-        beyond = { seeds = 2, lexicon = ['data:sample/phrases.txt'] }
-        analogy = { name = 'sample', questions = 'data:sample/analogies.txt', sets = {} }
-        phrases = false
-        similarity = false
-        animacy.sets = { sample = 'data:sample/coreference.conll' }
-        paraphrase = { name = 'sample', train = 'data:sample/paraphrase-train.tsv', test = 'data:sample/paraphrase-test.tsv' }
-        [ner]
-        train = 'data:sample/ner-train.conll'
-        test = { sample = 'data:sample/ner-test.conll' }
-        seeds = 2
-        tagger = { hidden = 4, epochs = 1 }
-        strong = [{ name = 'strong', vectors = 'joint', seeds = 2, epochs = 8 }]";
     let sandbox = Sandbox::new();
-    let results = sandbox.write("small.toml", profile).json("reproduce --profile small.toml --out run");
+    let results = sandbox.write("small.toml", SMALL).json("reproduce --profile small.toml --out run");
     for row in [
         ["paraphrase", "sample", "aligned", "f1"],
         ["animacy", "sample", "combined", "accuracy_all"],
@@ -58,6 +63,7 @@ fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
         assert_eq!(values(&results, row).len(), 2);
     }
     let page = sandbox.text("run/README.md");
+    assert!(page.contains("The tagger gains from case at NER on sample") && !page.contains("blind beats"));
     assert!(page.contains("lexicon-filtered beats lexicon at paraphrase on sample"));
     assert!(
         page.split_once("## Advice")

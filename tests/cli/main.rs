@@ -9,6 +9,7 @@ mod limits;
 mod own_labels;
 mod own_text;
 mod own_vectors;
+mod plan;
 mod published;
 mod reproduce;
 mod sandbox;

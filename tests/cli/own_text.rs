@@ -92,3 +92,15 @@ fn the_papers_question_is_answered_on_a_users_text_and_labels() {
     assert_eq!(values(&results, ["ner", "mine", "sphrase-r", "f1"]).len(), 10);
     assert!(sandbox.text("run/README.md").contains("SPhrase (R) beats word2vec at NER on mine"));
 }
+
+#[test]
+fn json_lines_with_spans_keep_their_tokens() {
+    let sandbox = Sandbox::new();
+    let long = "x".repeat(201);
+    let record =
+        serde_json::json!({ "tokens": ["didn't", long, "New", "York", "a_b", "c"], "phrase_spans": [[4, 6], [2, 4]] });
+    sandbox.write("t.jsonl", format!("{record}\n{{\"tokens\": [\"didn't\"]}}\n"));
+    assert_eq!(sandbox.ok("corpus text t.jsonl"), "didn't [[New York]] [[a_b c]]\ndid n't\n");
+    sandbox.write("t.jsonl", format!("{record}\n{{\"tokens\": [\"a\"], \"phrase_spans\": [[0, 2]]}}\n"));
+    sandbox.fails(1, "corpus text t.jsonl", "t.jsonl:2: the span [0, 2]");
+}

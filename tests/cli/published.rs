@@ -31,3 +31,13 @@ fn the_report_and_the_readme_agree_with_the_results() {
         assert!(committed("README.md").contains(&grid), "the README's copy of reports/tables/{table}.md has drifted");
     }
 }
+
+#[test]
+fn every_dataset_is_credited_with_its_licence() {
+    let (listed, credits) = (Sandbox::new().json("data list"), committed("docs/credits.md"));
+    for set in listed.as_array().unwrap() {
+        let [name, credit, licence] = ["name", "credit", "licence"].map(|field| set[field].as_str().unwrap());
+        let line = format!("| `{name}` | {credit} | {licence} |");
+        assert!(credits.contains(&line), "docs/credits.md lacks the line {line}");
+    }
+}

@@ -83,3 +83,20 @@ fn checkpoints_of_format_1_are_gone_on_from() {
         }
     }
 }
+
+#[test]
+fn a_plan_of_format_1_runs() {
+    let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/plan-1.json"));
+    sandbox.write("plan.json", stored);
+    for step in serde_json::from_str::<serde_json::Value>(stored).unwrap()["steps"].as_array().unwrap() {
+        sandbox.ok(&format!("step {}", step["id"].as_str().unwrap()));
+    }
+    assert_eq!(sandbox.json("report runs/sample")["settings"]["simd"], "plain");
+}
+
+#[test]
+fn the_first_form_of_ranges_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("run/results.json", include_str!("../fixtures/results-1.json"));
+    sandbox.write("ranges.csv", include_str!("../fixtures/ranges-1.csv")).ok("check run --ranges ranges.csv");
+}

@@ -23,6 +23,7 @@ pub use matching::match_paraphrases;
 pub use paraphrase::{Pair, Pairs, classify_paraphrases};
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ const OTHER_PRONOUNS: [&str; 22] = [
 
 /// What a mention is made of. Pronouns stand in places of their own, so they are scored apart too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Form {
     /// A personal or possessive pronoun.
     Pronoun,

@@ -25,7 +25,7 @@ pub struct Pair {
 
 impl Pair {
     /// Whether either sentence holds one of a lexicon's phrases.
-    pub fn holds_phrase(&self, lexicon: &Lexicon) -> bool {
+    pub(crate) fn holds_phrase(&self, lexicon: &Lexicon) -> bool {
         self.sentences
             .iter()
             .any(|sentence| lexicon.find(&tokenise(sentence)).iter().any(|item| matches!(item, Item::Phrase(..))))

@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::io::{BufWriter, StdoutLock, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::FalseyValueParser;
 use phrasemark_io::{Context as _, Error, Input, Lines, Result};
 use phrasemark_simd::Level;
-use phrasemark_suite::{Assets, DataRef, Store};
+use phrasemark_suite::{Assets, DataRef, Observer, Store};
 use serde::Serialize;
-
-use crate::terminal::Terminal;
 
 pub(crate) const STDOUT: &str = "standard output";
 
@@ -22,16 +21,16 @@ pub(crate) struct Options {
     pub json: bool,
     /// Show no progress; warnings and errors still show
     #[arg(long, short, global = true)]
-    quiet: bool,
+    pub quiet: bool,
     /// Also show where each epoch's time went
     #[arg(long, short, global = true, conflicts_with = "quiet")]
-    verbose: bool,
+    pub verbose: bool,
     /// Threads to use; they never change a result [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Pin the instruction set: auto, avx512, avx2, neon or plain
-    #[arg(long, global = true, env = "PHRASEMARK_SIMD", value_name = "LEVEL", default_value = "auto")]
-    pub simd: Level,
+    /// Pin the instruction set: auto, avx512, avx2, neon or plain [default: auto]
+    #[arg(long, global = true, env = "PHRASEMARK_SIMD", value_name = "LEVEL")]
+    pub simd: Option<Level>,
     /// Where data and finished steps are kept [default: the user's cache folder]
     #[arg(long, global = true, env = "PHRASEMARK_CACHE", value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -46,18 +45,20 @@ pub(crate) struct Options {
 pub(crate) struct Context {
     pub assets: Assets,
     pub options: Options,
-    pub terminal: Terminal,
+    pub observer: Arc<dyn Observer + Send>,
 }
 
 impl Context {
-    pub fn new(assets: Assets, options: Options) -> Self {
-        Self { assets, terminal: Terminal::new(options.quiet, options.verbose), options }
+    pub fn simd(&self) -> Level {
+        self.options.simd.unwrap_or_else(Level::best)
     }
 
-    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+    /// Does some work on as many threads as were asked for.
+    pub fn on_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         let threads = self.options.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-        pool.map_err(|error| Error::Settings(format!("cannot start the threads: {error}; lower --threads")))
+        pool.map_err(|error| Error::Settings(format!("cannot start the threads: {error}; lower --threads")))?
+            .install(work)
     }
 
     pub fn store(&self) -> Result<Store> {
@@ -67,7 +68,7 @@ impl Context {
     /// Any file argument may name a dataset, as `data:wikigold` does.
     pub fn path(&self, file: &std::path::Path) -> Result<PathBuf> {
         let data = DataRef(file.into());
-        if data.is_listed() { self.store()?.path(&data, &self.terminal) } else { Ok(data.0) }
+        if data.is_listed() { self.store()?.path(&data, &*self.observer) } else { Ok(data.0) }
     }
 
     pub fn lines(&self, file: &std::path::Path) -> Result<Lines<'static>> {

@@ -1,12 +1,21 @@
 //! The command line: flags, progress bars, messages and exit codes. It holds no algorithm.
+//!
+//! ```
+//! let arguments = ["phrasemark", "vectors", "info", "no-such-file"].map(Into::into);
+//! assert_eq!(phrasemark_cli::run(&Default::default(), arguments), 1);
+//! ```
 
+mod bundle;
 mod commands;
 mod context;
+mod entities;
+#[doc(hidden)]
+pub mod hosted;
 mod terminal;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 use phrasemark_io::Error;
@@ -14,6 +23,7 @@ use phrasemark_suite::Assets;
 
 use crate::commands::Command;
 use crate::context::{Context, Options};
+use crate::terminal::Terminal;
 
 /// Do phrase-aware word vectors help on your task, or is the gain noise?
 #[derive(Parser)]
@@ -32,10 +42,12 @@ const AFTER_HELP: &str = "Start with:
 Exit codes:
   0 success   1 a failed check or run   2 a wrong flag or setting   130 interrupted";
 
-/// Runs a command line, whose first item is the program's name.
-pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+/// Runs a command line, whose first item is the program's name, and returns its exit code.
+///
+/// It acts as a program does: it takes over Ctrl-C, and exits the process on that, on a wrong flag and on `--help`.
+pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let Arguments { command, options } = Arguments::parse_from(arguments);
-    // This fails only if the host program has a handler of its own, which then applies.
+    // This fails only on a second call, when the first one's handler still applies.
     let _ = ctrlc::set_handler(|| {
         phrasemark_io::discard_unfinished(|| {
             terminal::say(
@@ -44,14 +56,15 @@ pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> Ex
             std::process::exit(130)
         });
     });
-    let context = Context::new(*assets, options);
-    match context.pool().and_then(|pool| pool.install(|| command.run(&context))) {
-        Ok(()) => ExitCode::SUCCESS,
+    let context =
+        Context { assets: *assets, observer: Arc::new(Terminal::new(options.quiet, options.verbose)), options };
+    match context.on_pool(|| command.run(&context)) {
+        Ok(()) => 0,
         // The reader has all that it wanted, as `head` does.
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
             terminal::say(&format!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Settings(_)) { 2 } else { 1 })
+            if matches!(error, Error::Settings(_)) { 2 } else { 1 }
         }
     }
 }

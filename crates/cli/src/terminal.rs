@@ -58,6 +58,7 @@ impl Observer for Terminal {
                 bar.reset_eta();
             }
             bar.set_position(done);
+            Ok(())
         })
     }
 }

@@ -3,14 +3,13 @@
 //! Format 1, little-endian: [`MAGIC`], the version as a `u32`, a `u32` [`Token`] for each token, a
 //! JSON [`Index`], and the index's offset as a `u64`.
 
-use rayon::prelude::*;
 use std::fs::File;
-use std::io::Write;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
 use phrasemark_io::{Context, Error, Result};
+use rayon::prelude::*;
 
 use crate::{Spelling, Stats};
 
@@ -104,6 +103,7 @@ pub struct EncodedCorpus {
 
 impl EncodedCorpus {
     /// Whether `path` is a regular file that starts as an encoded corpus does.
+    #[doc(hidden)]
     pub fn is_at(path: &Path) -> bool {
         let mut start = [0; MAGIC.len()];
         path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *MAGIC
@@ -179,12 +179,14 @@ impl EncodedCorpus {
     }
 
     /// Whether a lexicon's phrases have been made single tokens.
+    #[doc(hidden)]
     pub fn is_rewritten(&self) -> bool {
         self.index.rewritten
     }
 
     /// A folder for large scratch files: the corpus's own if that can be written, since the
     /// system's may be held in memory.
+    #[doc(hidden)]
     pub fn scratch_folder(&self) -> PathBuf {
         if tempfile::tempfile_in(&self.folder).is_ok() { self.folder.clone() } else { std::env::temp_dir() }
     }
@@ -200,11 +202,13 @@ impl EncodedCorpus {
     }
 
     /// How many chunks there are.
+    #[doc(hidden)]
     pub fn chunks(&self) -> usize {
         self.index.chunk_ends.len()
     }
 
     /// How many tokens the chunks before `chunk` hold.
+    #[doc(hidden)]
     pub fn tokens_before(&self, chunk: usize) -> u64 {
         chunk.checked_sub(1).map_or(0, |last| self.index.chunk_ends[last])
     }
@@ -226,6 +230,7 @@ impl EncodedCorpus {
     }
 
     /// A digest of the words, the tokens and the chunks: all that training depends on.
+    #[doc(hidden)]
     pub fn digest(&self) -> Result<String> {
         let of_chunk = |tokens: &mut Vec<Token>, chunk| {
             self.read_chunk(chunk, tokens).map(|()| blake3::hash(bytemuck::cast_slice(tokens)))
@@ -239,6 +244,7 @@ impl EncodedCorpus {
     }
 
     /// Replaces `tokens` with one chunk's.
+    #[doc(hidden)]
     pub fn read_chunk(&self, chunk: usize, tokens: &mut Vec<Token>) -> Result<()> {
         let start = self.tokens_before(chunk);
         tokens.resize((self.index.chunk_ends[chunk] - start) as usize, Token(0));

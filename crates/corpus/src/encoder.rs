@@ -12,10 +12,6 @@ use rayon::prelude::*;
 use crate::encoded::{Index, write_start};
 use crate::{EncodedCorpus, ReadOptions, Source, Stats, Token, WordId, read};
 
-/// A chunk ends with the paragraph that brings it to this many tokens. Its pairs then fit in a
-/// second-level cache while they are sorted.
-const CHUNK: u64 = 1 << 15;
-
 type Counts = IndexMap<Box<str>, u64, foldhash::fast::RandomState>;
 
 /// How tokens are respelled before they are counted.
@@ -55,6 +51,11 @@ pub fn encode(
 }
 
 impl EncodedCorpus {
+    /// A chunk ends with the paragraph that brings it to this many tokens. Its pairs then fit in a
+    /// second-level cache while they are sorted.
+    #[doc(hidden)]
+    pub const CHUNK: u64 = 1 << 15;
+
     /// Encodes `sources` into a nameless file in the folder `scratch`, which goes when this does.
     pub fn temporary(
         sources: &[Source],
@@ -123,7 +124,7 @@ impl Encoder {
             return Err(Error::Settings("the corpus has over 2³⁰ distinct tokens; check that it is text".into()));
         }
         self.tokens += self.paragraph.len() as u64;
-        if self.tokens >= self.chunk_ends.last().unwrap_or(&0) + CHUNK {
+        if self.tokens >= self.chunk_ends.last().unwrap_or(&0) + EncodedCorpus::CHUNK {
             self.chunk_ends.push(self.tokens);
         }
         self.spool.write_all(bytemuck::cast_slice(&self.paragraph)).context("write in it", &self.scratch)

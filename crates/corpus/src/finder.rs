@@ -125,7 +125,7 @@ impl Finder {
             };
             tally.finish(offer).context("read in it", &folder)?;
             passes.push(joins);
-            progress(pass + 1, count + 1);
+            progress(pass + 1, count + 1)?;
         }
         Ok(passes)
     }

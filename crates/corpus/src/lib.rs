@@ -8,11 +8,12 @@
 //!
 //! let source = Source::bytes("fox", "See [[Vulpes vulpes|red fox]] run.");
 //! let mut lines = Vec::new();
-//! read(&[source], &ReadOptions::default(), &|_, _| (), |paragraph| Ok(lines.push(paragraph.to_string())))?;
+//! read(&[source], &ReadOptions::default(), &|_, _| Ok(()), |paragraph| Ok(lines.push(paragraph.to_string())))?;
 //! assert_eq!(lines, ["See [[red fox]] run ."]);
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod boundaries;
 mod dump;
 mod encoded;
 mod encoder;
@@ -28,22 +29,32 @@ mod tally;
 mod text;
 mod tokenise;
 
-pub use encoded::{EncodedCorpus, Token, WordId};
+pub use boundaries::Boundaries;
+pub use encoded::EncodedCorpus;
+#[doc(hidden)]
+pub use encoded::{Token, WordId};
 pub use encoder::{Spelling, encode};
 pub use finder::Finder;
-pub use lexicon::{Collection, Item, Lexicon};
+#[doc(hidden)]
+pub use lexicon::Item;
+pub use lexicon::{Collection, Lexicon};
 pub use locate::{Located, locate};
 pub use markup::Format;
 pub use overlap::Overlap;
-pub use phrase_list::{PhraseList, read_phrases};
+pub use phrase_list::PhraseList;
+#[doc(hidden)]
+pub use phrase_list::read_phrases;
 pub use read::{ReadOptions, Stats, read};
 pub use source::Source;
 #[doc(hidden)]
 pub use tally::Tally;
-pub use text::{MAX_PHRASE, Paragraph};
+#[doc(hidden)]
+pub use text::MAX_PHRASE;
+pub use text::Paragraph;
 pub use tokenise::tokenise;
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 #[cfg(test)]

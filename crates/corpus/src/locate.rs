@@ -23,6 +23,7 @@ pub struct Located {
 
 impl Located {
     /// Tokens that are already split, as they stand with a space between each two.
+    #[doc(hidden)]
     pub fn spaced(tokens: &[String]) -> Self {
         let places =
             tokens.iter().scan(0, |next, token| Some(std::mem::replace(next, *next + token.len() + 1)..*next - 1));

@@ -73,6 +73,7 @@ impl Stats {
     }
 
     /// An error if reading `sources` gave no token.
+    #[doc(hidden)]
     pub fn refuse_empty(&self, sources: &[Source]) -> Result<()> {
         if self.tokens > 0 {
             return Ok(());
@@ -136,8 +137,8 @@ pub fn read(
                 }
             }
             match options.max_tokens {
-                Some(limit) => progress(stats.tokens, limit),
-                None => progress(bytes_read.load(Ordering::Relaxed), size.unwrap_or(0)),
+                Some(limit) => progress(stats.tokens, limit)?,
+                None => progress(bytes_read.load(Ordering::Relaxed), size.unwrap_or(0))?,
             }
             Ok::<_, Error>(true)
         };

@@ -7,7 +7,7 @@ use super::*;
 
 fn read_with(sources: &[Source], options: &ReadOptions) -> (String, Stats) {
     let mut lines = Vec::new();
-    let stats = read(sources, options, &|_, _| (), |paragraph| {
+    let stats = read(sources, options, &|_, _| Ok(()), |paragraph| {
         lines.push(paragraph.to_string());
         Ok(())
     });
@@ -24,7 +24,7 @@ pub fn encoded(text: &str, spelling: Spelling) -> phrasemark_io::Result<EncodedC
         &Default::default(),
         spelling,
         &std::env::temp_dir(),
-        &|_, _| (),
+        &|_, _| Ok(()),
     )
 }
 
@@ -181,7 +181,8 @@ fn a_cut_or_newer_encoded_corpus_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("c");
     let mut file = phrasemark_io::AtomicFile::create(&path).unwrap();
-    encode(&[Source::bytes("t", "a b c")], &Default::default(), Spelling::default(), &mut file, &|_, _| ()).unwrap();
+    encode(&[Source::bytes("t", "a b c")], &Default::default(), Spelling::default(), &mut file, &|_, _| Ok(()))
+        .unwrap();
     file.commit().unwrap();
     let mut bytes = fs::read(&path).unwrap();
     for length in 0..bytes.len() {
@@ -236,7 +237,7 @@ fn phrases_are_found_from_counts_and_held_against_the_marked_ones() {
     };
     let corpus = encoded(&(0..40).map(line).collect::<String>(), Spelling::default()).unwrap();
     for finder in [Finder::NPMI, Finder::Word2phrase(10.0)] {
-        let (found, mut lines) = (finder.mark_temporary(&corpus, &|_, _| ()).unwrap(), Vec::new());
+        let (found, mut lines) = (finder.mark_temporary(&corpus, &|_, _| Ok(())).unwrap(), Vec::new());
         found
             .for_each_line(|line| {
                 lines.push(line.to_owned());

@@ -81,19 +81,40 @@ impl Text {
                 });
             }
         });
-        let mut rest = &mut self.places[first..];
+        let mut next = first;
         for span in spans.into_iter().filter(|span| !span.is_empty()) {
-            let before = rest.iter().take_while(|place| place.end as usize <= span.start).count();
-            let inside = rest[before..].iter().take_while(|place| (place.start as usize) < span.end).count();
-            let phrase;
-            (phrase, rest) = rest[before..].split_at_mut(inside);
-            if inside > MAX_PHRASE {
-                self.long_phrases += 1;
-            } else {
-                phrase.iter_mut().skip(1).for_each(|place| place.joined = true);
-            }
+            let start = next + self.places[next..].iter().take_while(|place| place.end as usize <= span.start).count();
+            next = start + self.places[start..].iter().take_while(|place| (place.start as usize) < span.end).count();
+            self.join(start..next);
         }
         self.end_paragraph(first);
+    }
+
+    /// Adds one paragraph of tokens as they are. `spans` are ranges of them, in order and apart.
+    pub fn push_tokens(&mut self, tokens: &[&str], spans: &[[usize; 2]]) {
+        let (first, mut edges) = (self.places.len(), Vec::with_capacity(tokens.len() + 1));
+        for token in tokens {
+            edges.push(self.places.len());
+            if token.len() > MAX_TOKEN_BYTES {
+                self.long_tokens += 1;
+            } else {
+                let start = self.buffer.len() as u32;
+                self.places.push(Place { start, end: start + token.len() as u32, joined: false });
+                self.buffer.extend([token, " "]);
+            }
+        }
+        edges.push(self.places.len());
+        spans.iter().for_each(|[start, end]| self.join(edges[*start]..edges[*end]));
+        self.end_paragraph(first);
+    }
+
+    /// Makes some places a phrase, unless they are too many.
+    fn join(&mut self, phrase: Range<usize>) {
+        if phrase.len() > MAX_PHRASE {
+            self.long_phrases += 1;
+        } else {
+            self.places[phrase].iter_mut().skip(1).for_each(|place| place.joined = true);
+        }
     }
 
     /// Copies text in plain typography, and returns its phrases' byte ranges.

@@ -20,6 +20,7 @@ pub use phrases::{PhraseScore, Phrases};
 pub use similarity::RatedPairs;
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 #[cfg(test)]

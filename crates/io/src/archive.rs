@@ -44,12 +44,14 @@ impl<'a> Input<'a> {
     }
 
     /// Whether the stream is a tar or a zip archive.
+    #[doc(hidden)]
     pub fn is_archive(&self) -> bool {
         self.is_tar() || self.is_zip()
     }
 
     /// Gives `each` the name and content of every file in an archive but the hidden ones, for as
     /// long as it returns true. Returns whether it reached the end.
+    #[doc(hidden)]
     pub fn for_each_member(self, mut each: impl FnMut(&Path, &mut dyn Read) -> Result<bool>) -> Result<bool> {
         let path = self.path().to_owned();
         if self.is_zip() {
@@ -76,6 +78,7 @@ impl<'a> Input<'a> {
     }
 
     /// The one file of a zip archive, its notices aside; or the stream itself, if it is no archive.
+    #[doc(hidden)]
     pub fn into_single(self) -> Result<Self> {
         if self.is_tar() {
             return Err(Error::in_file(self.path(), "is a tar archive, where one file is wanted; unpack it first"));

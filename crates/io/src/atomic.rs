@@ -64,6 +64,7 @@ impl AtomicFile {
     }
 
     /// A folder for scratch files: beside this one, since the system's may be held in memory.
+    #[doc(hidden)]
     pub fn scratch_folder(&self) -> PathBuf {
         self.partial.as_ref().and_then(|partial| partial.parent()).map_or_else(std::env::temp_dir, Path::to_owned)
     }

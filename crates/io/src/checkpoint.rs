@@ -1,6 +1,5 @@
 //! A file in which a long run keeps its state, so that it can go on after a kill.
 
-use crate::Context;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{AtomicFile, Error, Input, Kind, Result, StoredReader, StoredWriter};
+use crate::{AtomicFile, Context, Error, Input, Kind, Result, StoredReader, StoredWriter};
 
 /// Unless a pace is given: at least this long between saves, and this many times as long as one takes.
 const PAUSE: Duration = Duration::from_secs(60);

@@ -47,6 +47,9 @@ pub enum Error {
     /// A dataset is in neither the cache nor a mirror, and could not be downloaded.
     #[error("{0}")]
     Unavailable(String),
+    /// The caller stopped the work, through its [`Progress`](crate::Progress).
+    #[error("interrupted")]
+    Interrupted,
     /// A library failed in a way that no input should cause.
     #[error("internal error: {0}; please report it with the command that you ran")]
     Internal(String),
@@ -54,21 +57,25 @@ pub enum Error {
 
 impl Error {
     /// A fault in a file as a whole.
+    #[doc(hidden)]
     pub fn in_file(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
         Self::Input { path: path.as_ref().into(), line: None, problem: problem.into() }
     }
 
     /// A fault on one line of a file.
+    #[doc(hidden)]
     pub fn at_line(path: impl AsRef<Path>, line: u64, problem: impl Into<String>) -> Self {
         Self::Input { path: path.as_ref().into(), line: Some(line), problem: problem.into() }
     }
 
     /// A test that these vectors cannot take.
+    #[doc(hidden)]
     pub fn unsuited(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
         Self::Unsuited { path: path.as_ref().into(), problem: problem.into() }
     }
 
     /// Refuses a setting outside `range`.
+    #[doc(hidden)]
     pub fn unless_within<T: PartialOrd + std::fmt::Display>(
         setting: &str,
         value: T,

@@ -13,28 +13,48 @@ mod archive;
 mod atomic;
 mod checkpoint;
 mod error;
+mod json;
 mod memory;
 mod open;
 mod pack;
 mod stored;
 mod text;
 
-pub use atomic::{AtomicFile, discard_unfinished, sweep_abandoned, write_atomically};
-pub use checkpoint::{Checkpoint, Keeper};
-pub use error::{Context, Error, Result, excerpt, suggestion};
+pub use atomic::AtomicFile;
+#[doc(hidden)]
+pub use atomic::{discard_unfinished, sweep_abandoned, write_atomically};
+pub use checkpoint::Checkpoint;
+#[doc(hidden)]
+pub use checkpoint::Keeper;
+#[doc(hidden)]
+pub use error::{Context, excerpt, suggestion};
+pub use error::{Error, Result};
+#[doc(hidden)]
+pub use json::read_json;
+#[doc(hidden)]
 pub use memory::check_memory;
-pub use open::{Input, Metered, Reader, list_folder};
+pub use open::Input;
+#[doc(hidden)]
+pub use open::{Reader, list_folder};
+#[doc(hidden)]
 pub use pack::{unpacked_name, write_packed};
+#[doc(hidden)]
 pub use stored::{Kind, StoredReader, StoredWriter};
-pub use text::{Line, Lines, decode, decode_as};
+pub use text::{Line, Lines};
+#[doc(hidden)]
+pub use text::{decode, decode_as};
 
 /// Told how much of a job is done, and how much there is in all (0 if unknown).
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+///
+/// An error from it, such as [`Error::Interrupted`], ends the job with that error.
+pub type Progress<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 /// Writes a count with commas between thousands.
+#[doc(hidden)]
 pub fn thousands(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),

@@ -34,6 +34,7 @@ impl<'a> Input<'a> {
     }
 
     /// As [`open`](Self::open), and adds the bytes taken from the disk to `counter`.
+    #[doc(hidden)]
     pub fn open_counting(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Self> {
         if path == Path::new("-") {
             return Self::new("standard input", io::stdin());
@@ -93,6 +94,7 @@ impl<'a> Input<'a> {
     }
 
     /// The first 64 KiB, or all of a shorter stream.
+    #[doc(hidden)]
     pub fn head(&self) -> &[u8] {
         &self.head
     }
@@ -100,6 +102,7 @@ impl<'a> Input<'a> {
     /// Turns UTF-16 into UTF-8 and drops a leading byte-order mark. Other bytes pass unchanged.
     ///
     /// A zip archive of one file gives that file.
+    #[doc(hidden)]
     pub fn into_text(mut self) -> Result<Self> {
         self = self.into_single()?;
         if self.head.starts_with(b"\xef\xbb\xbf") {
@@ -113,6 +116,7 @@ impl<'a> Input<'a> {
     }
 
     /// All the bytes, from the start.
+    #[doc(hidden)]
     pub fn into_reader(self) -> Reader<'a> {
         let capacity = if self.head.len() < HEAD as usize - 3 { 1 } else { BUFFER };
         Box::new(Cursor::new(self.head).chain(BufReader::with_capacity(capacity, self.rest)))
@@ -156,7 +160,7 @@ pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// A stream, and a function that is told the size of each read from it.
-pub struct Metered<R, F>(pub R, pub F);
+struct Metered<R, F>(R, F);
 
 impl<R: Read, F: FnMut(u64)> Read for Metered<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -45,16 +45,19 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// A line that was kept for later.
+    #[doc(hidden)]
     pub fn new(text: &'a str, number: u64, path: &'a Path) -> Self {
         Self { text, number, path, gap: 0 }
     }
 
     /// An error that names this line.
+    #[doc(hidden)]
     pub fn error(&self, problem: impl Into<String>) -> Error {
         Error::at_line(self.path, self.number, problem)
     }
 
     /// Logs a warning that names this line.
+    #[doc(hidden)]
     pub fn warn(&self, problem: impl std::fmt::Display) {
         log::warn!("{}:{}: {problem}", self.path.display(), self.number);
     }

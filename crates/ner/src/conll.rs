@@ -112,6 +112,7 @@ impl Dataset {
     }
 
     /// Warns of each entity type that `training` lacks, since a tagger can only miss those.
+    #[doc(hidden)]
     pub fn warn_of_new_kinds(&self, training: &Self) {
         let known = training.kinds();
         for (kind, count) in self.kinds().into_iter().filter(|(kind, _)| !known.contains_key(kind)) {

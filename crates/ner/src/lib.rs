@@ -20,7 +20,9 @@ mod table;
 mod tags;
 
 pub use baseline::NameList;
-pub use columns::{Column, Columns, has_columns};
+#[doc(hidden)]
+pub use columns::has_columns;
+pub use columns::{Column, Columns};
 pub use conll::{Dataset, Sentence};
 pub use evaluation::{Evaluation, Mode, ScoreOptions};
 pub use model::{Epoch, Feature, Settings, Tagger, Training};
@@ -29,6 +31,7 @@ pub use score::{Counts, Score};
 pub use tags::Span;
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 #[cfg(test)]

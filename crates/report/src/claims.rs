@@ -21,11 +21,15 @@ impl Paper {
 }
 
 /// That the first of two rows scores above the second.
+#[derive(Clone)]
 pub(crate) struct Claim {
     pub text: String,
     /// `None` in a comparison of files, and beyond the papers.
     pub paper: Option<Paper>,
     pub keys: [Key; 2],
+    /// The claims of one family are corrected together. Beyond the papers each test is a question
+    /// of its own, and names its family; otherwise all the claims are one, with no name.
+    pub family: String,
 }
 
 /// A paper's claim: its words, its test, and the two systems.
@@ -85,7 +89,8 @@ fn published(&(text, (task, datasets, metric), ours, theirs): &Published, result
         _ => (known.unwrap_or(datasets[0]), text.into()),
     };
     let paper = if matches!(task, Task::Animacy | Task::Paraphrase) { Paper::Generalized } else { Paper::Sphrase };
-    Claim { text, paper: Some(paper), keys: [ours, theirs].map(|system| Key::new(task, dataset, system, metric)) }
+    let keys = [ours, theirs].map(|system| Key::new(task, dataset, system, metric));
+    Claim { text, paper: Some(paper), keys, family: String::new() }
 }
 
 /// A main score's task and data, in words.
@@ -101,7 +106,19 @@ pub(crate) fn test_name(key: &Key) -> String {
 
 fn beats(key: &Key, theirs: &str) -> Claim {
     let text = format!("{} beats {theirs} at {}", key.system, test_name(key));
-    Claim { text, paper: None, keys: [key.clone(), Key { system: theirs.into(), ..key.clone() }] }
+    Claim {
+        text,
+        paper: None,
+        keys: [key.clone(), Key { system: theirs.into(), ..key.clone() }],
+        family: String::new(),
+    }
+}
+
+/// The features that a row of the stronger tagger leaves out, if it is an ablation.
+pub(crate) fn left_out(results: &Results, system: &str) -> Option<String> {
+    let row = results.settings["ner"]["strong"].as_array()?.iter().find(|row| row["name"] == system)?;
+    let features: Vec<&str> = row["without"].as_array()?.iter().filter_map(|feature| feature.as_str()).collect();
+    (!features.is_empty()).then(|| features.join(" and "))
 }
 
 /// Each idea against its rival, on the tests that decide the papers' claims, and on phrase analogies.
@@ -109,17 +126,20 @@ fn ideas(results: &Results) -> Vec<Claim> {
     let decides = |key: &&Key| {
         is_main(key) && !["litbank", "wikicoref", "wordnet", "links", "msrp-phrases"].contains(&&*key.dataset)
     };
-    let own = |ours, theirs| {
-        let tests = results.rows.iter().map(|row| &row.key).filter(decides).filter(move |key| &key.system == ours);
-        tests.map(move |key| beats(key, theirs)).filter(|claim| results.row(&claim.keys[1]).is_some())
-    };
-    results
-        .details
-        .ideas
-        .iter()
-        .filter_map(|idea| Some(own(&idea.system, idea.against.as_deref()?)))
-        .flatten()
-        .collect()
+    let mut claims = Vec::new();
+    for key in results.rows.iter().map(|row| &row.key).filter(decides) {
+        let Some(rival) = results.idea(&key.system).and_then(|idea| idea.against.as_deref()) else { continue };
+        let mut claim = Claim { family: test_name(key), ..beats(key, rival) };
+        if results.row(&claim.keys[1]).is_none() {
+            continue;
+        } else if let Some(features) = left_out(results, &key.system) {
+            claim.text = format!("The tagger gains from {features} at {}", claim.family);
+            claim.keys.reverse();
+        }
+        claims.push(claim);
+    }
+    claims.sort_by(|a, b| (a.keys[0].task, &a.family).cmp(&(b.keys[0].task, &b.family)));
+    claims
 }
 
 /// The first system against each other one, or against random vectors if it is alone, on every test.
@@ -163,8 +183,10 @@ pub(crate) struct Verdict {
     pub claim: Claim,
     pub paired: Paired,
     pub estimate: Estimate,
-    /// After Holm's correction for all the claims, tested in this run or not.
+    /// After Holm's correction for all the claims of its family, tested in this run or not.
     pub p: f64,
+    /// How many those are.
+    pub family_size: usize,
 }
 
 impl Verdict {
@@ -179,12 +201,55 @@ impl Verdict {
 
 /// The verdict on each claim that the run has the rows and the seeds to test.
 pub(crate) fn verdicts(results: &Results) -> Vec<Verdict> {
-    let claims = claims(results);
-    let compared: Vec<_> =
-        claims.iter().map(|Claim { keys: [ours, theirs], .. }| Paired::of(results, ours, theirs)).collect();
-    let corrected =
-        holm(&Vec::from_iter(compared.iter().map(|found| found.as_ref().map_or(1.0, |paired| paired.estimate().p()))));
-    let tested =
-        claims.into_iter().zip(compared).zip(corrected).filter_map(|((claim, found), p)| Some((claim, found?, p)));
-    tested.map(|(claim, paired, p)| Verdict { claim, estimate: paired.estimate(), paired, p }).collect()
+    let mut verdicts = Vec::new();
+    for family in claims(results).chunk_by(|a, b| a.family == b.family) {
+        let compared: Vec<_> =
+            family.iter().map(|Claim { keys: [ours, theirs], .. }| Paired::of(results, ours, theirs)).collect();
+        let plain = compared.iter().map(|found| found.as_ref().map_or(1.0, |paired| paired.estimate().p()));
+        for ((claim, p), found) in family.iter().zip(holm(&Vec::from_iter(plain))).zip(compared) {
+            verdicts.extend(found.map(|paired| Verdict {
+                claim: claim.clone(),
+                estimate: paired.estimate(),
+                paired,
+                p,
+                family_size: family.len(),
+            }));
+        }
+    }
+    verdicts
+}
+
+/// A verdict, as other programs read it.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Conclusion {
+    /// The claim, in words.
+    pub claim: String,
+    /// The row that is claimed to score higher.
+    #[serde(flatten)]
+    pub key: Key,
+    /// The system that it is held against.
+    pub rival: String,
+    /// `holds`, `reversed` or `no clear difference`.
+    pub verdict: &'static str,
+    /// In points.
+    pub difference: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// After Holm's correction.
+    pub p: f64,
+}
+
+impl Results {
+    /// The report's verdicts.
+    pub fn verdicts(&self) -> Vec<Conclusion> {
+        let conclusion = |found: Verdict| {
+            let (verdict, [low, high]) = (found.outcome().name(), found.estimate.interval());
+            let Verdict { claim: Claim { text, keys: [key, rival], .. }, estimate, p, .. } = found;
+            Conclusion { claim: text, key, rival: rival.system, verdict, difference: estimate.difference, low, high, p }
+        };
+        verdicts(self).into_iter().map(conclusion).collect()
+    }
 }

@@ -240,7 +240,12 @@ impl Results {
         self.details.comparison.is_none() && self.details.ideas.is_empty()
     }
 
+    pub(crate) fn idea(&self, system: &str) -> Option<&Idea> {
+        self.details.ideas.iter().find(|idea| idea.system == system)
+    }
+
     /// Records a size, unless it is already known.
+    #[doc(hidden)]
     pub fn note_size(&mut self, task: Task, dataset: &str, name: &str, count: u64) {
         if self.size(task, dataset, name).is_none() {
             self.details.sizes.push(Size { task, dataset: dataset.into(), name: name.into(), count });
@@ -256,6 +261,7 @@ impl Results {
     }
 
     /// Counts one gold entity's fate.
+    #[doc(hidden)]
     pub fn note_confusion(&mut self, key: &Key, gold: &str, found: &str) {
         let (all, wanted) = (&mut self.details.confusions, (gold, found, &key.dataset, &key.system));
         match all.iter_mut().rfind(|cell| (&*cell.gold, &*cell.found, &cell.dataset, &cell.system) == wanted) {

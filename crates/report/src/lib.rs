@@ -1,8 +1,19 @@
 //! From `results.json` to verdicts, tables, plots and pages. This crate does not know how results are made.
 //!
 //! ```
-//! let summary = phrasemark_report::Summary::of(&[90.0, 91.0, 92.0]).unwrap();
-//! assert_eq!((summary.mean, summary.deviation), (91.0, Some(1.0)));
+//! use phrasemark_report::{Key, Results, Summary, Task, write_report};
+//!
+//! let run = tempfile::tempdir()?;
+//! std::fs::write(run.path().join("results.json"), r#"{
+//!     "format": 1, "profile": "mine", "evidence": true, "settings": {}, "data": [],
+//!     "results": [{"task": "ner", "dataset": "news", "system": "a", "metric": "f1", "values": [90, 92], "runs": [{}, {}]}]
+//! }"#)?;
+//! let results = Results::read(run.path())?;
+//! let row = results.row(&Key::new(Task::Ner, "news", "a", "f1")).ok_or("no such row")?;
+//! assert_eq!(Summary::of(&row.values).map(|summary| summary.mean), Some(91.0));
+//! write_report(&results, run.path())?;
+//! assert!(run.path().join("index.html").exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod claims;
@@ -18,18 +29,30 @@ mod sections;
 mod summary;
 mod table;
 mod tally;
+mod task;
 
+pub use claims::Conclusion;
+#[doc(hidden)]
 pub use details::{
     Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea, Marking, Neighbours,
     Size, Training,
 };
-pub use folder::{check_report_folder, headline, write_report};
+#[doc(hidden)]
+pub use folder::check_report_folder;
+pub use folder::{headline, write_report};
 pub use ranges::{Finding, Ranges};
-pub use results::{DataFile, Key, Results, Row, Run, Task};
-pub use summary::{Summary, rounded};
+#[doc(hidden)]
+pub use results::DataFile;
+pub use results::{Key, Results, Row, Run};
+pub use summary::Summary;
+#[doc(hidden)]
+pub use summary::rounded;
+#[doc(hidden)]
 pub use tally::Tally;
+pub use task::Task;
 
 /// The analogy categories that the SPhrase paper calls phrasal.
+#[doc(hidden)]
 pub const PHRASAL_CATEGORIES: [&str; 3] = ["capital-common-countries", "capital-world", "city-in-state"];
 
 #[cfg(test)]

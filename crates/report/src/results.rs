@@ -1,66 +1,15 @@
 //! `results.json`: all that a report is drawn from.
 
 use std::fmt::{self, Write};
-use std::io::Read;
 use std::path::Path;
-use std::str::FromStr;
 
-use phrasemark_io::{Context, Error, Input, Result};
+use phrasemark_io::{Error, Result, read_json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Details;
+use crate::{Details, Task};
 
 const FORMAT: u32 = 1;
-/// A hundred times the published run's size.
-const MAX_BYTES: u64 = 256 << 20;
-
-/// A way to test vectors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Task {
-    /// Named entities, by a BiLSTM-CRF.
-    Ner,
-    /// Word analogies.
-    Analogy,
-    /// Whether a phrase's words lie close together.
-    Phrases,
-    /// Word similarity.
-    Similarity,
-    /// Whether a mention is animate.
-    Animacy,
-    /// Whether two sentences mean the same.
-    Paraphrase,
-}
-
-impl Task {
-    /// Every task.
-    pub const ALL: &[Self] =
-        &[Self::Ner, Self::Analogy, Self::Phrases, Self::Similarity, Self::Animacy, Self::Paraphrase];
-
-    /// The name in flags, profiles and results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ner => "ner",
-            Self::Analogy => "analogy",
-            Self::Phrases => "phrases",
-            Self::Similarity => "similarity",
-            Self::Animacy => "animacy",
-            Self::Paraphrase => "paraphrase",
-        }
-    }
-}
-
-impl FromStr for Task {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.iter().copied().find(|task| task.name() == name).ok_or_else(|| {
-            format!("the tasks are {}", Self::ALL.iter().map(|task| task.name()).collect::<Vec<_>>().join(", "))
-        })
-    }
-}
 
 /// What tells one row of results from every other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -154,17 +103,20 @@ pub struct Results {
     /// The profile in full, with the instruction set.
     pub settings: Value,
     /// What was read.
+    #[doc(hidden)]
     pub data: Vec<DataFile>,
     /// The scores.
     #[serde(rename = "results")]
     pub rows: Vec<Row>,
     /// What plots and tests need beyond the scores.
     #[serde(default)]
+    #[doc(hidden)]
     pub details: Details,
 }
 
 impl Results {
     /// Results with no rows yet.
+    #[doc(hidden)]
     pub fn new(profile: &str, evidence: bool, settings: Value) -> Self {
         let (data, rows, details) = Default::default();
         Self { format: FORMAT, profile: profile.into(), evidence, settings, data, rows, details }
@@ -172,6 +124,7 @@ impl Results {
 
     /// Adds one run's value to the row for `key`, to four decimals. A score that does not exist,
     /// such as a share of nothing, is `None` and adds nothing.
+    #[doc(hidden)]
     pub fn push(&mut self, key: Key, run: Run, value: Option<f64>) {
         let Some(value) = value else { return };
         let at = self.rows.iter().rposition(|row| row.key == key).unwrap_or_else(|| {
@@ -190,33 +143,8 @@ impl Results {
     /// Reads a `results.json`, given it or its folder.
     pub fn read(path: &Path) -> Result<Self> {
         let path = &if path.is_dir() { path.join("results.json") } else { path.into() };
-        let mut bytes = Vec::new();
-        Input::open(path)?
-            .into_text()?
-            .into_reader()
-            .take(MAX_BYTES)
-            .read_to_end(&mut bytes)
-            .context("read it", path)?;
-        Self::parse(&bytes, path)
-    }
-
-    pub(crate) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
         const REMEDY: &str = "restore the file, or run `phrasemark reproduce` again";
-        let damaged = |error: serde_json::Error| {
-            Error::at_line(path, error.line() as u64, format!("is not whole results ({error}); {REMEDY}"))
-        };
-        let Version { format } = serde_json::from_slice(bytes).map_err(damaged)?;
-        if format != FORMAT {
-            return Err(Error::in_file(
-                path,
-                format!("has format {format}, and this release reads {FORMAT}; upgrade phrasemark"),
-            ));
-        }
-        let results: Self = serde_json::from_slice(bytes).map_err(damaged)?;
+        let results: Self = read_json(path, FORMAT, "whole results", REMEDY)?;
         match results.fault() {
             Some(fault) => Err(Error::in_file(path, format!("{fault}; {REMEDY}"))),
             None => Ok(results),

@@ -38,6 +38,7 @@ pub(crate) fn score(documents: impl Iterator<Item = [u64; 3]>) -> Option<f64> {
 
 impl Results {
     /// Adds one run's score from each document's (gold, found, correct), and keeps those counts.
+    #[doc(hidden)]
     pub fn push_counts(&mut self, key: Key, run: Run, documents: &[[u64; 3]]) {
         let (earlier, value) = (self.row(&key).map_or(0, |row| row.runs.len()), score(documents.iter().copied()));
         // The grid has one seed a cell, and so no intervals.

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use phrasemark_io::Lines;
 
 use super::*;
@@ -26,7 +24,11 @@ fn a_table_gives_the_spread_and_every_seed() {
 fn results_read_back_and_damage_is_refused() {
     let results = results("s", &[90.0, 1.0 / 3.0]);
     let json = results.to_json().unwrap();
-    let parse = |text: &str| Results::parse(text.as_bytes(), Path::new("r"));
+    let folder = tempfile::tempdir().unwrap();
+    let parse = |text: &str| {
+        std::fs::write(folder.path().join("results.json"), text).unwrap();
+        Results::read(folder.path())
+    };
     assert_eq!(parse(&json).unwrap(), results);
     for (text, message) in [
         (json.replace("\"format\": 1", "\"format\": 2"), "has format 2"),

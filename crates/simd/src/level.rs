@@ -69,6 +69,7 @@ impl Level {
     }
 
     /// Runs a kernel at this level.
+    #[doc(hidden)]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]

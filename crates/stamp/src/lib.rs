@@ -1,5 +1,12 @@
 //! Gives a crate a digest of its own source, so that a cached result is never served to code
 //! other than the code that made it.
+//!
+//! ```
+//! // The whole of a `build.rs`.
+//! fn main() -> std::io::Result<()> {
+//!     phrasemark_stamp::emit()
+//! }
+//! ```
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;

@@ -1,41 +1,14 @@
 //! A profile's `[beyond]`: named systems that combine a model with a source of phrases, subwords or a filter.
 
-use phrasemark_corpus::{EncodedCorpus, Finder, Stats};
-use phrasemark_io::{AtomicFile, Error, Progress, Result, excerpt};
+use phrasemark_corpus::Boundaries;
+use phrasemark_io::{Error, Result, excerpt};
 use phrasemark_report::{Group, Idea};
 use phrasemark_trainer::{Model, Settings};
 use serde::{Deserialize, Serialize};
 
 use crate::DataRef;
-use crate::cache::Step;
-use crate::data::Artifact;
-use crate::systems::{Plan, check_distinct};
-use crate::tasks::BASELINES;
-
-/// Where a system's phrases come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Boundaries {
-    #[default]
-    Marked,
-    Carried,
-    Npmi,
-    Word2phrase,
-}
-
-impl Boundaries {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    pub fn finder(self) -> Option<Finder> {
-        match self {
-            Self::Marked | Self::Carried => None,
-            Self::Npmi => Some(Finder::NPMI),
-            Self::Word2phrase => Some(Finder::WORD2PHRASE),
-        }
-    }
-}
+use crate::systems::{Recipe, check_distinct};
+use crate::tasks::baselines;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,7 +44,10 @@ impl Beyond {
 
     pub fn check(&self) -> Result<()> {
         let names: Vec<&str> = self.all().map(|system| &*system.name).collect();
-        check_distinct("beyond.systems, with the baselines' names,", &[&names[..], &BASELINES].concat())?;
+        check_distinct(
+            "beyond.systems, with the baselines' names,",
+            &Vec::from_iter(names.iter().copied().chain(baselines())),
+        )?;
         for System { name, model, filter, against, .. } in self.all() {
             let fault = match model {
                 _ if against.as_deref().is_some_and(|rival| rival == name || !names.contains(&rival)) => {
@@ -86,13 +62,13 @@ impl Beyond {
         Error::unless_within("beyond.seeds", self.seeds, 1..=1000)
     }
 
-    pub fn plans(&self, shared: &Settings) -> impl Iterator<Item = Plan> {
+    pub fn recipes(&self, shared: &Settings) -> impl Iterator<Item = Recipe> {
         let parts = self.systems.iter().map(|system| (system, Group::Beyond, self.seeds));
         let all = parts.chain(self.whole.iter().map(|system| (system, Group::Whole, 1)));
         all.flat_map(move |(&System { ref name, model, boundaries, subwords, filter, .. }, group, seeds)| {
             let mut settings = shared.clone();
             settings.subwords = subwords.then(|| shared.subwords.unwrap_or_default());
-            (1..=seeds).map(move |seed| Plan {
+            (1..=seeds).map(move |seed| Recipe {
                 group,
                 system: name.clone(),
                 model,
@@ -107,34 +83,12 @@ impl Beyond {
     pub fn ideas(&self) -> impl Iterator<Item = Idea> {
         self.all().map(|System { name, model, boundaries, subwords, filter, against }| {
             let flags = [
-                (*boundaries != Boundaries::Marked, format!(" --boundaries {}", boundaries.name())),
+                (*boundaries != Boundaries::Marked, format!(" --boundaries {boundaries}")),
                 (*subwords, " --subwords".into()),
                 (*filter, " --filter".into()),
             ];
             let flags: String = flags.into_iter().filter_map(|(given, flag)| given.then_some(flag)).collect();
             Idea { system: name.clone(), against: against.clone(), how: format!("train --model {model}{flags}") }
         })
-    }
-}
-
-/// Marks an encoded corpus's phrases anew, from counts.
-#[derive(Serialize)]
-pub(crate) struct Find {
-    pub corpus: Artifact,
-    pub finder: Finder,
-}
-
-impl Step for Find {
-    const KIND: &str = "corpus";
-    const CODE: &[&str] = &[phrasemark_corpus::SOURCE_DIGEST];
-    const PARALLEL: bool = true;
-    type Output = Stats;
-
-    fn label(&self) -> String {
-        "find phrases from counts".into()
-    }
-
-    fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Stats> {
-        self.finder.mark(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
     }
 }

@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use crate::data::Artifact;
 use crate::upkeep::lock_file;
 
-/// Is told a job's progress, and is dropped when the job ends.
-pub type Watcher = Box<dyn Fn(u64, u64) + Sync>;
+/// Is told a job's [`Progress`], may stop it, and is dropped when it ends.
+pub type Watcher = Box<dyn Fn(u64, u64) -> Result<()> + Sync>;
 
 /// Watches a run. `()` watches nothing.
 pub trait Observer: Sync {
@@ -29,7 +29,7 @@ pub trait Observer: Sync {
 
 impl Observer for () {
     fn begin(&self, _: &str) -> Watcher {
-        Box::new(|_, _| ())
+        Box::new(|_, _| Ok(()))
     }
 }
 
@@ -89,6 +89,8 @@ pub(crate) struct Cache<'a> {
     pub timings: Mutex<Vec<Timing>>,
     /// Keeps `cache clear` away while steps are in use.
     pub lock: OnceLock<Option<File>>,
+    /// Makes it an error to need a step that is not there yet.
+    pub frozen: bool,
 }
 
 impl Cache<'_> {
@@ -100,7 +102,7 @@ impl Cache<'_> {
         self.lock.get_or_init(|| lock_file(&self.folder).filter(|file| file.lock_shared().is_ok()));
         sweep_abandoned(&self.folder.join(S::KIND));
         for step in steps {
-            if !self.path_of(step)?.exists() {
+            if !self.frozen && !self.path_of(step)?.exists() {
                 step.check()?;
             }
         }
@@ -132,12 +134,21 @@ impl Cache<'_> {
         let cached = held.is_some();
         let Record { file_digest, output } = match held {
             Some(record) => record,
+            None if self.frozen => {
+                let problem = format!(
+                    "does not hold the result of `{}`; run this step's inputs first, with the same --cache and release of phrasemark",
+                    step.label()
+                );
+                return Err(Error::in_file(&self.folder, problem));
+            }
             None => {
                 if was_done {
                     log::warn!("{}: this cached step is damaged, so it is run again", record_path.display());
                 }
-                let mut file = AtomicFile::create(&path)?;
-                let output = step.run(&mut file, &*self.observer.begin(label))?;
+                let (mut file, watcher) = (AtomicFile::create(&path)?, self.observer.begin(label));
+                // Short steps report nothing, so this is where a run of them is stopped.
+                watcher(0, 0)?;
+                let output = step.run(&mut file, &*watcher)?;
                 file.commit()?;
                 let record = Record { file_digest: digest_of(&path).context("read it", &path)?, output };
                 let json = to_json(&record)?;
@@ -147,7 +158,9 @@ impl Cache<'_> {
             }
         };
         let seconds = (start.elapsed().as_secs_f64() * 10.0).round() / 10.0;
-        log::info!("{label}: {}", if cached { "cached".into() } else { format!("{seconds:.1} s") });
+        if !self.frozen {
+            log::info!("{label}: {}", if cached { "cached".into() } else { format!("{seconds:.1} s") });
+        }
         self.timings.lock().unwrap_or_else(PoisonError::into_inner).push(Timing {
             step: step.label(),
             seconds,

@@ -14,7 +14,7 @@ use crate::cache::Step;
 use crate::data::Artifact;
 use crate::run::{chosen, refuse_empty};
 use crate::table::Table;
-use crate::tasks::{BASELINES, Job};
+use crate::tasks::{Job, baselines};
 use crate::{DataRef, Profile, Suite};
 
 /// A method, as one file of vectors or as a file for each of several seeds.
@@ -41,7 +41,7 @@ fn names(systems: &[System]) -> Result<Vec<String>> {
     let is_shared = |names: &[String], name: &String| names.iter().filter(|other| *other == name).count() > 1;
     let short: Vec<String> = systems.iter().map(|system| ending(system, 1)).collect();
     let name = |(system, name): (&System, &String)| match ending(system, 1 + usize::from(is_shared(&short, name))) {
-        name if BASELINES.contains(&&*name) => format!("./{name}"),
+        name if baselines().any(|own| own == name) => format!("./{name}"),
         name => name,
     };
     let names: Vec<String> = systems.iter().zip(&short).map(name).collect();

@@ -9,7 +9,7 @@ use phrasemark_simd::Level;
 
 use crate::cache::Cache;
 use crate::data::Artifact;
-use crate::systems::Plan;
+use crate::systems::Recipe;
 use crate::table::Change;
 use crate::tasks::{Config, Job};
 use crate::{DataRef, Observer, Profile, Store, Timing};
@@ -24,7 +24,7 @@ pub enum Damage {
 
 /// Runs profiles, with one cache and one instruction set, on the current rayon pool.
 pub struct Suite<'a> {
-    store: &'a Store,
+    pub(crate) store: &'a Store,
     pub(crate) cache: Cache<'a>,
     pub(crate) level: Level,
     pub(crate) export: Option<PathBuf>,
@@ -40,6 +40,7 @@ impl<'a> Suite<'a> {
                 observer,
                 timings: Default::default(),
                 lock: Default::default(),
+                frozen: false,
             },
             level,
             export: None,
@@ -51,32 +52,36 @@ impl<'a> Suite<'a> {
         Self { export: folder, ..self }
     }
 
-    /// Finds and checks all of a profile's data, so that a run fails now and not in an hour.
-    pub fn prepare(&self, profile: &Profile) -> Result<()> {
-        self.resolve_all(profile.data())?;
+    /// One that runs nothing, and takes every step from the cache.
+    pub(crate) fn frozen(&self) -> Self {
+        let mut suite = Self::new(self.store, self.level, self.cache.observer);
+        suite.cache.frozen = true;
+        suite
+    }
+
+    /// Finds all of a profile's data, fetching any that the cache lacks.
+    pub fn fetch(&self, profile: &Profile) -> Result<()> {
+        self.resolve_all(profile.data()).map(drop)
+    }
+
+    /// Also reads the tasks' files, so that a run fails now and not in an hour.
+    pub(crate) fn prepare(&self, profile: &Profile) -> Result<()> {
+        self.fetch(profile)?;
         profile.tasks().into_iter().try_for_each(|(_, config)| config.try_reading(self))
     }
 
     /// Trains a profile's systems and scores them on the tasks in `only`, or on all if it is empty.
     pub fn reproduce(&self, profile: &Profile, only: &[Task], damage: Option<Damage>) -> Result<Results> {
-        let (tasks, plans) = (chosen(profile, only)?, profile.plans_for(only));
-        if let Some((task, _)) =
-            tasks.iter().find(|(_, config)| !plans.iter().any(|plan| config.wants(plan.group, plan.model)))
-        {
-            return Err(Error::Settings(format!(
-                "the profile trains no system for the task {}; add one under [generalized]",
-                task.name()
-            )));
-        }
+        let (tasks, recipes) = profile.work(only)?;
         self.prepare(profile)?;
         let mut results = self.start(profile, &profile.data(), |_| true)?;
-        let mut tables = self.train(profile, &plans, &mut results)?;
+        let mut tables = self.train(profile, &recipes, &mut results)?;
         if let Some(damage @ Damage::ShuffledVectors) = damage {
             tables.iter_mut().for_each(|table| table.change = table.seed.map(Change::Shuffled));
             results.settings["damage"] = serde_json::json!(damage);
         }
         for (task, config) in tasks {
-            let wanted = plans.iter().zip(&tables).filter(|(plan, _)| config.wants(plan.group, plan.model));
+            let wanted = recipes.iter().zip(&tables).filter(|(recipe, _)| config.wants(recipe.group, recipe.model));
             let tables = wanted.map(|(_, table)| table.clone()).collect();
             Job { suite: self, profile, tables, compares: false }.attempt(task, config, only, &mut results)?;
         }
@@ -119,18 +124,22 @@ impl<'a> Suite<'a> {
     }
 }
 
-impl Profile {
-    fn tasks_among(&self, only: &[Task]) -> Vec<(Task, &dyn Config)> {
-        self.tasks().into_iter().filter(|(task, _)| only.is_empty() || only.contains(task)).collect()
-    }
+type Chosen<'p> = (Task, &'p dyn Config);
 
-    /// The tables that some of the tasks in `only` need.
-    pub(crate) fn plans_for(&self, only: &[Task]) -> Vec<Plan> {
-        let tasks = self.tasks_among(only);
-        self.plans()
-            .into_iter()
-            .filter(|plan| tasks.iter().any(|(_, config)| config.wants(plan.group, plan.model)))
-            .collect()
+impl Profile {
+    /// The tasks in `only`, and the tables that they need.
+    pub(crate) fn work(&self, only: &[Task]) -> Result<(Vec<Chosen<'_>>, Vec<Recipe>)> {
+        let (tasks, mut recipes) = (chosen(self, only)?, self.recipes());
+        recipes.retain(|recipe| tasks.iter().any(|(_, config)| config.wants(recipe.group, recipe.model)));
+        if let Some((task, _)) =
+            tasks.iter().find(|(_, config)| !recipes.iter().any(|recipe| config.wants(recipe.group, recipe.model)))
+        {
+            return Err(Error::Settings(format!(
+                "the profile trains no system for the task {}; add one under [generalized]",
+                task.name()
+            )));
+        }
+        Ok((tasks, recipes))
     }
 }
 
@@ -143,8 +152,8 @@ pub(crate) fn refuse_empty(results: Results) -> Result<Results> {
     Ok(results)
 }
 
-pub(crate) fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<(Task, &'p dyn Config)>> {
-    let tasks = profile.tasks_among(only);
+pub(crate) fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<Chosen<'p>>> {
+    let tasks = Vec::from_iter(profile.tasks().into_iter().filter(|(task, _)| only.is_empty() || only.contains(task)));
     match only
         .iter()
         .chain(tasks.is_empty().then_some(&Task::Ner))

@@ -1,17 +1,12 @@
-//! The systems that a profile trains, and the plan of their steps.
+//! The systems that a profile names, and the recipe of each of their tables.
 
-use crate::beyond::{Beyond, Boundaries, Find};
-use phrasemark_corpus::{Format, Spelling, Stats};
+use phrasemark_corpus::{Boundaries, Format};
 use phrasemark_io::{Error, Result};
-use phrasemark_report::{CorpusFacts, Group, Results, Training, rounded};
-use phrasemark_report::{Details, Marking};
+use phrasemark_report::Group;
 use phrasemark_trainer::{Model, Settings};
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Done;
-use crate::table::Table;
-use crate::vectors::{Encode, Learn, Rewrite, Train};
-use crate::{DataRef, Profile, Suite};
+use crate::{DataRef, Profile};
 
 /// A profile's `[corpus]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,19 +14,19 @@ use crate::{DataRef, Profile, Suite};
 pub(crate) struct CorpusConfig {
     pub text: Vec<DataRef>,
     #[serde(default)]
-    format: Format,
+    pub format: Format,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    text_field: Option<String>,
+    pub text_field: Option<String>,
     /// Lists of phrases to mark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub phrase_lists: Vec<DataRef>,
     pub max_tokens: Option<u64>,
     #[serde(default)]
-    drop_repeats: bool,
+    pub drop_repeats: bool,
     #[serde(default)]
-    lowercase: bool,
+    pub lowercase: bool,
     #[serde(default)]
-    zero_digits: bool,
+    pub zero_digits: bool,
 }
 
 impl CorpusConfig {
@@ -127,7 +122,8 @@ impl Generalized {
 }
 
 /// One table of vectors to train.
-pub(crate) struct Plan {
+#[derive(Clone)]
+pub(crate) struct Recipe {
     pub group: Group,
     pub system: String,
     pub model: Model,
@@ -140,10 +136,10 @@ pub(crate) struct Plan {
 
 impl Profile {
     /// Every table that this profile can train.
-    pub(crate) fn plans(&self) -> Vec<Plan> {
-        let mut plans = Vec::new();
+    pub(crate) fn recipes(&self) -> Vec<Recipe> {
+        let mut recipes = Vec::new();
         let mut add = |group, system: &str, model, settings: &Settings, seeds| {
-            plans.extend((1..=seeds).map(|seed| Plan {
+            recipes.extend((1..=seeds).map(|seed| Recipe {
                 group,
                 system: system.into(),
                 model,
@@ -177,8 +173,8 @@ impl Profile {
             };
             add(Group::Generalized, name, model, &settings, section.seeds);
         }
-        plans.extend(self.beyond.iter().flat_map(|section| section.plans(&self.vectors)));
-        plans
+        recipes.extend(self.beyond.iter().flat_map(|section| section.recipes(&self.vectors)));
+        recipes
     }
 
     /// The text that a group trains on.
@@ -197,125 +193,5 @@ impl Profile {
             }
         }
         corpus
-    }
-}
-
-impl Suite<'_> {
-    pub(crate) fn encode(&self, profile: &Profile, group: Group, boundaries: Boundaries) -> Result<Done<Stats>> {
-        let CorpusConfig { text, format, text_field, phrase_lists, max_tokens, drop_repeats, lowercase, zero_digits } =
-            profile.corpus_of(group);
-        // Every task's documents are held out, so that `--only` changes no score.
-        let held_out =
-            profile.tasks().into_iter().map(|(_, config)| config.held_out(self)).collect::<Result<Vec<_>>>()?.concat();
-        let (text, spelling) = (self.resolve_all(&text)?, Spelling { lowercase, zero_digits });
-        let phrase_lists = self.resolve_all(&phrase_lists)?;
-        let carry = boundaries == Boundaries::Carried;
-        let read = self.cache.run(Encode {
-            text,
-            held_out,
-            format,
-            text_field,
-            phrase_lists,
-            carry,
-            max_tokens,
-            drop_repeats,
-            spelling,
-        })?;
-        let Some(finder) = boundaries.finder() else { return Ok(read) };
-        self.cache.run(Find { corpus: read.file, finder })
-    }
-
-    /// The steps that train some tables on one text, and their tables, which so far name the corpus as their file.
-    fn prepare_group(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<(Table, Train)>> {
-        let Plan { group, boundaries, filter, .. } = plans[0];
-        let Done { output: stats, file: corpus } = self.encode(profile, group, boundaries)?;
-        let mut facts = facts(group, &stats);
-        let mut joined = None;
-        if plans.iter().any(|plan| plan.model == Model::Lexicon) {
-            let sources = profile
-                .generalized
-                .iter()
-                .flat_map(|section| &section.lexicon)
-                .chain(profile.beyond.iter().flat_map(|section| &section.lexicon));
-            let lexicon =
-                self.cache.run(Learn { corpus: corpus.clone(), collection: self.resolve_all(sources)?, filter })?;
-            (facts.lexicon_phrases, facts.continuous_phrases) =
-                (Some(lexicon.output.0 as u64), Some(lexicon.output.1 as u64));
-            joined = Some((
-                self.cache.run(Rewrite { corpus: corpus.clone(), lexicon: lexicon.file.clone() })?.file,
-                lexicon.file,
-            ));
-        }
-
-        let Details { corpora, boundaries: markings, .. } = &mut results.details;
-        corpora.extend(corpora.iter().all(|known| known.group != group).then_some(facts));
-        if group == Group::Beyond && markings.iter().all(|known| known.name != boundaries.name()) {
-            let (share, agreement) = (
-                rounded(100.0 * stats.phrase_tokens() as f64 / stats.tokens as f64),
-                stats.marked_phrases.zip(stats.found_again).map(Into::into),
-            );
-            markings.push(Marking { name: boundaries.name(), phrases: stats.phrases, share, agreement });
-        }
-
-        let mut steps = Vec::new();
-        for plan in plans {
-            let (text, lexicon) = joined.clone().filter(|_| plan.model == Model::Lexicon).unzip();
-            // Taggers on a lone table are paired by their own seeds, as those on a user's file are.
-            let seed = Some(plan.seed).filter(|_| group != Group::Whole);
-            let mut table = Table::new(&plan.system, seed, text.unwrap_or(corpus.clone()));
-            (table.window, table.lexicon) = ((group == Group::Grid).then_some(plan.settings.window), lexicon);
-            let Plan { model, seed, .. } = *plan;
-            let step = Train {
-                label: table.label(),
-                corpus: table.file.clone(),
-                model,
-                settings: plan.settings.clone(),
-                seed,
-                level: self.level,
-            };
-            steps.push((table, step));
-        }
-        Ok(steps)
-    }
-
-    /// Trains the tables in order. All the text is read first, so that a table too large for memory shows then.
-    pub(crate) fn train(&self, profile: &Profile, plans: &[Plan], results: &mut Results) -> Result<Vec<Table>> {
-        let groups = plans
-            .chunk_by(|a, b| (a.group, a.boundaries, a.filter) == (b.group, b.boundaries, b.filter))
-            .map(|group| self.prepare_group(profile, group, results));
-        let (mut tables, steps): (Vec<Table>, Vec<Train>) =
-            groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().unzip();
-        for ((plan, table), Done { output: (summary, words), file }) in
-            plans.iter().zip(&mut tables).zip(self.cache.run_all(&steps)?)
-        {
-            table.file = file;
-            let (system, window, losses) =
-                (plan.system.clone(), table.window, summary.losses.into_iter().map(rounded).collect());
-            results.details.training.push(Training {
-                group: plan.group,
-                system,
-                window,
-                vector_seed: plan.seed,
-                words,
-                pairs: summary.pairs,
-                losses,
-            });
-        }
-        results.details.ideas.extend(profile.beyond.iter().flat_map(Beyond::ideas));
-        Ok(tables)
-    }
-}
-
-fn facts(group: Group, stats: &Stats) -> CorpusFacts {
-    CorpusFacts {
-        group,
-        documents: stats.documents,
-        tokens: stats.tokens,
-        phrases_by_length: stats.phrases_by_length.to_vec(),
-        long_phrases: stats.long_phrases,
-        repeated_paragraphs: stats.repeated_paragraphs,
-        overlapping: stats.overlapping,
-        lexicon_phrases: None,
-        continuous_phrases: None,
     }
 }

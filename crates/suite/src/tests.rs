@@ -36,7 +36,7 @@ fn corpus(name: &'static str, format: Format, sound: impl AsRef<[u8]>) -> Target
     target(name, sound, move |path| {
         let mut options = ReadOptions::default();
         options.format = format;
-        phrasemark_corpus::read(&[Source::Path(path.into())], &options, &|_, _| (), |_| Ok(()))
+        phrasemark_corpus::read(&[Source::Path(path.into())], &options, &|_, _| Ok(()), |_| Ok(()))
     })
 }
 
@@ -70,6 +70,7 @@ fn targets(path: &Path) -> Vec<Target> {
         corpus("html", Format::Html, "<meta charset=koi8-r><nav>a</nav><p>b <a href=c>d e</a><sup>f</sup><br/>"),
         corpus("markdown", Format::Markdown, "# a\n[b c](d) *e* [[f g]]\n> - h\n\n|i|\n|-|\n"),
         corpus("jsonl", Format::Jsonl, "{\"text\": \"a [[b c]]\"}\n{\"tokens\": [\"d\"]}"),
+        corpus("tokens", Format::Jsonl, r#"{"tokens": ["a", "b", "c"], "phrase_spans": [[0, 2], [2, 3]]}"#),
         corpus("columns", Format::Conll, conll),
         corpus("gigaword", Format::Gigaword, "<DOC><TEXT><P>a &amp; ``b''</P></TEXT></DOC>"),
         corpus("zip", Format::Auto, zip.finish().unwrap().into_inner()),
@@ -105,11 +106,12 @@ fn targets(path: &Path) -> Vec<Target> {
         target("results", fixture("comparison-1.json"), |path| {
             Results::read(path).map(|results| phrasemark_report::headline(&results))
         }),
+        target("plan", fixture("plan-1.json"), |path| crate::Plan::read(path)?.level()),
         target("ranges", "profile,task,dataset,system,metric,seeds,low,high\na,ner,b,c,f1,1,2,3\n", |path| {
             Ranges::read(Lines::open(path)?)
         }),
         target("profile", "corpus.text = ['a']\n[sphrase]\nmodels = ['word2vec']\nseeds = 1\n", |path| {
-            Profile::load(path.to_str().unwrap(), &[], &Assets { manifest: "", sample: &[], profiles: &[], ranges: "" })
+            Profile::load(path.to_str().unwrap(), &[], &Assets::default())
         }),
     ]
 }

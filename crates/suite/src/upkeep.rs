@@ -43,11 +43,13 @@ impl Store {
     }
 
     /// Each part of the cache that holds anything.
+    #[doc(hidden)]
     pub fn usage(&self) -> Vec<Usage> {
         self.parts().into_iter().map(|(part, files)| usage(part, &files)).collect()
     }
 
     /// Removes every step, and with `data` the datasets too. Returns what went.
+    #[doc(hidden)]
     pub fn clear(&self, data: bool) -> Result<Vec<Usage>> {
         let (steps, mut gone) = (self.cache().join("steps"), Vec::new());
         let lock = steps.exists().then(|| lock_file(&steps)).flatten();

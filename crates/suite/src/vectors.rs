@@ -1,8 +1,9 @@
 //! The steps from text to vectors.
 
-use phrasemark_corpus::{Collection, EncodedCorpus, Format, Lexicon, ReadOptions, Source, Spelling, Stats, encode};
-use phrasemark_io::Checkpoint;
-use phrasemark_io::{AtomicFile, Progress, Result};
+use phrasemark_corpus::{
+    Collection, EncodedCorpus, Finder, Format, Lexicon, ReadOptions, Source, Spelling, Stats, encode,
+};
+use phrasemark_io::{AtomicFile, Checkpoint, Progress, Result};
 use phrasemark_simd::Level;
 use phrasemark_trainer::{Model, Settings, Summary, Training};
 use serde::Serialize;
@@ -50,6 +51,28 @@ impl Step for Encode {
         self.held_out.iter().try_for_each(|set| set.add_to(&mut options.exclude))?;
         let sources: Vec<Source> = self.text.iter().map(|text| Source::Path(text.path.clone())).collect();
         encode(&sources, &options, self.spelling, file, progress)
+    }
+}
+
+/// Marks an encoded corpus's phrases anew, from counts.
+#[derive(Serialize)]
+pub(crate) struct Find {
+    pub corpus: Artifact,
+    pub finder: Finder,
+}
+
+impl Step for Find {
+    const KIND: &str = "corpus";
+    const CODE: &[&str] = Learn::CODE;
+    const PARALLEL: bool = true;
+    type Output = Stats;
+
+    fn label(&self) -> String {
+        "find phrases from counts".into()
+    }
+
+    fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Stats> {
+        self.finder.mark(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
     }
 }
 

@@ -10,14 +10,15 @@
 //! use phrasemark_trainer::{Model, Settings, Training};
 //!
 //! let text = [Source::bytes("text", "flights to [[New York]] leave daily\n".repeat(10))];
-//! let corpus = EncodedCorpus::temporary(&text, &Default::default(), Default::default(), &std::env::temp_dir(), &|_, _| ())?;
-//! let trained = Training::new(&corpus, Model::SphraseR, &Settings::default(), 1, phrasemark_simd::Level::best()).run(&|_, _| ())?;
+//! let corpus = EncodedCorpus::temporary(&text, &Default::default(), Default::default(), &std::env::temp_dir(), &|_, _| Ok(()))?;
+//! let trained = Training::new(&corpus, Model::SphraseR, &Settings::default(), 1, phrasemark_simd::Level::best()).run(&|_, _| Ok(()))?;
 //! assert_eq!((trained.vectors.len(), trained.vectors.dim()), (6, 100));
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
 mod blocks;
 mod memory;
+mod model;
 mod pairs;
 mod random;
 mod resume;
@@ -29,11 +30,13 @@ mod subwords;
 mod train;
 mod update;
 
+pub use model::Model;
 pub use pairs::list_pairs;
-pub use settings::{Model, Objective, Settings, Subwords};
+pub use settings::{Objective, Settings, Subwords};
 pub use train::{Summary, Trained, Training};
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! How much memory a training takes, beyond its open corpus.
 
+use phrasemark_corpus::EncodedCorpus;
 use phrasemark_io::{Result, check_memory, thousands};
 
 use crate::shards::Deal;
-use crate::{Model, Objective, Training, blocks};
+use crate::{Model, Objective, Settings, Training, blocks};
 
 impl Training<'_> {
     /// Refuses settings that make no sense, or that cannot fit in memory. [`run`](Self::run) does so too.
@@ -21,24 +22,32 @@ impl Training<'_> {
 
     pub(crate) fn check_rows(&self, rows: usize) -> Result<()> {
         let Self { corpus, settings, model, .. } = *self;
-        let floats = match settings.objective {
+        let fewer = if model == Model::Skipb { "lower --max-skip-bigrams" } else { "raise --min-count" };
+        let work = format!("training {} vectors of {} dimensions", thousands(rows as u64), settings.dim);
+        check_memory(&work, settings.memory(rows, corpus.tokens()), &format!("lower --dim, or {fewer}"))
+    }
+}
+
+impl Settings {
+    /// About how many bytes it takes to train `rows` vectors on a corpus of so many tokens.
+    #[doc(hidden)]
+    pub fn memory(&self, rows: usize, tokens: u64) -> u64 {
+        let floats = match self.objective {
             Objective::NegativeSampling => {
-                let chunks = blocks::episode(Deal::shards_for(rows, settings.shards)).min(corpus.chunks());
+                let chunks = blocks::episode(Deal::shards_for(rows, self.shards)) as u64;
                 // Subsampling leaves about half of the tokens, and a pair is as large as two numbers.
-                let pairs = corpus.tokens_before(chunks) as usize * (settings.window + 1)
-                    / if settings.sample > 0.0 { 2 } else { 1 };
-                2 * rows * settings.dim.next_multiple_of(16)
+                let pairs = tokens.min(chunks * EncodedCorpus::CHUNK) as usize * (self.window + 1)
+                    / if self.sample > 0.0 { 2 } else { 1 };
+                2 * rows * self.dim.next_multiple_of(16)
                     + 2 * pairs
-                    + settings.subwords.map_or(0, |subwords| (rows + subwords.buckets) * settings.dim)
+                    + self.subwords.map_or(0, |subwords| (rows + subwords.buckets) * self.dim)
             }
             // Two tables, each with its gradient and two moments; the result; and a batch's scores.
             Objective::SampledSoftmax => {
-                9 * rows * (settings.dim + 1) + settings.batch.min(rows) * settings.candidates.min(rows / 2)
+                9 * rows * (self.dim + 1) + self.batch.min(rows) * self.candidates.min(rows / 2)
             }
         };
-        let fewer = if model == Model::Skipb { "lower --max-skip-bigrams" } else { "raise --min-count" };
-        let work = format!("training {} vectors of {} dimensions", thousands(rows as u64), settings.dim);
         // A row also has its name, its count and its place in a sampler.
-        check_memory(&work, 4 * floats as u64 + 100 * rows as u64, &format!("lower --dim, or {fewer}"))
+        4 * floats as u64 + 100 * rows as u64
     }
 }

@@ -1,85 +1,8 @@
-//! The models, and the settings that they share.
+//! The settings that the models share.
 
-use std::fmt;
 use std::str::FromStr;
 
 use phrasemark_io::{Error, Result};
-
-/// A way to make (target, context) pairs. A unit is a phrase or a lone word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Model {
-    /// Skip-gram: the window counts words, and phrases are ignored.
-    Word2vec,
-    /// The window counts units, and a context unit gives all its words.
-    Sphrase,
-    /// The window counts units, and a context unit gives one of its words at random.
-    SphraseR,
-    /// The window counts words, outwards from the edges of the target's unit.
-    SphraseNu,
-    /// [`SphraseR`](Self::SphraseR) on spans of the same number and lengths, placed at random.
-    Placebo,
-    /// Each skip-bigram `a*c` pairs with the words between its two, both ways.
-    Skipb,
-    /// Skip-gram on a corpus in which a lexicon's phrases have been made single tokens.
-    Lexicon,
-    /// Skip-gram with each frequent phrase in its words' place, as after word2phrase.
-    Joined,
-    /// Skip-gram on the words, and on each frequent phrase beside them: vectors for both.
-    Joint,
-}
-
-impl Model {
-    /// Every model.
-    pub const ALL: &[Self] = &[
-        Self::Word2vec,
-        Self::Sphrase,
-        Self::SphraseR,
-        Self::SphraseNu,
-        Self::Placebo,
-        Self::Skipb,
-        Self::Lexicon,
-        Self::Joined,
-        Self::Joint,
-    ];
-
-    /// Whether the corpus's marked phrases change what it learns.
-    pub fn uses_marked_phrases(self) -> bool {
-        matches!(self, Self::Sphrase | Self::SphraseR | Self::SphraseNu | Self::Placebo | Self::Joined | Self::Joint)
-    }
-
-    /// The name in flags, profiles and results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Word2vec => "word2vec",
-            Self::Sphrase => "sphrase",
-            Self::SphraseR => "sphrase-r",
-            Self::SphraseNu => "sphrase-nu",
-            Self::Placebo => "placebo",
-            Self::Skipb => "skipb",
-            Self::Lexicon => "lexicon",
-            Self::Joined => "joined",
-            Self::Joint => "joint",
-        }
-    }
-}
-
-impl fmt::Display for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl FromStr for Model {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.iter().copied().find(|model| model.name() == name).ok_or_else(|| {
-            format!("the models are {}", Self::ALL.iter().map(|model| model.name()).collect::<Vec<_>>().join(", "))
-        })
-    }
-}
 
 /// What the pairs are trained to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -13,7 +13,7 @@ const PAPER: &str = "British Airways to [[New York]] has Departed";
 
 fn corpus(text: &str) -> EncodedCorpus {
     let source = [Source::bytes("text", text)];
-    EncodedCorpus::temporary(&source, &Default::default(), Default::default(), &std::env::temp_dir(), &|_, _| ())
+    EncodedCorpus::temporary(&source, &Default::default(), Default::default(), &std::env::temp_dir(), &|_, _| Ok(()))
         .unwrap()
 }
 
@@ -28,7 +28,7 @@ fn contexts_of(target: &str, text: &str, model: Model, window: usize, seed: u64)
 }
 
 pub fn run(corpus: &EncodedCorpus, model: Model, settings: &Settings, seed: u64) -> Result<Trained> {
-    Training::new(corpus, model, settings, seed, Level::best()).run(&|_, _| ())
+    Training::new(corpus, model, settings, seed, Level::best()).run(&|_, _| Ok(()))
 }
 
 /// Paragraphs that each keep to the even or the odd words.
@@ -230,14 +230,16 @@ fn a_run_that_is_stopped_anywhere_ends_with_the_same_bytes() {
         // Each try is stopped at its second report, and so gets one step further than the last.
         let stopped = || {
             let first = std::sync::OnceLock::new();
-            let stop = |_, _| first.set(()).unwrap_or_else(|()| std::panic::resume_unwind(Box::new(())));
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| training(corpus, &settings).run(&stop).unwrap()))
-                .ok()
+            match training(corpus, &settings).run(&|_, _| first.set(()).map_err(|()| phrasemark_io::Error::Interrupted))
+            {
+                Err(phrasemark_io::Error::Interrupted) => None,
+                outcome => Some(outcome.unwrap()),
+            }
         };
         let (tries, resumed) = (1..20).find_map(|tries| Some((tries, stopped()?))).unwrap();
         assert!(tries >= 4 && resumed.vectors == unbroken.vectors && resumed.summary == unbroken.summary, "{model}");
         let (other, longer) = (two_topics(70_010, 200, false), Settings { epochs: 5, ..settings.clone() });
-        let refusal = |training: Training| training.run(&|_, _| ()).unwrap_err().to_string();
+        let refusal = |training: Training| training.run(&|_, _| Ok(())).unwrap_err().to_string();
         assert!(refusal(training(&other, &settings)).contains("the corpus changed"));
         assert!(refusal(training(corpus, &longer)).contains("epochs was 4 and is now 5"));
     }
@@ -283,7 +285,7 @@ fn words_of_one_topic_come_together_at_every_level() {
     let settings = Settings { dim: 20, sample: 0.0, ..Default::default() };
     for level in Level::available() {
         let Trained { vectors, summary } =
-            Training::new(&corpus, Model::Word2vec, &settings, 1, level).run(&|_, _| ()).unwrap();
+            Training::new(&corpus, Model::Word2vec, &settings, 1, level).run(&|_, _| Ok(())).unwrap();
         let unit = |word: usize| vectors.unit_vector(vectors.row(&format!("w{word}")).unwrap());
         let cosine = |a, b| unit(a).iter().zip(unit(b)).map(|(x, y)| x * y).sum::<f32>();
         assert!((0..1000).all(|word| cosine(word, word + 2) > cosine(word, word + 1) + 0.3), "{level}");

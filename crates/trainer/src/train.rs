@@ -142,8 +142,7 @@ impl Job<'_> {
         (self.progress)(
             epoch as u64 * tokens + self.corpus.tokens_before(chunk),
             tokens * u64::from(self.settings.epochs),
-        );
-        Ok(())
+        )
     }
 
     /// The loss is only sampled, so each epoch ends with a look at every value. Squares must fit an `f32`.

@@ -50,6 +50,7 @@ impl Format {
     }
 
     /// Refuses an output that cannot be written, so that this is known before any long work.
+    #[doc(hidden)]
     pub fn check_output(path: &Path) -> Result<(), Error> {
         if path
             .extension()
@@ -61,6 +62,7 @@ impl Format {
     }
 
     /// Where a bare matrix keeps its words: under its own name with `.words` added.
+    #[doc(hidden)]
     pub fn words_beside(matrix: &Path) -> PathBuf {
         matrix.with_added_extension("words")
     }

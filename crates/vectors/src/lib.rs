@@ -21,12 +21,15 @@ mod write;
 pub use format::Format;
 pub use lookup::{Digits, Lookup};
 pub use read::ReadOptions;
-pub use search::{Neighbour, Search};
+pub use search::Neighbour;
+#[doc(hidden)]
+pub use search::Search;
 #[doc(hidden)]
 pub use subwords::for_each_hash;
 pub use table::Vectors;
 
 /// A digest of this crate's source, for cache keys.
+#[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
 #[cfg(test)]

@@ -24,6 +24,7 @@ pub enum Digits {
 
 impl Digits {
     /// The rule, in words.
+    #[doc(hidden)]
     pub fn describe(self) -> &'static str {
         match self {
             Self::Kept => "kept",

@@ -13,6 +13,7 @@ const BATCH: usize = 192;
 
 /// A row of the table, and its score for a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Neighbour {
     /// The row.
     pub row: usize,

@@ -57,6 +57,7 @@ impl Vectors {
     }
 
     /// Adds a row for each bucket of fastText's character n-grams, whose shortest and longest have `lengths`.
+    #[doc(hidden)]
     pub fn with_subwords(self, lengths: [u32; 2], values: Vec<f32>) -> Result<Self> {
         let subwords = Subwords::new(lengths, self.dim, values)
             .ok_or_else(|| Error::Settings("the subwords are not whole rows of finite numbers".into()))?;
@@ -64,6 +65,7 @@ impl Vectors {
     }
 
     /// A digest of the words and all the numbers.
+    #[doc(hidden)]
     pub fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         self.words().for_each(|word| _ = hasher.update(word.as_bytes()).update(b"\n"));
@@ -73,6 +75,7 @@ impl Vectors {
     }
 
     /// Adds the table to a stored file, as three parts.
+    #[doc(hidden)]
     pub fn store(&self, out: &mut StoredWriter) -> Result<()> {
         out.json(&(self.dim, self.subwords.as_ref().map(|subwords| subwords.lengths), Vec::from_iter(self.words())))?;
         out.floats(&self.values)?;
@@ -80,6 +83,7 @@ impl Vectors {
     }
 
     /// Reads what [`store`](Self::store) added.
+    #[doc(hidden)]
     pub fn restore(file: &mut StoredReader) -> Result<Self> {
         let (dim, lengths, words): (usize, Option<[u32; 2]>, Vec<String>) = file.json()?;
         let (vectors, shared) = (Self::new(words, dim, file.floats()?).map_err(|_| file.damaged())?, file.floats()?);
@@ -143,6 +147,7 @@ impl Vectors {
     }
 
     /// Whether this is a table of skip-bigrams, and not one with the odd `*` in a word.
+    #[doc(hidden)]
     pub fn has_skip_bigrams(&self) -> bool {
         self.words().filter(|word| is_skip_bigram(word)).count() * 10 > self.len()
     }

@@ -1,12 +1,12 @@
 //! Writes a table in other tools' formats.
 
-use crate::format::FASTTEXT;
 use std::io::{self, Write};
 
 use npyz::WriterBuilder;
 use phrasemark_io::{AtomicFile, Error, Result, excerpt, write_atomically, write_packed};
 use rayon::prelude::*;
 
+use crate::format::FASTTEXT;
 use crate::{Format, Vectors};
 
 /// Rows formatted by one task, and tasks held in memory at once.

@@ -41,7 +41,7 @@ impl Check {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  phrasemark ranges runs/sample runs/quick reports -o reports/ranges.csv")]
+#[command(after_help = "Example:\n  phrasemark ranges runs/mine runs/quick -o ranges.csv")]
 pub(crate) struct Derive {
     /// Folders that each hold one profile's results.json
     #[arg(value_name = "DIR", required = true)]

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use phrasemark_io::{Error, Result, list_folder};
-use phrasemark_report::{Task, check_report_folder};
+use phrasemark_report::{Results, Task, check_report_folder};
 use phrasemark_suite::{Profile, Suite, System};
 
 use super::change;
-use super::reproduce::publish;
+use super::report::publish;
 use super::sets::OwnSets;
 use crate::context::Context;
 
@@ -22,6 +22,15 @@ pub(crate) struct Compare {
     /// The first is held against each of the others
     #[arg(value_name = "VECTORS", required = true)]
     systems: Vec<String>,
+    /// Where the report goes
+    #[arg(long, value_name = "DIR", default_value = "runs/compare")]
+    out: PathBuf,
+    #[command(flatten)]
+    comparison: Comparison,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Comparison {
     /// Run only these tasks [default: all that apply]
     #[arg(long, value_name = "TASK", value_delimiter = ',')]
     only: Vec<Task>,
@@ -37,9 +46,6 @@ pub(crate) struct Compare {
     /// Change a key of the profile
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Where the report goes
-    #[arg(long, value_name = "DIR", default_value = "runs/compare")]
-    out: PathBuf,
     #[command(flatten)]
     sets: OwnSets,
 }
@@ -67,14 +73,20 @@ fn system(argument: &str) -> Result<System> {
     Ok(System::new(name.or(Some(super::name_of(list).into())), files))
 }
 
+impl Comparison {
+    pub fn results(self, systems: &[System], suite: &Suite, context: &Context) -> Result<Results> {
+        let changes: Vec<String> = self.sets.changes().chain(change("ner.seeds", self.seeds)).chain(self.set).collect();
+        let profile = Profile::load(&self.profile, &changes, &context.assets)?;
+        suite.compare(&profile, &self.only, systems, self.shared_vocab)
+    }
+}
+
 impl Compare {
     pub fn run(self, context: &Context) -> Result<()> {
         let (start, store) = (Instant::now(), context.store()?);
-        let changes: Vec<String> = self.sets.changes().chain(change("ner.seeds", self.seeds)).chain(self.set).collect();
-        let profile = Profile::load(&self.profile, &changes, &context.assets)?;
         let systems = self.systems.iter().map(|argument| system(argument)).collect::<Result<Vec<_>>>()?;
         check_report_folder(&self.out)?;
-        let suite = Suite::new(&store, context.options.simd, &context.terminal);
-        publish(&suite.compare(&profile, &self.only, &systems, self.shared_vocab)?, &self.out, &suite, start, context)
+        let suite = Suite::new(&store, context.simd(), &*context.observer);
+        publish(&self.comparison.results(&systems, &suite, context)?, &self.out, &suite.timings(), start, context)
     }
 }

@@ -44,7 +44,7 @@ impl Data {
                 let files = names
                     .choose(&store)?
                     .into_iter()
-                    .map(|set| store.fetch(set, &context.terminal))
+                    .map(|set| store.fetch(set, &*context.observer))
                     .collect::<Result<Vec<_>>>()?;
                 let files: Vec<String> = files.concat().iter().map(|file| file.display().to_string()).collect();
                 context.print(&files, files.join("\n") + "\n")

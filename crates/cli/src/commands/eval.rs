@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use phrasemark_io::Result;
-use phrasemark_report::{Task, write_report};
+use phrasemark_report::{Results, Task, write_report};
 use phrasemark_suite::{Profile, Suite};
 
-use super::reproduce::print_results;
+use super::report::print_results;
 use super::sets::ColumnFlags;
 use super::{change, name_of, only_sets};
 use crate::context::Context;
@@ -28,6 +29,15 @@ pub(crate) struct Common {
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Eval {
+    #[command(flatten)]
+    Flagged(Box<Flagged>),
+    // It comes last, since it would take any task.
+    #[command(flatten)]
+    Plain(Plain),
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Flagged {
     /// Train a BiLSTM-CRF on the frozen vectors, over several seeds
     #[command(after_help = "Example:\n  phrasemark eval ner words.bin --seeds 2 --epochs 5")]
     Ner {
@@ -122,6 +132,42 @@ pub(crate) enum Eval {
     },
 }
 
+/// Any task that has no flags of its own. `--set` reaches its settings.
+pub(crate) struct Plain(Task, Common);
+
+impl Subcommand for Plain {
+    fn augment_subcommands(eval: Command) -> Command {
+        let command = |task: &Task| {
+            let own =
+                Common::augment_args(Command::new(task.name())).about(format!("Score the vectors on {}", task.name()));
+            own.after_help(format!("Example:\n  phrasemark eval {} words.bin", task.name()))
+        };
+        let others =
+            Vec::from_iter(Task::ALL.iter().filter(|task| eval.find_subcommand(task.name()).is_none()).map(command));
+        eval.subcommands(others)
+    }
+
+    fn augment_subcommands_for_update(eval: Command) -> Command {
+        Self::augment_subcommands(eval)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        name.parse::<Task>().is_ok()
+    }
+}
+
+impl FromArgMatches for Plain {
+    fn from_arg_matches(found: &ArgMatches) -> Result<Self, clap::Error> {
+        let named = found.subcommand().and_then(|(name, own)| Some((name.parse().ok()?, own)));
+        let (task, own) = named.ok_or_else(|| clap::Error::new(clap::error::ErrorKind::InvalidSubcommand))?;
+        Ok(Self(task, Common::from_arg_matches(own)?))
+    }
+
+    fn update_from_arg_matches(&mut self, found: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(found).map(|new| *self = new)
+    }
+}
+
 impl Common {
     /// The name of the file's rows.
     fn system(&self) -> String {
@@ -129,10 +175,10 @@ impl Common {
     }
 }
 
-impl Eval {
-    pub fn run(self, context: &Context) -> Result<()> {
-        let mut rows = None;
-        let (task, common, flags) = match self {
+impl Flagged {
+    /// The task, and its own flags as changes. `rows` gets the folder to export to, if there is one.
+    fn split(self, rows: &mut Option<PathBuf>) -> (Task, Common, Vec<Option<String>>) {
+        match self {
             Self::Ner { common, seeds, epochs, train, dev, test, columns } => {
                 let sets = [change("ner.train", train), change("ner.dev", dev), only_sets("ner.test", test.as_slice())];
                 (
@@ -158,7 +204,7 @@ impl Eval {
             }
             Self::Animacy { common, coref, folds, combine, export } => {
                 let combine = change("animacy.combine", combine.then(|| [common.system(), common.system()]));
-                rows = export;
+                *rows = export;
                 (
                     Task::Animacy,
                     common,
@@ -167,7 +213,7 @@ impl Eval {
             }
             Self::Paraphrase { common, align, train, test, export } => {
                 let align = change("paraphrase.align", align.then(|| common.system()));
-                rows = export;
+                *rows = export;
                 let name = change("paraphrase.name", test.as_deref().map(name_of));
                 (
                     Task::Paraphrase,
@@ -175,15 +221,41 @@ impl Eval {
                     vec![name, align, change("paraphrase.train", train), change("paraphrase.test", test)],
                 )
             }
+        }
+    }
+}
+
+impl Eval {
+    pub fn run(self, context: &Context) -> Result<()> {
+        print_results(&self.results(context)?, context)
+    }
+
+    pub fn results(self, context: &Context) -> Result<Results> {
+        let mut rows = None;
+        let (task, common, flags) = match self {
+            Self::Flagged(flagged) => flagged.split(&mut rows),
+            Self::Plain(Plain(task, common)) => (task, common, Vec::new()),
         };
         let changes: Vec<String> = flags.into_iter().flatten().chain(common.set).collect();
         let (profile, store) = (Profile::load(&common.profile, &changes, &context.assets)?, context.store()?);
-        let results = Suite::new(&store, context.options.simd, &context.terminal).exporting_rows(rows).evaluate(
+        let results = Suite::new(&store, context.simd(), &*context.observer).exporting_rows(rows).evaluate(
             &profile,
             task,
             common.vectors,
         )?;
         common.out.iter().try_for_each(|out| write_report(&results, out))?;
-        print_results(&results, context)
+        Ok(results)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_task_with_no_flags_of_its_own_gets_a_command() {
+        let found = Plain::augment_subcommands(Command::new("eval")).get_matches_from(["eval", "similarity", "v.bin"]);
+        let Plain(task, common) = Plain::from_arg_matches(&found).unwrap();
+        assert_eq!((task, &*common.system()), (Task::Similarity, "v.bin"));
     }
 }

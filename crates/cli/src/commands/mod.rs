@@ -6,17 +6,24 @@ mod compare;
 mod corpus;
 mod data;
 mod eval;
+mod experiment;
 mod model;
 mod ner;
 mod output;
+mod plan;
+mod report;
 mod reproduce;
 mod sets;
+mod text;
 mod train;
 mod vectors;
 
 use clap::CommandFactory;
 use phrasemark_io::Result;
 
+pub(crate) use self::compare::Comparison;
+pub(crate) use self::eval::Eval;
+pub(crate) use self::train::Train;
 use crate::context::Context;
 
 #[derive(clap::Subcommand)]
@@ -30,7 +37,14 @@ pub(crate) enum Command {
     /// Derive expected ranges from the spread of runs' seeds
     Ranges(check::Derive),
     /// Draw a run's tables again from its results.json
-    Report(reproduce::Report),
+    Report(report::Report),
+    /// List a profile's steps with their inputs, threads and memory, for a cluster
+    Plan(plan::Make),
+    /// Run one step of a plan
+    Step(plan::Step),
+    /// Print the Snakemake workflow that runs a plan's steps
+    #[command(after_help = "Example:\n  phrasemark workflow > Snakefile")]
+    Workflow,
     /// List, fetch and verify the public datasets
     #[command(subcommand)]
     Data(data::Data),
@@ -38,13 +52,13 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Corpus(corpus::Corpus),
     /// Train word vectors
-    Train(train::Train),
+    Train(Train),
     /// Look at and convert files of vectors
     #[command(subcommand)]
     Vectors(vectors::Command),
     /// Score a file of vectors on one task
     #[command(subcommand)]
-    Eval(eval::Eval),
+    Eval(Eval),
     /// Train and use entity taggers; count and score CoNLL files
     #[command(subcommand)]
     Ner(ner::Ner),
@@ -68,6 +82,11 @@ impl Command {
             Self::Check(command) => command.run(context),
             Self::Ranges(command) => command.run(context),
             Self::Report(command) => command.run(context),
+            Self::Plan(command) => command.run(context),
+            Self::Step(command) => command.run(context),
+            Self::Workflow => {
+                context.print(&serde_json::json!({ "workflow": context.assets.workflow }), context.assets.workflow)
+            }
             Self::Data(command) => command.run(context),
             Self::Corpus(command) => command.run(context),
             Self::Train(command) => command.run(context),

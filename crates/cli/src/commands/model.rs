@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use phrasemark_corpus::{Collection, EncodedCorpus, Lexicon};
 use phrasemark_io::{Error, Lines, Result, thousands};
-use phrasemark_suite::Observer;
 use phrasemark_trainer::{Model, Settings};
 
 use crate::context::Context;
@@ -73,6 +72,6 @@ impl Choice {
             return Ok((corpus, None));
         }
         let lexicon = self.lexicon(&corpus, context)?;
-        Ok((lexicon.rewrite_temporary(&corpus, &*context.terminal.begin("join the phrases"))?, Some(lexicon)))
+        Ok((lexicon.rewrite_temporary(&corpus, &*context.observer.begin("join the phrases"))?, Some(lexicon)))
     }
 }

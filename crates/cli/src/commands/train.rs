@@ -1,19 +1,17 @@
 //! `train`.
 
-use super::output::Resuming;
-use phrasemark_io::Checkpoint;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use phrasemark_corpus::Lexicon;
-use phrasemark_io::{AtomicFile, Result};
-use phrasemark_suite::Observer;
+use phrasemark_io::{AtomicFile, Checkpoint, Result};
 use phrasemark_trainer::{Model, Objective, Settings, Subwords, Training};
 use phrasemark_vectors::Format;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::corpus::Text;
 use super::model::{Choice, only_for};
+use super::output::Resuming;
+use super::text::Text;
+use crate::bundle::Bundle;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -23,10 +21,10 @@ use crate::context::Context;
   phrasemark train data:wikipedia --model skipb --skip 3 --dim 200 --lowercase -o skipb.bin")]
 pub(crate) struct Train {
     /// The file to write; .bin, .npy and .safetensors choose those formats, and anything else word2vec text
-    #[arg(long, short, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(long, short, value_name = "FILE", required = true)]
+    output: Option<PathBuf>,
     /// The format, whatever the name: text, binary, glove, fasttext, npy or safetensors
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", requires = "output")]
     to: Option<Format>,
     /// The length of a vector
     #[arg(long, value_name = "N", default_value_t = Settings::default().dim)]
@@ -107,37 +105,33 @@ impl Train {
         settings.check().map(|()| settings)
     }
 
-    pub fn run(self, context: &Context) -> Result<()> {
-        let (settings, mut file) = (self.settings()?, self.text.create_output(&self.output)?);
-        let format = self.to.unwrap_or(Format::for_path(&self.output, self.subwords));
-        Format::check_output(&self.output)?;
-        let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&file.scratch_folder(), context)?, context)?;
-        let start = Instant::now();
-        let checkpoint = self.resuming.checkpoint(&self.output);
-        let training = Training::new(&corpus, self.choice.model, &settings, self.seed, context.options.simd);
-        let trained = training.with_checkpoint(checkpoint.as_ref()).run(&*context.terminal.begin("train"))?;
-        let seconds = start.elapsed().as_secs_f64();
-        trained.vectors.write(&mut file, format)?;
-        let beside = Lexicon::path_beside(&self.output);
-        if let Some(lexicon) = lexicon {
-            let mut saved = AtomicFile::create(&beside)?;
-            lexicon.write(&mut saved)?;
-            saved.commit()?;
-        } else if beside.exists() {
-            log::warn!(
-                "{} is left from other vectors, and `eval paraphrase` would use it; remove it",
-                beside.display()
-            );
-        }
-        file.commit()?;
-        checkpoint.iter().for_each(Checkpoint::remove);
-        context.print_fields(&json!({
+    /// Trains, and saves if there is an output. Also gives what is to be printed.
+    pub fn make(self, context: &Context) -> Result<(Bundle, Value)> {
+        let (settings, output) = (self.settings()?, self.output.as_deref());
+        output.into_iter().try_for_each(Format::check_output)?;
+        let file = output.map(|path| self.text.create_output(path)).transpose()?;
+        let scratch = file.as_ref().map_or_else(std::env::temp_dir, AtomicFile::scratch_folder);
+        let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&scratch, context)?, context)?;
+        let (start, checkpoint) = (Instant::now(), output.and_then(|path| self.resuming.checkpoint(path)));
+        let training = Training::new(&corpus, self.choice.model, &settings, self.seed, context.simd());
+        let trained = training.with_checkpoint(checkpoint.as_ref()).run(&*context.observer.begin("train"))?;
+        let fields = json!({
             "words": trained.vectors.len(),
             "dim": trained.vectors.dim(),
             "tokens": corpus.tokens(),
             "pairs": trained.summary.pairs,
             "losses": trained.summary.losses.into_iter().map(phrasemark_report::rounded).collect::<Vec<_>>(),
-            "training_seconds": (seconds * 1e3).round() / 1e3,
-        }))
+            "training_seconds": (start.elapsed().as_secs_f64() * 1e3).round() / 1e3,
+        });
+        let bundle = Bundle { vectors: trained.vectors, lexicon };
+        if let Some((file, path)) = file.zip(output) {
+            bundle.save(file, path, self.to)?;
+        }
+        checkpoint.iter().for_each(Checkpoint::remove);
+        Ok((bundle, fields))
+    }
+
+    pub fn run(self, context: &Context) -> Result<()> {
+        context.print_fields(&self.make(context)?.1)
     }
 }

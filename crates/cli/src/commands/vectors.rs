@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use phrasemark_corpus::Lexicon;
-use phrasemark_io::{AtomicFile, Error, Input, Lines, Result, excerpt, suggestion};
-use phrasemark_suite::Observer;
+use phrasemark_io::{AtomicFile, Error, Input, Result, excerpt, suggestion};
 use phrasemark_vectors::{Format, Lookup, ReadOptions, Vectors};
 use serde_json::json;
 
+use crate::bundle::Bundle;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub(crate) struct Source {
 
 impl Source {
     fn read(&self, context: &Context) -> Result<(Vectors, Format)> {
-        let (mut options, _watcher) = (ReadOptions::default(), context.terminal.begin("read the vectors"));
+        let (mut options, _watcher) = (ReadOptions::default(), context.observer.begin("read the vectors"));
         (options.format, options.lenient) = (self.format, self.lenient);
         Vectors::read_from(Input::open(&self.file)?, options)
     }
@@ -101,16 +100,8 @@ impl Command {
             Self::Neighbours { source, words, top } => neighbours(&source, &words, top.into(), context),
             Self::Convert { source, output, named, to } => {
                 let output = output.or(named).unwrap_or_default();
-                let (vectors, mut out) = (source.read(context)?.0, AtomicFile::create(&output)?);
-                let format = to.unwrap_or(Format::for_path(&output, vectors.has_subwords()));
-                vectors.write(&mut out, format)?;
-                let saved = Lexicon::path_beside(&source.file);
-                if saved.exists() {
-                    let mut copy = AtomicFile::create(&Lexicon::path_beside(&output))?;
-                    Lexicon::read(Lines::open(&saved)?)?.write(&mut copy)?;
-                    copy.commit()?;
-                }
-                out.commit()?;
+                let bundle = Bundle::found_at(&source.file, source.read(context)?.0)?;
+                let (format, vectors) = (bundle.save(AtomicFile::create(&output)?, &output, to)?, &bundle.vectors);
                 context.print_fields(
                     &json!({ "format": format.to_string(), "words": vectors.len(), "dim": vectors.dim() }),
                 )
@@ -147,7 +138,7 @@ fn neighbours(source: &Source, words: &[String], top: usize, context: &Context) 
     let names = words.iter().map(|word| Ok(source.find(lookup, word)?.0)).collect::<Result<Vec<_>>>()?;
     let queries: Vec<_> = names.iter().filter_map(|name| Some((&**name, lookup.unit_vector(name)?))).collect();
     let (mut records, mut text) = (Vec::new(), String::new());
-    for ((word, _), found) in queries.iter().zip(vectors.search(&queries, top, context.options.simd)) {
+    for ((word, _), found) in queries.iter().zip(vectors.search(&queries, top, context.simd())) {
         text += &format!("{word}\n");
         text.extend(found.iter().map(|near| format!("  {:6.3}  {}\n", near.score, vectors.word(near.row))));
         let list = found.iter().map(

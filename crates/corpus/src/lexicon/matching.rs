@@ -1,9 +1,10 @@
 //! Finds listed phrases among tokens.
 
-use super::kinds::Kind;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+
+use super::kinds::Kind;
 
 /// The farthest apart that a phrase's words can be: four words between them.
 pub(super) const REACH: usize = 5;

@@ -9,7 +9,6 @@ mod kinds;
 mod matching;
 mod stored;
 
-use self::kinds::Kind;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -17,6 +16,7 @@ use phrasemark_io::{AtomicFile, Context, Error, Progress, Result};
 use rayon::prelude::*;
 
 pub use self::collection::Collection;
+use self::kinds::Kind;
 pub use self::matching::Item;
 use self::matching::{Matcher, Part, REACH};
 use crate::encoder::Encoder;
@@ -98,12 +98,14 @@ impl Lexicon {
     }
 
     /// Finds the phrases of a sentence or a paragraph.
+    #[doc(hidden)]
     pub fn find(&self, tokens: &[String]) -> Vec<Item> {
         self.matcher.items(&self.matcher.parts(tokens))
     }
 
     /// Gives `each` every paragraph with its phrases joined as `a_b`. A continuous phrase becomes
     /// one token, and a discontinuous one replaces both its words.
+    #[doc(hidden)]
     pub fn for_each_rewritten(
         &self,
         corpus: &EncodedCorpus,
@@ -118,7 +120,7 @@ impl Lexicon {
                     items.iter().map(|item| item.text(|at| &corpus.words()[tokens[at].word().index()])).collect();
                 each(&texts.iter().map(|text| &**text).collect::<Vec<_>>())
             })?;
-            progress(chunk as u64 + 1, corpus.chunks() as u64);
+            progress(chunk as u64 + 1, corpus.chunks() as u64)?;
         }
         Ok(())
     }

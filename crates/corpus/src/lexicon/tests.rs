@@ -66,7 +66,7 @@ fn a_corpus_is_counted_rewritten_and_its_lexicon_saved() {
     let corpus = encoded("Turn off and turn it off .\nturn . off cold cuts\nturn\noff", Default::default()).unwrap();
     let learnt = Lexicon::learn(&listed("turn off\ncold cuts\nnever seen"), &corpus).unwrap();
     assert_eq!(learnt.phrases, lexicon(&[("cold", "cuts", [1, 0, 0, 0, 0]), ("turn", "off", [1, 1, 0, 0, 1])]).phrases);
-    let rewritten = learnt.rewrite_temporary(&corpus, &|_, _| ()).unwrap();
+    let rewritten = learnt.rewrite_temporary(&corpus, &|_, _| Ok(())).unwrap();
     assert!(rewritten.is_rewritten() && rewritten.tokens() == 13 && rewritten.words().contains(&"cold_cuts".into()));
 
     let folder = tempfile::tempdir().unwrap();

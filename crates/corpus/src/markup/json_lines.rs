@@ -1,8 +1,10 @@
-//! JSON Lines: a document on each line, whose text is read as plain text with marked phrases.
+//! JSON Lines: a document on each line, whose text is read as plain text with marked phrases;
+//! or a paragraph that is already split into tokens, with its phrases' spans.
 
 use std::path::Path;
 
 use phrasemark_io::{Error, Result, excerpt};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::marked;
@@ -11,6 +13,9 @@ use crate::text::{CLOSE, OPEN, Text};
 
 /// Where text is looked for, in this order, unless a field is named.
 const FIELDS: [&str; 7] = ["text", "content", "body", "contents", "article", "sentence", "tokens"];
+
+/// The field that makes a record's `tokens` count as they are. Many datasets have other things under `spans`.
+const SPANS: &str = "phrase_spans";
 
 pub(super) fn is_json(head: &str, path: &Path) -> Result<bool> {
     let head = head.trim_start();
@@ -52,19 +57,47 @@ fn text_of(record: &Value, field: Option<&str>) -> Result<String, String> {
     }
 }
 
+fn add_tokens(record: &Value, text: &mut Text) -> Result<(), String> {
+    let tokens = Vec::<&str>::deserialize(&record["tokens"])
+        .map_err(|error| format!("its `tokens` are not a list of strings ({error})"))?;
+    if let Some(token) =
+        tokens.iter().find(|token| token.is_empty() || token.contains(|c: char| c.is_whitespace() || c.is_control()))
+    {
+        let token = excerpt(token);
+        return Err(format!(
+            "the token {token} is empty, or holds white space or a control character; drop it, or split it and give it a span"
+        ));
+    }
+    const FORM: &str = "give each as its first token's place, from 0, and the place after its last";
+    let mut spans = Vec::<[usize; 2]>::deserialize(&record[SPANS])
+        .map_err(|error| format!("its spans are not pairs ({error}); {FORM}"))?;
+    spans.sort_unstable();
+    if let Some([start, end]) = spans.iter().find(|[start, end]| start >= end || *end > tokens.len()) {
+        return Err(format!("the span [{start}, {end}] does not lie within its {} tokens; {FORM}", tokens.len()));
+    } else if let Some([first, second]) = spans.array_windows().find(|[first, second]| first[1] > second[0]) {
+        return Err(format!("the spans {first:?} and {second:?} overlap; keep one of them"));
+    }
+    text.push_tokens(&tokens, &spans);
+    Ok(())
+}
+
 pub(super) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
-    let (mut plain, mut records) = (String::new(), 0);
+    let (mut text, mut records) = (Text::default(), 0);
     for (number, line) in piece.lines().filter(|(_, line)| !line.is_empty()) {
         let not_json = |error: serde_json::Error| {
             let cause = error.to_string().replace(" at line 1 ", " at ");
             format!("is not one whole JSON value ({cause}); write an object on each line")
         };
-        let text = serde_json::from_str(line).map_err(not_json).and_then(|record| text_of(&record, field));
-        plain.extend(text.map_err(|problem| Error::at_line(&piece.path, number, problem))?.split([OPEN, CLOSE]));
-        plain.push('\n');
+        let add = |record: Value| match record.get(SPANS) {
+            Some(_) if field.is_none() => add_tokens(&record, &mut text),
+            _ => text_of(&record, field).map(|plain| marked::add(&plain.replace([OPEN, CLOSE], ""), &mut text)),
+        };
+        serde_json::from_str(line)
+            .map_err(not_json)
+            .and_then(add)
+            .map_err(|problem| Error::at_line(&piece.path, number, problem))?;
         records += 1;
     }
-    let mut text = marked::parse(&plain);
     text.records = Some(records);
     Ok(text)
 }

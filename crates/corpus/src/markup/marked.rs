@@ -3,7 +3,13 @@
 use crate::text::{CLOSE, OPEN, Text};
 
 pub(crate) fn parse(source: &str) -> Text {
-    let (mut text, mut marked) = (Text::default(), String::new());
+    let mut text = Text::default();
+    add(source, &mut text);
+    text
+}
+
+pub(super) fn add(source: &str, text: &mut Text) {
+    let mut marked = String::new();
     for mut line in source.split(['\n', '\r']) {
         marked.clear();
         while let Some(open) = line.find("[[") {
@@ -22,5 +28,4 @@ pub(crate) fn parse(source: &str) -> Text {
         marked.push_str(line);
         text.push(&marked);
     }
-    text
 }

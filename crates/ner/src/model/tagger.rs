@@ -1,16 +1,17 @@
 //! A trained tagger: its use, and its file.
 
-use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use foldhash::HashMap;
-use phrasemark_io::{AtomicFile, Error, Input, Kind, Result, StoredReader, StoredWriter};
+use phrasemark_io::{AtomicFile, Error, Input, Kind, Progress, Result, StoredReader, StoredWriter};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::SeedableRng;
+use rayon::prelude::*;
 
 use super::clues::{self, Clues, Hidden};
 use super::crf::viterbi;
@@ -20,8 +21,7 @@ use super::labels::Labels;
 use super::network::Network;
 use super::packing::Packing;
 use super::tensors::with_values;
-use super::votes;
-use super::{Epoch, Rng, Settings};
+use super::{Epoch, Rng, Settings, votes};
 use crate::{Scheme, Span};
 
 /// Sentences tagged at once, and fewer if they hold this many tokens. Any number gives the same tags.
@@ -138,19 +138,28 @@ impl Tagger {
     /// The entities of each sentence, on the current rayon pool. Each comes with a number, and
     /// neighbours with one number are a document, whose sentences may bear on each other's tags.
     pub fn tag<'s>(&self, sentences: impl IntoIterator<Item = (usize, &'s [String])>) -> Result<Vec<Vec<Span>>> {
+        self.tag_with_progress(sentences, &|_, _| Ok(()))
+    }
+
+    /// The same as [`tag`](Self::tag). Progress is in sentences.
+    pub fn tag_with_progress<'s>(
+        &self,
+        sentences: impl IntoIterator<Item = (usize, &'s [String])>,
+        progress: Progress,
+    ) -> Result<Vec<Vec<Span>>> {
         let (sentences, mut edges, mut end) = (Vec::from_iter(sentences), vec![0], 0);
         for passage in passages(&sentences) {
             end += passage.len();
             edges.extend((end >= edges[edges.len() - 1] + TASK || end == sentences.len()).then_some(end));
         }
+        let done = AtomicUsize::new(0);
         let tag = |edges: &[usize]| {
-            self.decode(
-                &describe(&self.vectors, &self.facts.settings.features, &sentences[edges[0]..edges[1]]),
-                self.facts.vote,
-            )
+            progress(done.fetch_add(edges[1] - edges[0], Ordering::Relaxed) as u64, sentences.len() as u64)?;
+            let words = describe(&self.vectors, &self.facts.settings.features, &sentences[edges[0]..edges[1]]);
+            self.decode(&words, self.facts.vote).map_err(internal)
         };
         let start = Instant::now();
-        let spans = edges.par_windows(2).map(tag).collect::<candle_core::Result<Vec<_>>>().map_err(internal)?;
+        let spans = edges.par_windows(2).map(tag).collect::<Result<Vec<_>>>()?;
         log::debug!("tagged {} sentences in {:.3} s", sentences.len(), start.elapsed().as_secs_f64());
         Ok(spans.into_iter().flatten().collect())
     }

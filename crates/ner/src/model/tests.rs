@@ -234,7 +234,7 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
         let settings =
             Settings { hidden: 12, batch: 4, epochs: 12, learning_rate: 0.03, bidirectional, ..Default::default() };
         let tagger = Training::new([&training, &dev], &settings, seed, Level::best())
-            .run(vectors.clone().into(), &|_, _| ())
+            .run(vectors.clone().into(), &|_, _| Ok(()))
             .unwrap();
         let f1 = Score::of(&dev, &tagger.tag(dev.by_document()).unwrap()).total().f1();
         assert_eq!(f1, tagger.epochs().iter().map(|epoch| epoch.dev_f1).fold(0.0, f64::max));
@@ -272,7 +272,7 @@ fn each_feature_tells_apart_words_that_the_plain_tagger_cannot() {
                 ..Default::default()
             };
             let tagger = Training::new([&training, &dev], &settings, 1, Level::best())
-                .run(vectors.clone().into(), &|_, _| ())
+                .run(vectors.clone().into(), &|_, _| Ok(()))
                 .unwrap();
             Score::of(&dev, &tagger.tag(dev.by_document()).unwrap()).total().f1()
         };
@@ -317,7 +317,7 @@ fn a_sure_mention_sways_an_unsure_one_and_no_other_word() {
 fn vectors_that_cover_nothing_are_refused() {
     let (set, vectors) = (dataset("x B-X").unwrap(), Vectors::new(["y"], 1, vec![1.0]).unwrap());
     let error = Training::new([&set, &set], &Default::default(), 1, Level::best())
-        .run(vectors.into(), &|_, _| ())
+        .run(vectors.into(), &|_, _| Ok(()))
         .err()
         .unwrap();
     assert!(error.to_string().contains("none of its tokens has a vector"));

@@ -1,16 +1,15 @@
 //! Trains a tagger, and keeps its state in a checkpoint.
 
-use candle_core::Var;
-use rand::RngExt;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use candle_core::Var;
 use candle_nn::Optimizer;
 use phrasemark_io::{Checkpoint, Error, Keeper, Kind, Progress, Result};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
@@ -18,11 +17,9 @@ use super::clues::Hidden;
 use super::crf::Crf;
 use super::features::{Words, describe, slots};
 use super::network::Dropout;
-use super::tagger::pack;
-use super::tagger::{Facts, MAX_KINDS, internal};
+use super::tagger::{Facts, MAX_KINDS, internal, pack};
 use super::tensors::{tensor, with_values};
-use super::{Feature, clues, votes};
-use super::{Rng, Settings, Tagger};
+use super::{Feature, Rng, Settings, Tagger, clues, votes};
 use crate::{Dataset, Score};
 
 /// A longer one is a file with no blank lines, and a batch of them would take gigabytes.
@@ -175,7 +172,7 @@ impl<'a> Training<'a> {
                 )));
             }
             state.step += 1;
-            progress(state.step, total);
+            progress(state.step, total)?;
             if state.batches.is_empty() {
                 let dev_f1 = dev_f1(&tagger, 0.0)?;
                 log::debug!("epoch {}: development F1 {dev_f1:.2}", state.epochs.len() + 1);

@@ -2,7 +2,7 @@
 
 use html_escape::encode_safe as escape;
 
-use crate::claims::{Outcome, Paper, Verdict};
+use crate::claims::{Claim, Outcome, Verdict};
 use crate::page::{Block, Page};
 use crate::plots::interval_bar;
 use crate::table::{Cell, Table};
@@ -47,9 +47,10 @@ fn block(block: &Block, page: &Page) -> String {
         }
         Block::Verdicts(table) => format!(
             "{}<p class=\"note\">{}</p>\n",
-            [Some(Paper::Sphrase), Some(Paper::Generalized), None]
-                .map(|paper| verdicts(paper, &page.verdicts))
-                .concat(),
+            page.verdicts
+                .chunk_by(|a, b| (a.claim.paper, &a.claim.family) == (b.claim.paper, &b.claim.family))
+                .map(verdicts)
+                .collect::<String>(),
             escape(&table.caption)
         ),
         Block::Figure(figure) => {
@@ -91,9 +92,8 @@ fn grid(table: &Table) -> String {
     )
 }
 
-fn verdicts(paper: Option<Paper>, all: &[Verdict]) -> String {
-    let own: Vec<&Verdict> = all.iter().filter(|verdict| verdict.claim.paper == paper).collect();
-    let item = |verdict: &&Verdict| {
+fn verdicts(own: &[Verdict]) -> String {
+    let item = |verdict: &Verdict| {
         // A sign and a word go with each colour.
         let (class, sign) = match verdict.outcome() {
             Outcome::Holds => ("holds", "▲"),
@@ -114,13 +114,14 @@ fn verdicts(paper: Option<Paper>, all: &[Verdict]) -> String {
             interval_bar(verdict.estimate.difference, verdict.estimate.interval()),
         )
     };
-    if own.is_empty() {
-        String::new()
-    } else {
-        format!(
-            "<h3>{}</h3>\n<ul class=\"verdicts\">\n{}</ul>\n",
-            paper.map_or("Each system against its rival", Paper::name),
-            own.iter().map(item).collect::<String>()
-        )
-    }
+    let heading = match &own[0].claim {
+        Claim { paper: Some(paper), .. } => paper.name(),
+        Claim { family, .. } if family.is_empty() => "Each system against its rival",
+        Claim { family, .. } => family,
+    };
+    format!(
+        "<h3>{}</h3>\n<ul class=\"verdicts\">\n{}</ul>\n",
+        escape(heading),
+        own.iter().map(item).collect::<String>()
+    )
 }

@@ -1,7 +1,7 @@
 //! Animacy: Yin and Schütze's Tables 2 and 3.
 
 use super::paraphrase::neighbours;
-use super::select::{Rows, distinct, mean, subset};
+use super::select::{Rows, distinct, main_table, mean, subset};
 use crate::inference::{Paired, equal_proportions};
 use crate::page::Block;
 use crate::table::{Cell, Table};
@@ -23,12 +23,14 @@ fn accuracies(results: &Results) -> Rows<'_> {
 }
 
 pub(super) fn table(results: &Results) -> Table {
-    let caption = "Percent right on each corpus's balanced rows, over folds by document, as a mean over seeds. skipb has k = 2, and \
-                   skipb-k3 has k = 2 or 3. The paper's figures are for OntoNotes, and its outside vectors are Collobert's.";
-    let (rows, mut table) =
-        (accuracies(results), Table::new("animacy", "Animacy (Yin and Schütze, Table 2)", caption, &["System"]));
+    let caption = "Percent right on each corpus's balanced rows, over folds by document, as a mean over seeds.";
+    let remark = "skipb has k = 2, and skipb-k3 has k = 2 or 3. The paper's figures are for OntoNotes, and its outside \
+                  vectors are Collobert's.";
+    let mut table = main_table(results, Task::Animacy, ["Animacy", "Yin and Schütze, Table 2"], [caption, remark]);
+    let (rows, quotes) = (accuracies(results), results.tests_papers());
     let datasets = distinct(rows.0.iter().map(|row| &row.key.dataset));
-    table.columns.extend(datasets.iter().map(|name| (*name).clone()).chain(["Paper".into()]));
+    let names = ["System"].into_iter().chain(datasets.iter().map(|name| &***name)).chain(quotes.then_some("Paper"));
+    table.columns.extend(names.map(String::from));
     let found = || rows.0.iter().map(|row| &*row.key.system);
     let papers = PAPER
         .map(|(system, _)| system)
@@ -43,7 +45,9 @@ pub(super) fn table(results: &Results) -> Table {
             score => score.into(),
         };
         let paper = PAPER.iter().find(|(known, _)| *known == system).map(|(_, score)| *score);
-        table.rows.push([system.into()].into_iter().chain(datasets.iter().map(score)).chain([paper.into()]).collect());
+        table.rows.push(
+            [system.into()].into_iter().chain(datasets.iter().map(score)).chain(quotes.then(|| paper.into())).collect(),
+        );
     }
     table
 }

@@ -1,22 +1,23 @@
-//! Beyond the papers: every system on every test, the sources of phrases, and what to use.
+//! Beyond the papers: each idea for vectors on every test, and then the stronger models on top.
 
-use super::select::{Rows, distinct, mean};
-use super::{animacy, ner, paraphrase};
-use crate::claims::{Outcome, Verdict, is_main, test_name};
+use super::select::{Rows, mean};
+use super::{animacy, paraphrase, plain};
+use crate::claims::{is_main, left_out};
 use crate::page::Block;
 use crate::table::{Cell, Table};
-use crate::{Key, Marking, Results, Task};
+use crate::{Group, Key, Marking, Results, Task};
 
-pub(super) fn overview(results: &Results) -> Table {
-    let shown = results
-        .rows
-        .iter()
-        .filter(|row| is_main(&row.key) || (row.key.metric == "spearman" && row.key.window.is_none()));
-    let caption = "Means over seeds: F1 for NER, Spearman's correlation for word similarity, and otherwise accuracy. A system \
-                   is not run on a task that it does not fit.";
+/// Whether a system is one of the ideas for vectors, which all train on the same text.
+pub(super) fn is_vectors(results: &Results, system: &str) -> bool {
+    results.details.training.iter().any(|run| run.group == Group::Beyond && run.system == system)
+}
+
+fn overview(rows: &Rows) -> Table {
+    let caption = "Means over seeds, under the papers' own task models: F1 for NER, Spearman's correlation for word \
+                   similarity, and otherwise accuracy. A system is not run on a task that it does not fit.";
     let table = Table::new("overview", "Every system on every test", caption, &["System"]);
-    let rows = Rows(shown.filter(|_| !results.details.ideas.is_empty()).collect());
-    rows.pivot(table, |key| vec![key.system.clone()], |key| format!("{} {}", key.task.name(), key.dataset))
+    let shown = rows.only(|key| is_main(key) || key.metric == "spearman");
+    shown.pivot(table, |key| vec![key.system.clone()], |key| format!("{} {}", key.task.name(), key.dataset))
 }
 
 fn boundaries(results: &Results) -> Table {
@@ -38,62 +39,73 @@ fn boundaries(results: &Results) -> Table {
     table
 }
 
-pub(super) fn blocks(results: &Results) -> Vec<Block> {
-    let mut systems = Table::new(
-        "systems",
-        "The systems",
-        "Vectors also take the settings at the end of this page.",
-        &["System", "Held against", "Made by"],
-    );
-    systems.rows.extend(results.details.ideas.iter().map(|idea| {
-        vec![(&idea.system).into(), idea.against.as_ref().map_or(Cell::Missing, Cell::from), (&idea.how).into()]
-    }));
-    let seeds = Rows::of(results, Task::Ner, &["f1"]).plot_systems("F1");
-    vec![
-        Block::Table(systems),
-        Block::Table(overview(results)),
-        Block::Table(boundaries(results)),
-        Block::figure("ner", "Every tagger", "Each dot is one seed. Settings are chosen on dev.", seeds),
-        Block::Table(ner::table(results)),
-        Block::Table(animacy::table(results)),
-        Block::Table(paraphrase::table(results)),
-    ]
-}
-
-/// For each test, the best system that has earned its place: one that beats its rival, or is a rival that none beats.
-pub(super) fn advice(results: &Results, verdicts: &[Verdict]) -> Table {
-    let caption = "An idea is advised only where it clearly beats the system that it builds on.";
-    let columns = ["For", "Use", "Score", "Made by", "Makes no clear difference", "Does harm"];
-    let mut table = Table::new("advice", "What to use", caption, &columns);
-    let test = |verdict: &Verdict| test_name(&verdict.claim.keys[0]);
-    for name in distinct(verdicts.iter().filter(|_| !results.details.ideas.is_empty()).map(test)) {
-        let own = || verdicts.iter().filter(|verdict| test(verdict) == name);
-        let with = |outcome| {
-            Vec::from_iter(
-                own().filter(|verdict| verdict.outcome() == outcome).map(|verdict| &*verdict.claim.keys[0].system),
-            )
-        };
-        let (unclear, harmful) = (with(Outcome::Unclear), with(Outcome::Reversed));
-        let has_earned = |key: &&Key| !unclear.contains(&&*key.system) && !harmful.contains(&&*key.system);
-        let scored = own()
-            .flat_map(|verdict| &verdict.claim.keys)
-            .filter(has_earned)
-            .filter_map(|key| Some((key, mean(results.row(key)?)?)));
-        let Some((best, score)) = scored.max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
-        let how = results
-            .details
-            .ideas
-            .iter()
-            .find(|idea| idea.system == best.system)
-            .map_or(Cell::Missing, |idea| (&idea.how).into());
-        table.rows.push(vec![
-            (&name).into(),
-            (&best.system).into(),
-            Cell::Score(score),
-            how,
-            unclear.join(", ").into(),
-            harmful.join(", ").into(),
-        ]);
+fn systems(results: &Results, id: &str, of_vectors: bool) -> Table {
+    let caption = "Each also takes the settings near the end of this page.";
+    let mut table = Table::new(id, "The systems", caption, &["System", "Held against", "Made by"]);
+    for idea in results.details.ideas.iter().filter(|idea| is_vectors(results, &idea.system) == of_vectors) {
+        let rival = idea.against.as_ref().map_or(Cell::Missing, Cell::from);
+        table.rows.push(vec![(&idea.system).into(), rival, (&idea.how).into()]);
     }
     table
+}
+
+/// The rows on one side of the page, each with the trivial baselines.
+fn side(results: &Results, of_vectors: bool) -> Rows<'_> {
+    let belongs = |key: &Key| results.idea(&key.system).is_none() || is_vectors(results, &key.system) == of_vectors;
+    Rows(results.rows.iter().collect()).only(|key| key.window.is_none() && belongs(key))
+}
+
+fn taggers<'a>(rows: &Rows<'a>) -> Rows<'a> {
+    rows.only(|key| key.task == Task::Ner && key.metric == "f1")
+}
+
+pub(super) fn vectors(results: &Results) -> Vec<Block> {
+    let (rows, seeds) = (side(results, true), "Each dot is one seed of the vectors.");
+    let mut blocks = vec![
+        Block::Table(systems(results, "systems", true)),
+        Block::Table(overview(&rows)),
+        Block::Table(boundaries(results)),
+        Block::figure("ner", "Every seed on ner", seeds, taggers(&rows).only(is_main).plot_systems("F1")),
+    ];
+    let models = [Task::Ner, Task::Animacy, Task::Paraphrase];
+    blocks
+        .extend(Task::ALL.iter().filter(|task| !models.contains(task)).flat_map(|task| plain::blocks(results, *task)));
+    blocks
+}
+
+fn ablations(results: &Results, rows: &Rows) -> Table {
+    let caption = "The points of F1 that the tagger loses without each feature. Its features are chosen on dev.";
+    let mut table = Table::new("ablations", "What each feature adds", caption, &["Feature"]);
+    table.columns.extend(rows.by_dataset().into_iter().map(|(dataset, _)| dataset));
+    for (system, own) in rows.by(|key| key.system.clone()) {
+        let control = results.idea(&system).and_then(|idea| idea.against.as_ref());
+        let Some((features, control)) = left_out(results, &system).zip(control) else { continue };
+        let loss = |row: &&crate::Row| {
+            Some(mean(results.row(&Key { system: control.clone(), ..row.key.clone() })?)? - mean(row)?)
+        };
+        let losses: Vec<Cell> = own.0.iter().map(|row| loss(row).map_or(Cell::Missing, Cell::Signed)).collect();
+        table.rows.extend((losses.len() + 1 == table.columns.len()).then(|| [vec![features.into()], losses].concat()));
+    }
+    table
+}
+
+pub(super) fn models(results: &Results) -> Vec<Block> {
+    let rows = taggers(&side(results, false));
+    let caption = "A row that is named for its vectors is the paper's tagger on them. The dev set picks each tagger's epoch, so \
+                   its scores flatter. The name list marks the names that had one type in training.";
+    let all = "The balanced rows among all markables, which the papers' systems do not cover.";
+    let all = Table::new("animacy-all", "Animacy of every markable", all, &["System"]);
+    vec![
+        Block::Table(systems(results, "models", false)),
+        Block::figure("taggers", "Every tagger", "Each dot is one tagger.", rows.plot_systems("F1")),
+        Block::Table(rows.spreads(Table::new("taggers", "Entity F1", caption, &[]))),
+        Block::Table(ablations(results, &rows)),
+        Block::Table(animacy::table(results)),
+        Block::Table(Rows::of(results, Task::Animacy, &["accuracy_all"]).pivot(
+            all,
+            |key| vec![key.system.clone()],
+            |key| key.dataset.clone(),
+        )),
+        Block::Table(paraphrase::table(results)),
+    ]
 }

@@ -69,18 +69,3 @@ pub(super) fn skipped(results: &Results) -> Table {
 pub(super) fn blocks(results: &Results) -> Vec<Block> {
     vec![Block::Table(files(results)), Block::Table(skipped(results))]
 }
-
-/// A run that redoes no table of the papers drops their names, remarks and figures.
-pub(super) fn drop_papers(results: &Results, table: &mut Table) {
-    if results.tests_papers() || !["ner", "animacy", "paraphrase"].contains(&&*table.id) {
-        return;
-    }
-    table.title.truncate(table.title.find(" (").unwrap_or(table.title.len()));
-    let sentences = table
-        .caption
-        .split_inclusive(". ")
-        .filter(|sentence| !sentence.contains("paper") && !sentence.starts_with("skipb"));
-    table.caption = sentences.collect::<String>().trim_end().into();
-    while table.columns.pop_if(|name| ["Paper", "Paper's accuracy", "Paper's F1"].contains(&&**name)).is_some() {}
-    table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
-}

@@ -1,5 +1,6 @@
 //! What a report says, in order. A part with no rows behind it is left out.
 
+mod advice;
 mod animacy;
 mod beyond;
 mod comparison;
@@ -7,17 +8,34 @@ mod departures;
 mod intrinsic;
 mod ner;
 mod paraphrase;
+mod plain;
 mod provenance;
 mod select;
 mod verdicts;
 
 pub(crate) use self::paraphrase::local_table;
-use crate::Results;
 use crate::claims::verdicts;
 use crate::page::{Block, Page, Section};
 use crate::table::Table;
+use crate::{Results, Task};
 
 const NOT_EVIDENCE: &str = "Made-up, model-labelled data: not evidence.";
+
+type Draw = fn(&Results) -> Table;
+
+/// The tasks that are laid out as a paper has them, with their main tables. Any other gets a [`plain`] section.
+const OWN_TABLES: [(Task, Draw); 6] = [
+    (Task::Analogy, intrinsic::analogy_table),
+    (Task::Similarity, intrinsic::similarity_table),
+    (Task::Phrases, intrinsic::phrases_table),
+    (Task::Animacy, animacy::table),
+    (Task::Paraphrase, paraphrase::table),
+    (Task::Ner, ner::table),
+];
+
+fn other_tasks() -> impl Iterator<Item = Task> {
+    Task::ALL.iter().copied().filter(|task| OWN_TABLES.iter().all(|(own, _)| own != task))
+}
 
 pub(crate) fn source(results: &Results) -> String {
     let mut sets: Vec<&str> = results.data.iter().filter_map(|file| file.name.split('/').next()).collect();
@@ -43,23 +61,20 @@ pub(crate) fn page(results: &Results) -> Page {
             ("Analogies and word similarity", intrinsic::words(results)),
             ("Animacy", animacy::blocks(results)),
             ("Paraphrase", paraphrase::blocks(results)),
+            ("Other tasks", other_tasks().flat_map(|task| plain::blocks(results, task)).collect()),
         ]);
     } else {
-        sections.push(("Scores", beyond::blocks(results)));
+        sections
+            .extend([("Better vectors", beyond::vectors(results)), ("Better models on top", beyond::models(results))]);
     }
     sections.extend([
         ("How sure the verdicts are", verdicts::workings(results, &verdicts)),
         ("Coverage and training", provenance::training(results)),
         ("Settings, data and credits", provenance::origins(results)),
-        ("Advice", vec![Block::Table(beyond::advice(results, &verdicts))]),
+        ("Advice", advice::blocks(results, &verdicts)),
     ]);
     let section = |(title, mut blocks): (_, Vec<Block>)| {
         blocks.retain(|block| !block.is_empty());
-        for block in &mut blocks {
-            if let Block::Table(table) = block {
-                comparison::drop_papers(results, table);
-            }
-        }
         (!blocks.is_empty()).then_some(Section { title, blocks })
     };
     let stamp = if results.evidence { format!("phrasemark, profile {}", results.profile) } else { NOT_EVIDENCE.into() };
@@ -81,20 +96,13 @@ pub(crate) fn page(results: &Results) -> Page {
 
 /// The tables that the terminal shows. The most telling come last, where the eye lands.
 pub(crate) fn headline(results: &Results) -> Vec<Table> {
-    let mut tables = [
-        comparison::files(results),
-        comparison::skipped(results),
-        intrinsic::analogy_table(results),
-        intrinsic::similarity_table(results),
-        intrinsic::phrases_table(results),
-        animacy::table(results),
-        paraphrase::table(results),
-        ner::table(results),
-        verdicts::table(results, &verdicts(results)),
-        beyond::advice(results, &verdicts(results)),
-    ];
-    tables.iter_mut().for_each(|table| comparison::drop_papers(results, table));
-    tables.into_iter().filter(|table| !table.rows.is_empty()).collect()
+    let verdicts = verdicts(results);
+    let tables = [comparison::files(results), comparison::skipped(results)]
+        .into_iter()
+        .chain(other_tasks().map(|task| plain::table(results, task)))
+        .chain(OWN_TABLES.map(|(_, table)| table(results)))
+        .chain([verdicts::table(results, &verdicts), advice::table(results, &verdicts)]);
+    tables.filter(|table| !table.rows.is_empty()).collect()
 }
 
 /// Every value of every row, for other tools to read.

@@ -1,6 +1,6 @@
 //! Named entities: the SPhrase paper's Table 4, and where any gain comes from.
 
-use super::select::{Rows, distinct, subset};
+use super::select::{Rows, distinct, main_table, subset};
 use crate::page::Block;
 use crate::plots::{Panel, lines};
 use crate::table::{Cell, Table};
@@ -17,7 +17,7 @@ pub(super) fn table(results: &Results) -> Table {
                    The name list marks the names that had one type in training.";
     let mut rows = Rows::of(results, Task::Ner, &["f1"]);
     rows.0.sort_by_key(|row| is_test(&row.key));
-    rows.spreads(Table::new("ner", "Entity F1 (SPhrase, Table 4)", caption, &[]))
+    rows.spreads(main_table(results, Task::Ner, ["Entity F1", "SPhrase, Table 4"], [caption, ""]))
 }
 
 pub(super) fn blocks(results: &Results) -> Vec<Block> {

@@ -1,7 +1,7 @@
 //! Paraphrase: Yin and Schütze's Tables 1, 4 and 5.
 
 use super::animacy::tests;
-use super::select::Rows;
+use super::select::{Rows, main_table};
 use crate::page::Block;
 use crate::table::{Cell, Table};
 use crate::{Results, Task};
@@ -18,10 +18,13 @@ const PAPER_NEIGHBOURS: [(&str, &str); 5] = [
 ];
 
 pub(super) fn table(results: &Results) -> Table {
-    let caption = "Means over seeds, on all test pairs and on those that hold a phrase. The paper prints an F1 of 80.3 for its \
-                   baseline, but always answering yes scores 81.25 on its pairs, as much as its best system.";
-    let columns = ["Data", "Pairs", "System", "Accuracy", "F1", "Paper's accuracy", "Paper's F1"];
-    let mut table = Table::new("paraphrase", "Paraphrase (Yin and Schütze, Table 4)", caption, &columns);
+    let caption = "Means over seeds, on all test pairs and on those that hold a phrase.";
+    let remark = "The paper prints an F1 of 80.3 for its baseline, but always answering yes scores 81.25 on its pairs, as \
+                  much as its best system.";
+    let mut table =
+        main_table(results, Task::Paraphrase, ["Paraphrase", "Yin and Schütze, Table 4"], [caption, remark]);
+    let quoted = if results.tests_papers() { &["Paper's accuracy", "Paper's F1"][..] } else { &[] };
+    table.columns.extend(["Data", "Pairs", "System", "Accuracy", "F1"].iter().chain(quoted).map(|name| (*name).into()));
     for ((dataset, system), rows) in
         Rows::of(results, Task::Paraphrase, &["accuracy", "f1"]).by(|key| (key.dataset.clone(), key.system.clone()))
     {
@@ -31,7 +34,9 @@ pub(super) fn table(results: &Results) -> Table {
             .find(|(known, _)| *known == system && dataset == "msrp-phrases")
             .map_or([None; 2], |(_, scores)| scores.map(Some));
         let names = [(&dataset).into(), results.size(Task::Paraphrase, &dataset, "test pairs").into(), system.into()];
-        table.rows.push(names.into_iter().chain(ours.into_iter().chain(paper).map(Cell::from)).collect());
+        table.rows.push(
+            names.into_iter().chain(ours.into_iter().chain(paper).take(2 + quoted.len()).map(Cell::from)).collect(),
+        );
     }
     table
 }

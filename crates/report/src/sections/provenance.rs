@@ -9,8 +9,8 @@ use crate::{CorpusFacts, Group, Results, Summary, Task};
 
 /// The percent of the SPhrase paper's tokens that lie in phrases of 2, 3, 4 and 5 words.
 const PAPER_SHARES: [f64; 4] = [2.5, 0.8, 0.3, 0.2];
-const PAPERS: &str = "The papers: \"SPhrase\", the Supervised Phrase Boundary Representations model; and Wenpeng Yin and Hinrich \
-                      Schütze, \"An Exploration of Embeddings for Generalized Phrases\".";
+const PAPERS: &str = "The papers: Manni Singh, David Weston and Mark Levene, \"Supervised Phrase-boundary Embeddings\" (2020), \
+                      for SPhrase; and Wenpeng Yin and Hinrich Schütze, \"An Exploration of Embeddings for Generalized Phrases\" (2014).";
 
 pub(super) fn corpus(results: &Results, group: Group) -> Option<&CorpusFacts> {
     results.details.corpora.iter().find(|facts| facts.group == group)

@@ -31,6 +31,20 @@ pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
+/// A task's main table. Only a run that redoes a paper's table names that, and adds the `remark` on it.
+pub(super) fn main_table(
+    results: &Results,
+    task: Task,
+    [title, source]: [&str; 2],
+    [caption, remark]: [&str; 2],
+) -> Table {
+    if results.tests_papers() {
+        Table::new(task.name(), &format!("{title} ({source})"), format!("{caption} {remark}").trim_end(), &[])
+    } else {
+        Table::new(task.name(), title, caption, &[])
+    }
+}
+
 pub(super) fn subset(key: &Key) -> String {
     key.subset.clone().unwrap_or_default()
 }

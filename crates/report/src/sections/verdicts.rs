@@ -9,11 +9,14 @@ use crate::page::Block;
 use crate::table::{Cell, Table};
 
 pub(super) fn table(results: &Results, verdicts: &[Verdict]) -> Table {
-    let count = claims(results).len();
+    let family = match verdicts.first() {
+        Some(verdict) if !verdict.claim.family.is_empty() => "the claims on each test".into(),
+        Some(Verdict { family_size: count @ 2.., .. }) => format!("all {count} claims"),
+        _ => "the one claim".into(),
+    };
     let caption = format!(
-        "Differences are in points, with 95% intervals over seeds and test documents. p is corrected for {} by Holm's \
+        "Differences are in points, with 95% intervals over seeds and test documents. p is corrected for {family} by Holm's \
          method and decides the verdict, so an interval can miss zero and still show no clear difference.{}",
-        if count == 1 { "the one claim".into() } else { format!("all {count} claims") },
         comparison::reach(results)
     );
     let title = if results.tests_papers() { "The papers' claims" } else { "Verdicts" };
@@ -60,15 +63,15 @@ pub(super) fn workings(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
         "Data",
         "Claimed winner",
         "Rival",
-        if results.details.comparison.is_some() { "Paired runs" } else { "Vector seeds" },
+        if results.tests_papers() { "Vector seeds" } else { "Paired runs" },
         "Test units",
         "Uncorrected p",
         "False alarms",
         "Detectable",
     ];
     let mut table = Table::new("calibration", "Comparisons, false alarms and power", caption, &columns);
-    for Verdict { claim: Claim { text, keys, .. }, paired, estimate, .. } in verdicts {
-        let Calibration { false_alarms, detectable } = Calibration::of(paired, claims(results).len());
+    for Verdict { claim: Claim { text, keys, .. }, paired, estimate, family_size, .. } in verdicts {
+        let Calibration { false_alarms, detectable } = Calibration::of(paired, *family_size);
         let [ours, theirs] = keys.each_ref().map(|key| results.row(key).and_then(mean).into());
         let sizes = [paired.seeds(), paired.documents()].map(|count| Cell::Count(count as u64));
         let tests = [Cell::Chance(estimate.p()), Cell::Score(false_alarms), Cell::Score(detectable)];

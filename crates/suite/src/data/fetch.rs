@@ -48,8 +48,8 @@ pub(super) fn fetch(entry: &Entry, origin: &Origin, target: &Path, progress: Pro
     if matches!(origin, Origin::Public) && !entry.members.is_empty() {
         for (done, name) in entry.members.iter().enumerate() {
             let url = format!("{place}{name}");
-            set.add(name, &mut open(&agent, &url, &|_, _| ())?, Path::new(&url))?;
-            progress(done as u64, entry.members.len() as u64);
+            set.add(name, &mut open(&agent, &url, &|_, _| Ok(()))?, Path::new(&url))?;
+            progress(done as u64, entry.members.len() as u64)?;
         }
     } else {
         set.add_archive(
@@ -83,9 +83,20 @@ fn open<'a>(agent: &ureq::Agent, place: &str, progress: Progress<'a>) -> Result<
         let size = file.metadata().context("open it", place)?.len();
         (Box::new(file), size)
     };
-    let mut done = 0;
-    Ok(phrasemark_io::Metered(stream, move |read: u64| {
-        done += read;
-        progress(done, size);
-    }))
+    Ok(Watched { stream, done: 0, size, progress })
+}
+
+/// A stream that reports its progress, and breaks off if it is told to.
+struct Watched<'a> {
+    stream: Box<dyn Read>,
+    done: u64,
+    size: u64,
+    progress: Progress<'a>,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (self.progress)(self.done, self.size).map_err(io::Error::other)?;
+        self.stream.read(buffer).inspect(|read| self.done += *read as u64)
+    }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
-    #[serde(rename = "dataset")]
+    #[serde(default, rename = "dataset")]
     datasets: Vec<Dataset>,
 }
 

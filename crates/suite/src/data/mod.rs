@@ -114,6 +114,7 @@ impl Store {
     }
 
     /// The manifest.
+    #[doc(hidden)]
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }
@@ -124,6 +125,7 @@ impl Store {
     }
 
     /// Where a dataset is, going by names alone.
+    #[doc(hidden)]
     pub fn place(&self, dataset: &Dataset) -> Place {
         let place = |entry: &Entry| match &self.mirror {
             _ if self.cached(&entry.path).exists() => Place::Cache,
@@ -134,11 +136,13 @@ impl Store {
     }
 
     /// Makes sure that the cache holds a dataset, and returns its files.
+    #[doc(hidden)]
     pub fn fetch(&self, dataset: &Dataset, observer: &dyn Observer) -> Result<Vec<PathBuf>> {
         dataset.files.iter().map(|entry| self.obtain(dataset, entry, observer)).collect()
     }
 
     /// Each of a dataset's files in the cache, with whether its digest is right if it is there.
+    #[doc(hidden)]
     pub fn verify(&self, dataset: &Dataset) -> Vec<(PathBuf, Option<bool>)> {
         let files = dataset.files.iter().map(|entry| (self.cached(&entry.path), entry));
         files.map(|(path, entry)| (path.clone(), path.exists().then(|| is_whole(entry, &path)))).collect()
@@ -246,7 +250,8 @@ impl Store {
         let mirrored = mirrored.filter(|place| is_url(place) || Path::new(place).exists()).map(Origin::Mirror);
         let mut reasons = Vec::new();
         for origin in mirrored.chain((!self.offline).then_some(Origin::Public)) {
-            match fetch::fetch(entry, &origin, &target, &*observer.begin(&format!("fetch {}", entry.path))) {
+            let watcher = observer.begin(&format!("fetch {}", entry.path));
+            match fetch::fetch(entry, &origin, &target, &*watcher) {
                 Ok(()) => {
                     reasons.iter().for_each(|reason| log::warn!("{reason}"));
                     return Ok(target);
@@ -255,7 +260,8 @@ impl Store {
                 Err(error) if matches!(&error, Error::Io { path, .. } if path.starts_with(&self.cache)) => {
                     return Err(error);
                 }
-                Err(error) => reasons.push(error.to_string()),
+                // Nor is being told to stop.
+                Err(error) => watcher(0, 0).map(|()| reasons.push(error.to_string()))?,
             }
         }
         reasons.extend(self.offline.then(|| "downloads are off".to_owned()));

@@ -28,7 +28,7 @@ fn store(cache: &Path, mirror: Option<&Path>, sha256: &str, url: &str, more: &st
     let manifest = format!(
         "[[dataset]]\nname='d'\nabout=''\nlicence=''\ncredit=''\n[[dataset.file]]\npath='d/f'\nbytes=5\nsha256='{sha256}'\nurl='{url}'\n{more}"
     );
-    let assets = Assets { manifest: manifest.leak(), sample: &[], profiles: &[], ranges: "" };
+    let assets = Assets { manifest: manifest.leak(), ..Default::default() };
     Store::new(&assets, Some(cache.into()), mirror.map(|path| path.to_str().unwrap().into()), url.is_empty()).unwrap()
 }
 

@@ -3,48 +3,64 @@
 //! A task's `step` module holds the work that is cached. Its source is part of the cache key, so
 //! scoring and book-keeping stay out of it.
 
-pub(crate) mod analogy;
-pub(crate) mod animacy;
+mod analogy;
+mod animacy;
 mod held_out;
 mod neighbours;
-pub(crate) mod ner;
-pub(crate) mod paraphrase;
-pub(crate) mod phrases;
-pub(crate) mod similarity;
+mod ner;
+mod paraphrase;
+mod phrases;
+mod similarity;
 
 use phrasemark_classify::Outcome;
 use phrasemark_io::{Error, Result};
-use phrasemark_report::Idea;
-use phrasemark_report::{Fit, Group, Key, Results, Run, Task};
+use phrasemark_report::{Fit, Group, Idea, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 
 pub(crate) use self::held_out::HeldOut;
+use crate::profile::{Section, section};
 use crate::table::Table;
-use crate::{DataRef, Profile, Suite};
+use crate::{DataRef, Profile, Store, Suite};
 
-/// The names of the systems that tasks add themselves.
-pub(crate) const BASELINES: [&str; 11] = [
-    "back-off",
-    "combined",
-    "combined-wide",
-    "overlap",
-    "aligned",
-    "random",
-    "name-list",
-    "one-hot",
-    "outside",
-    "majority",
-    "always-yes",
+type Reader = fn(toml::Table) -> Result<Section, toml::de::Error>;
+
+/// Every task, in the order of a run, with the type of its section.
+pub(crate) const SECTIONS: &[(Task, Reader)] = &[
+    (Task::Ner, section::<ner::Ner>),
+    (Task::Analogy, section::<analogy::Analogy>),
+    (Task::Phrases, section::<phrases::PhraseSets>),
+    (Task::Similarity, section::<similarity::Similarity>),
+    (Task::Animacy, section::<animacy::Animacy>),
+    (Task::Paraphrase, section::<paraphrase::Paraphrase>),
 ];
 
+/// The names of the systems that tasks add themselves.
+pub(crate) fn baselines<'a>() -> impl Iterator<Item = &'a str> {
+    let others = ["overlap", "aligned", "random", "name-list", "one-hot", "outside", "majority", "always-yes"];
+    animacy::COMBINATIONS.into_iter().chain(others)
+}
+
+type Work<'a> = Box<dyn Fn(&Suite, &Table) -> Result<()> + 'a>;
+
+/// A piece of a task that takes one table and one thread, and is long enough to be a cluster's job.
+pub(crate) struct Part<'a> {
+    pub name: String,
+    /// Its table's place among the task's.
+    pub table: usize,
+    /// A rough estimate.
+    pub seconds: f64,
+    /// Leaves its result in the cache, where the whole task will find it.
+    pub run: Work<'a>,
+}
+
 /// A task's section of a profile.
-pub(crate) trait Config {
+pub(crate) trait Config: std::fmt::Debug + Send + Sync {
     /// Refuses settings that make no sense.
     fn check(&self) -> Result<()> {
         Ok(())
     }
 
-    /// All that the task reads.
+    /// All that the task reads. A relative path starts from the profile's folder if its key is in `DATA_KEYS`.
     fn data(&self) -> Vec<&DataRef>;
 
     /// The documents that it scores, which must stay out of the training text.
@@ -60,6 +76,16 @@ pub(crate) trait Config {
     /// Whether it scores this model of this group.
     fn wants(&self, group: Group, model: Model) -> bool {
         !matches!(group, Group::Generalized | Group::Whole) && model != Model::Skipb
+    }
+
+    /// Whether it also reads the first paper's corpus.
+    fn reads_corpus(&self) -> bool {
+        false
+    }
+
+    /// All its cached work, as parts, given each table's system. With none, the task is one job.
+    fn parts(&self, _systems: &[&str], _store: &Store) -> Result<Vec<Part<'_>>> {
+        Ok(Vec::new())
     }
 
     /// Scores each table, and the trivial baseline.
@@ -85,14 +111,11 @@ impl Job<'_> {
 
     /// Each seed of a system that the profile's `key` names.
     fn seeds_of(&self, system: &str, key: &str) -> Result<Vec<&Table>> {
-        let own: Vec<&Table> = self.tables.iter().filter(|table| table.system == system).collect();
-        if own.is_empty() {
-            return Err(Error::Settings(format!(
-                "{key} names {}, which is not among this task's systems",
-                phrasemark_io::excerpt(system)
-            )));
-        }
-        Ok(own)
+        Ok(places_of(&self.systems(), system, key)?.into_iter().map(|at| &self.tables[at]).collect())
+    }
+
+    fn systems(&self) -> Vec<&str> {
+        self.tables.iter().map(|table| &*table.system).collect()
     }
 
     /// Notes a system that a task adds, in a run that goes beyond the papers.
@@ -129,6 +152,16 @@ impl Job<'_> {
                 .join(parts.join(".").replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_")),
         )
     }
+}
+
+/// Where the tables of a system that the profile's `key` names are, given each table's system.
+fn places_of(systems: &[&str], system: &str, key: &str) -> Result<Vec<usize>> {
+    let own = Vec::from_iter((0..systems.len()).filter(|at| systems[*at] == system));
+    if own.is_empty() {
+        let name = phrasemark_io::excerpt(system);
+        return Err(Error::Settings(format!("{key} names {name}, which is not among this task's systems")));
+    }
+    Ok(own)
 }
 
 /// `None` for a share of nothing.

@@ -60,7 +60,9 @@ pub(crate) fn for_model<'a>(
         }
         Model::Joint | Model::Joined => phrases::Phrases::new(corpus, model, settings, seed, draws_window).map(boxed),
         Model::Skipb => SkipBigrams::new(corpus, settings, seed).map(boxed),
-        _ => Ok(boxed(Windows::new(corpus, model, settings, seed, draws_window))),
+        Model::Word2vec | Model::Sphrase | Model::SphraseR | Model::SphraseNu | Model::Placebo | Model::Lexicon => {
+            Ok(boxed(Windows::new(corpus, model, settings, seed, draws_window)))
+        }
     }
 }
 

@@ -7,13 +7,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
-use phrasemark_corpus::{EncodedCorpus, Token};
+use phrasemark_corpus::{EncodedCorpus, Tally, Token};
 use phrasemark_io::{Context, Error, Result};
 
 use super::{Pair, PairMaker, Scratch, Thinning, Vocabulary};
 use crate::Settings;
 use crate::random::{Use, stream};
-use phrasemark_corpus::Tally;
 
 /// Two word ids. It is a number and not text, so no word can be taken for one.
 type Key = u64;

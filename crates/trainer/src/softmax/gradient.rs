@@ -5,11 +5,11 @@
 //! The candidates' scores depend only on the target, so they are computed once for each distinct
 //! target of a batch, and not for each pair: about a tenth of the work.
 
-use crate::update::add_scaled;
 use phrasemark_simd::{Kernel, Lanes, Level, Matrix, add_product};
 use rayon::prelude::*;
 
 use crate::pairs::Pair;
+use crate::update::add_scaled;
 
 /// Rows of a product that one task computes.
 const TILE: usize = 48;

@@ -4,7 +4,6 @@
 
 mod gradient;
 
-use crate::resume::{Place, Saver};
 use phrasemark_io::Result;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -13,6 +12,7 @@ use self::gradient::{Candidates, Weights, add_gradient};
 use crate::Summary;
 use crate::pairs::{Pair, Scratch};
 use crate::random::{Rng, Use, stream};
+use crate::resume::{Place, Saver};
 use crate::train::{Job, Learnt};
 use crate::update::Loss;
 

@@ -3,7 +3,6 @@
 //! The input matrix has a row for each word, and then one for each bucket of character n-grams. A
 //! word's vector is the mean of its own row and its n-grams' rows.
 
-use crate::format::FASTTEXT;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
@@ -11,6 +10,7 @@ use phrasemark_io::{Context, Error, Reader, Result, decode};
 
 use super::rows::{MAX_WORD, Pile, Rows, is_finite, read_row};
 use crate::Vectors;
+use crate::format::FASTTEXT;
 use crate::subwords::Subwords;
 
 const SUPERVISED: u32 = 3;

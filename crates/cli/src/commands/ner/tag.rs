@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use phrasemark_corpus::{Located, locate};
 use phrasemark_io::{Context as _, Input, Lines, Result, decode};
-use phrasemark_ner::{Dataset, Scheme, Span, Tagger, has_columns};
-
-use serde_json::{Value, json};
+use phrasemark_ner::{Dataset, Scheme, Tagger, has_columns};
+use serde_json::json;
 
 use crate::commands::sets::ColumnFlags;
 use crate::context::{Context, STDOUT, with_stdout};
+use crate::entities::entities;
 
 /// Bytes of raw text that are tagged before any is printed.
 const BATCH: usize = 1 << 20;
@@ -74,7 +74,7 @@ struct Printer<'a> {
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result<()> {
-        let tagger = Tagger::read(&self.model, context.options.simd)?;
+        let tagger = Tagger::read(&self.model, context.simd())?;
         let input = Input::open(&context.path(&self.file)?)?.into_text()?;
         let names_columns = self.columns.columns() != Default::default();
         let is_columns = self
@@ -124,26 +124,14 @@ impl Printer<'_> {
         for Passage { line, offset, text, sentences, .. } in
             passages.iter().filter(|passage| !passage.sentences.is_empty())
         {
-            // Entities come in order, so characters are counted only once.
-            let (mut entities, mut counted) = (Vec::new(), (0, 0));
-            let mut characters = |byte: usize| {
-                counted = (byte.max(counted.0), counted.1 + text[counted.0..byte.max(counted.0)].chars().count());
-                counted.1
-            };
-            for (Located { places, .. }, spans) in sentences.iter().zip(found.by_ref()) {
-                if self.shape == Shape::Conll {
-                    let rows = places.iter().zip(self.scheme.tags(&spans, places.len()));
-                    self.print(
-                        rows.map(|(place, tag)| format!("{}\t{tag}\n", &text[place.clone()])).collect::<String>(),
-                    )?;
-                }
-                for Span { start, end, kind } in spans {
-                    let (start, end) = (places[start].start, places[end - 1].end);
-                    entities.push(json!({ "text": text[start..end], "type": kind, "start": characters(start), "end": characters(end) }));
-                }
-            }
             if self.shape == Shape::Jsonl {
-                self.print(json!({ "line": line, "offset": offset, "text": text, "entities": Value::from(entities) }))?;
+                let entities = entities(text, sentences, &mut found);
+                self.print(json!({ "line": line, "offset": offset, "text": text, "entities": entities }))?;
+                continue;
+            }
+            for (Located { places, .. }, spans) in sentences.iter().zip(&mut found) {
+                let rows = places.iter().zip(self.scheme.tags(&spans, places.len()));
+                self.print(rows.map(|(place, tag)| format!("{}\t{tag}\n", &text[place.clone()])).collect::<String>())?;
             }
         }
         Ok(())

@@ -1,12 +1,10 @@
 //! `ner train`.
 
-use phrasemark_ner::Feature;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use phrasemark_io::{Checkpoint, Result};
-use phrasemark_ner::{Dataset, NameList, Score, Settings, Training};
-use phrasemark_suite::Observer;
+use phrasemark_ner::{Dataset, Feature, NameList, Score, Settings, Training};
 use phrasemark_vectors::{Lookup, Vectors};
 use serde_json::json;
 
@@ -92,9 +90,9 @@ impl Train {
         let known = training.tokens().filter_map(|token| Lookup::new(&vectors).vector(token)).count();
 
         let (checkpoint, start) = (self.resuming.checkpoint(&self.output), Instant::now());
-        let run = Training::new([&training, &dev], &settings, self.seed, context.options.simd)
-            .with_checkpoint(checkpoint.as_ref());
-        let tagger = run.run(vectors.into(), &*context.terminal.begin("train"))?;
+        let run =
+            Training::new([&training, &dev], &settings, self.seed, context.simd()).with_checkpoint(checkpoint.as_ref());
+        let tagger = run.run(vectors.into(), &*context.observer.begin("train"))?;
         let seconds = start.elapsed().as_secs_f64();
         tagger.write(&mut file)?;
         file.commit()?;

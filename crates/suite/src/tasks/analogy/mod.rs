@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use phrasemark_intrinsic::{Analogies, AnalogyRules, Question};
 use phrasemark_io::Result;
 use phrasemark_report::{PHRASAL_CATEGORIES, Results, Task};
-
 use serde::{Deserialize, Serialize};
 
 use self::step::Answer;

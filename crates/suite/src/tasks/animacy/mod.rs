@@ -10,7 +10,8 @@ use phrasemark_report::{Group, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 use serde::{Deserialize, Serialize};
 
-use self::step::{COMBINATIONS, Classify, Combine, Cover, kept_markables};
+pub(super) use self::step::COMBINATIONS;
+use self::step::{Classify, Combine, Cover, kept_markables, only_kept};
 use super::{Config, HeldOut, Job, neighbours, percent, record_fit};
 use crate::table::Table;
 use crate::{DataRef, Suite};
@@ -159,19 +160,14 @@ impl Animacy {
             };
             let steps: Vec<Combine> =
                 (0..COMBINATIONS.len()).flat_map(|way| seeds.clone().map(move |tables| step(way, tables))).collect();
-            let (same, all) =
-                (Test::new(kept_markables(corpus, kept)?), Test::new(Coreference::read(&corpus.path)?.markables()));
+            let all = Test::new(Coreference::read(&corpus.path)?.markables());
+            let same = Test::new(only_kept(all.markables.iter().cloned(), kept));
             for (step, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
                 let (key, run) =
                     (Key::new(Task::Animacy, name, COMBINATIONS[step.way], "accuracy"), step.tables[0].run(None));
                 let predictions = &done.output.predictions;
                 record_fit(results, &key, run, &done.output);
-                same.record(
-                    results,
-                    &key,
-                    run,
-                    &Vec::from_iter(predictions.iter().zip(kept).filter(|(_, kept)| **kept).map(|(answer, _)| *answer)),
-                );
+                same.record(results, &key, run, &only_kept(predictions.iter().copied(), kept));
                 results.push(key.with_metric("accuracy_all"), run, all.accuracy(predictions));
             }
         }

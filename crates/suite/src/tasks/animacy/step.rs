@@ -1,10 +1,9 @@
 //! Finds what one system covers, and classifies with it.
 
-use phrasemark_io::Error;
 use std::path::PathBuf;
 
 use phrasemark_classify::{Coreference, Markable, Outcome, Representation, classify_animacy};
-use phrasemark_io::{AtomicFile, Progress, Result};
+use phrasemark_io::{AtomicFile, Error, Progress, Result};
 use phrasemark_vectors::Lookup;
 use serde::Serialize;
 
@@ -12,14 +11,13 @@ use crate::cache::Step;
 use crate::data::Artifact;
 use crate::table::Table;
 
+pub(super) fn only_kept<T>(items: impl IntoIterator<Item = T>, kept: &[bool]) -> Vec<T> {
+    items.into_iter().zip(kept).filter_map(|(item, kept)| kept.then_some(item)).collect()
+}
+
 /// The markables of a corpus for which `kept` is true.
 pub(super) fn kept_markables(corpus: &Artifact, kept: &[bool]) -> Result<Vec<Markable>> {
-    Ok(Coreference::read(&corpus.path)?
-        .markables()
-        .into_iter()
-        .zip(kept)
-        .filter_map(|(markable, kept)| kept.then_some(markable))
-        .collect())
+    Ok(only_kept(Coreference::read(&corpus.path)?.markables(), kept))
 }
 
 #[derive(Serialize)]
@@ -103,7 +101,7 @@ impl Step for Classify {
 }
 
 /// The ways to use skip-bigrams and words together, each of which builds on the last.
-pub(super) const COMBINATIONS: [&str; 3] = ["back-off", "combined", "combined-wide"];
+pub(crate) const COMBINATIONS: [&str; 3] = ["back-off", "combined", "combined-wide"];
 
 /// Classifies every markable, with one of the [`COMBINATIONS`].
 #[derive(Serialize)]

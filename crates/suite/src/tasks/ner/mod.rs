@@ -3,23 +3,24 @@
 mod breakdown;
 mod step;
 
-use crate::systems::check_distinct;
-use crate::table::Table;
-use phrasemark_ner::Feature;
-use phrasemark_report::Group;
-use phrasemark_trainer::Model;
 use std::collections::BTreeMap;
 
 use phrasemark_io::{Error, Result};
-use phrasemark_ner::{Columns, NameList, Settings};
-use phrasemark_report::{Curve, Key, Results, Run, Task, rounded};
+use phrasemark_ner::{Columns, Feature, NameList, Settings};
+use phrasemark_report::{Curve, Group, Key, Results, Run, Task, rounded};
+use phrasemark_trainer::Model;
 use serde::{Deserialize, Serialize};
 
 use self::breakdown::Scorer;
 use self::step::{Sets, Tag};
-use super::{Config, HeldOut, Job, percent};
-use crate::{DataRef, Suite};
+use super::{Config, HeldOut, Job, Part, percent, places_of};
+use crate::systems::check_distinct;
+use crate::table::Table;
+use crate::{DataRef, Store, Suite};
 
+/// Seconds for a training token in an epoch, on the machine that `docs/benchmarks.md` describes:
+/// for the paper's tagger, and for one with features.
+const COST: [f64; 2] = [16e-6, 65e-6];
 /// The name of the development set in results.
 const DEV: &str = "dev";
 
@@ -27,14 +28,14 @@ const DEV: &str = "dev";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ner {
-    pub train: DataRef,
+    train: DataRef,
     /// By default it is split off from `train`.
     dev: Option<DataRef>,
     test: BTreeMap<String, DataRef>,
     /// Taggers for each system, spread evenly over its tables of vectors.
-    pub seeds: u64,
+    seeds: u64,
     #[serde(default)]
-    pub tagger: Settings,
+    tagger: Settings,
     /// Those of the user's own files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     columns: Option<Columns>,
@@ -71,10 +72,39 @@ impl Strong {
     }
 }
 
+/// One tagger to train.
+struct Planned {
+    row: String,
+    /// Its table's place among the task's.
+    table: usize,
+    settings: Settings,
+    seed: u64,
+}
+
+impl Planned {
+    fn step(&self, table: &Table, sets: Sets, suite: &Suite) -> Tag {
+        let table = Table { system: self.row.clone(), ..table.clone() };
+        Tag { table, sets, settings: self.settings.clone(), seed: self.seed, level: suite.level }
+    }
+}
+
 impl Ner {
-    /// How many it trains for so many systems.
-    pub fn taggers(&self, systems: usize) -> u64 {
-        self.seeds * systems as u64 + self.strong.iter().map(|row| row.seeds).sum::<u64>()
+    /// Every tagger, given each table's system.
+    fn taggers(&self, systems: &[&str]) -> Result<Vec<Planned>> {
+        let plain = systems.chunk_by(|a, b| a == b).map(|own| (own[0], own[0], self.tagger.clone(), self.seeds));
+        let strong = self.strong.iter().map(|row| (&*row.name, &*row.vectors, row.settings(), row.seeds));
+        let (rows, mut taggers) = (Vec::from_iter(plain.chain(strong)), Vec::new());
+        check_distinct("ner.strong, with the systems' names,", &Vec::from_iter(rows.iter().map(|row| row.0)))?;
+        for (row, vectors, settings, seeds) in rows {
+            let own = places_of(systems, vectors, "ner.strong")?;
+            taggers.extend((0..seeds).map(|at| Planned {
+                row: row.into(),
+                table: own[at as usize * own.len() / seeds as usize],
+                settings: settings.clone(),
+                seed: at + 1,
+            }));
+        }
+        Ok(taggers)
     }
 
     /// The names of the sets that are scored.
@@ -117,6 +147,20 @@ impl Config for Ner {
         Ok(self.sets(suite)?.files.into_iter().map(|(file, columns)| HeldOut::Entities(file, columns)).collect())
     }
 
+    fn parts(&self, systems: &[&str], store: &Store) -> Result<Vec<Part<'_>>> {
+        // A line of a CoNLL file takes about 16 bytes.
+        let tokens = store.size(&self.train).unwrap_or(0) as f64 / 16.0;
+        let part = |tagger: Planned| Part {
+            name: format!("{}-{}", tagger.row, tagger.seed),
+            table: tagger.table,
+            seconds: tokens
+                * f64::from(tagger.settings.epochs)
+                * COST[usize::from(!tagger.settings.features.is_empty())],
+            run: Box::new(move |suite, table| suite.cache.run(tagger.step(table, self.sets(suite)?, suite)).map(drop)),
+        };
+        Ok(self.taggers(systems)?.into_iter().map(part).collect())
+    }
+
     fn run(&self, job @ Job { suite, tables, .. }: &Job, results: &mut Results) -> Result<()> {
         let files = self.sets(suite)?;
         let (training, sets) = files.read()?;
@@ -129,25 +173,12 @@ impl Config for Ner {
         }
         sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
 
-        let (scorer, mut steps) = (Scorer::new(&training), Vec::new());
-        let plain = tables
-            .chunk_by(|a, b| a.system == b.system)
-            .map(|own| (&own[0].system, Vec::from_iter(own), self.tagger.clone(), self.seeds));
-        let mut rows: Vec<_> = plain.collect();
         for row in &self.strong {
-            rows.push((&row.name, job.seeds_of(&row.vectors, "ner.strong")?, row.settings(), row.seeds));
             job.note_idea(results, &row.name, row.against.as_ref().unwrap_or(&row.vectors), row.how());
         }
-        check_distinct("ner.strong, with the systems' names,", &Vec::from_iter(rows.iter().map(|row| row.0)))?;
-        for (name, own, settings, seeds) in rows {
-            steps.extend((0..seeds).map(|at| Tag {
-                table: Table { system: name.clone(), ..own[at as usize * own.len() / seeds as usize].clone() },
-                sets: files.clone(),
-                settings: settings.clone(),
-                seed: at + 1,
-                level: suite.level,
-            }));
-        }
+        let (scorer, taggers) = (Scorer::new(&training), self.taggers(&job.systems())?);
+        let steps =
+            Vec::from_iter(taggers.iter().map(|tagger| tagger.step(&tables[tagger.table], files.clone(), suite)));
         for (Tag { table, seed, .. }, done) in steps.iter().zip(suite.cache.run_all(&steps)?) {
             let run = table.run(Some(*seed));
             let dev_f1 = done.output.epochs.iter().map(|epoch| rounded(epoch.dev_f1)).collect();

@@ -1,9 +1,8 @@
 //! Fits and tests one paraphrase classifier.
 
-use phrasemark_classify::match_paraphrases;
 use std::path::PathBuf;
 
-use phrasemark_classify::{Outcome, Pairs, classify_paraphrases};
+use phrasemark_classify::{Outcome, Pairs, classify_paraphrases, match_paraphrases};
 use phrasemark_corpus::Lexicon;
 use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_vectors::Lookup;

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use phrasemark_intrinsic::Phrases;
 use phrasemark_io::{Error, Result};
 use phrasemark_report::{Group, Results, Task};
-
 use serde::{Deserialize, Serialize};
 
 use self::step::{Compare, Source};
@@ -66,10 +65,14 @@ impl Config for PhraseSets {
         self.of_files(suite)?.iter().try_for_each(|(_, source)| source.read().map(drop))
     }
 
+    fn reads_corpus(&self) -> bool {
+        self.links > 0
+    }
+
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
         let mut sets = self.of_files(job.suite)?;
         // A comparison reads no corpus.
-        if self.links > 0 && !job.compares {
+        if self.reads_corpus() && !job.compares {
             sets.push((
                 "links",
                 Source::Links(job.suite.encode(job.profile, Group::Sphrase, Default::default())?.file, self.links),

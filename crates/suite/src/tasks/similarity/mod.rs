@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use phrasemark_intrinsic::RatedPairs;
 use phrasemark_io::Result;
 use phrasemark_report::{Results, Task};
-
 use serde::{Deserialize, Serialize};
 
 use self::step::Correlate;

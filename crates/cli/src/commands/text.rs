@@ -1,0 +1,113 @@
+//! The flags of every command that reads a corpus.
+
+use std::path::{Path, PathBuf};
+
+use phrasemark_corpus::{Boundaries, EncodedCorpus, Finder, Format, ReadOptions, Source, Spelling};
+use phrasemark_io::{AtomicFile, Error, Result};
+
+use super::model::only_for;
+use crate::context::Context;
+
+#[derive(clap::Args)]
+pub(crate) struct Text {
+    /// Files, folders, tar or zip archives, compressed or not; `-` for standard input; or data:NAME
+    #[arg(value_name = "CORPUS", required = true)]
+    sources: Vec<PathBuf>,
+    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]), wikitext, html, markdown,
+    /// jsonl, conll or gigaword
+    #[arg(long, default_value = "auto", help_heading = "Reading")]
+    format: Format,
+    /// The field that holds the text of JSON Lines [default: text, content, body or the like]
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    text_field: Option<String>,
+    /// A list of phrases to mark in the text, one a line; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    phrases: Vec<PathBuf>,
+    /// Where the phrases come from: marked (the text's links or marks, and any --phrases), carried (those,
+    /// their later mentions and the article's title), or from counts alone by npmi or word2phrase
+    #[arg(long, default_value = "marked", help_heading = "Reading")]
+    boundaries: Boundaries,
+    /// The least score of a phrase that is found [default: 0.5 for npmi, 100 for word2phrase]
+    #[arg(long, value_name = "SCORE", help_heading = "Reading")]
+    threshold: Option<f64>,
+    /// Make every letter lower case
+    #[arg(long, help_heading = "Reading")]
+    lowercase: bool,
+    /// Write every digit as 0
+    #[arg(long, help_heading = "Reading")]
+    zero_digits: bool,
+    /// Keep only the first of equal paragraphs
+    #[arg(long, help_heading = "Reading")]
+    drop_repeats: bool,
+    /// Stop after about this many tokens
+    #[arg(long, value_name = "N", help_heading = "Reading")]
+    max_tokens: Option<u64>,
+}
+
+impl Text {
+    pub fn finder(&self) -> Result<Option<Finder>> {
+        let finder = self.boundaries.finder(self.threshold);
+        only_for("--threshold", self.threshold.is_some(), finder.is_some(), "--boundaries npmi or word2phrase")?;
+        Ok(finder)
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        Spelling { lowercase: self.lowercase, zero_digits: self.zero_digits }
+    }
+
+    pub fn sources(&self, context: &Context) -> Result<(Vec<Source>, ReadOptions)> {
+        if let Some(path) = self.sources.iter().find(|path| EncodedCorpus::is_at(path)) {
+            return Err(Error::in_file(
+                path,
+                "is an encoded corpus, which can only be given alone, with no reading flags, to train, stats or pairs",
+            ));
+        }
+        let mut options = ReadOptions::default();
+        (options.format, options.drop_repeats, options.max_tokens) = (self.format, self.drop_repeats, self.max_tokens);
+        options.text_field.clone_from(&self.text_field);
+        options.carry = self.boundaries == Boundaries::Carried;
+        self.phrases.iter().try_for_each(|list| options.phrases.add(context.lines(list)?))?;
+        Ok((self.sources.iter().map(|path| Ok(Source::Path(context.path(path)?))).collect::<Result<_>>()?, options))
+    }
+
+    /// The corpus, if it was given already encoded.
+    pub fn stored(&self) -> Result<Option<EncodedCorpus>> {
+        let no_flags = self.spelling() == Spelling::default()
+            && self.format == Format::Auto
+            && !self.drop_repeats
+            && self.max_tokens.is_none()
+            && self.text_field.is_none()
+            && self.phrases.is_empty()
+            && self.boundaries != Boundaries::Carried;
+        match &self.sources[..] {
+            [path] if no_flags && EncodedCorpus::is_at(path) => EncodedCorpus::open(path).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Opens the corpus, or encodes it into a nameless file in the folder `scratch`.
+    pub fn encoded(&self, scratch: &Path, context: &Context) -> Result<EncodedCorpus> {
+        let (finder, corpus) = (self.finder()?, self.as_marked(scratch, context)?);
+        let Some(finder) = finder else { return Ok(corpus) };
+        finder.mark_temporary(&corpus, &*context.observer.begin("find the phrases"))
+    }
+
+    pub fn as_marked(&self, scratch: &Path, context: &Context) -> Result<EncodedCorpus> {
+        if let Some(corpus) = self.stored()? {
+            return Ok(corpus);
+        }
+        let (sources, options) = self.sources(context)?;
+        EncodedCorpus::temporary(
+            &sources,
+            &options,
+            self.spelling(),
+            scratch,
+            &*context.observer.begin("read the corpus"),
+        )
+    }
+
+    /// Refuses an output that would replace an input.
+    pub fn create_output(&self, path: &Path) -> Result<AtomicFile> {
+        super::output::create(path, self.sources.iter().chain(&self.phrases))
+    }
+}

@@ -1,0 +1,58 @@
+//! The tasks, by name.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A way to test vectors.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Task {
+    /// Named entities, by a BiLSTM-CRF.
+    Ner,
+    /// Word analogies.
+    Analogy,
+    /// Whether a phrase's words lie close together.
+    Phrases,
+    /// Word similarity.
+    Similarity,
+    /// Whether a mention is animate.
+    Animacy,
+    /// Whether two sentences mean the same.
+    Paraphrase,
+}
+
+impl Task {
+    /// Every task.
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    /// The name in flags, profiles and results.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl FromStr for Task {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|task| task.name() == name).ok_or_else(|| {
+            format!("the tasks are {}", Self::ALL.iter().map(|task| task.name()).collect::<Vec<_>>().join(", "))
+        })
+    }
+}

@@ -1,0 +1,119 @@
+"""Keyword arguments. Each is the command line's flag of the same name, and has its default."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypedDict
+
+Path: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = Path | Sequence[Path]
+
+
+class Global(TypedDict, total=False):
+    threads: int
+    simd: str
+    cache: Path
+    mirror: Path
+    offline: bool
+
+
+class Training(Global, total=False):
+    model: str
+    dim: int
+    window: int
+    epochs: int
+    min_count: int
+    negative: int
+    sample: float
+    learning_rate: float
+    seed: int
+    shards: int
+    subwords: bool
+    buckets: int
+    objective: str
+    batch: int
+    candidates: int
+    skip: int
+    max_skip_bigrams: int
+    count_memory: int
+    lexicon: Paths
+    filter: bool
+    format: str
+    text_field: str
+    phrases: Paths
+    boundaries: str
+    threshold: float
+    lowercase: bool
+    zero_digits: bool
+    drop_repeats: bool
+    max_tokens: int
+    output: Path
+    to: str
+    checkpoint_every: float
+    restart: bool
+
+
+class Scoring(Global, total=False):
+    profile: Path
+    set: Mapping[str, Any]
+    seeds: int
+    ner_train: Path
+    ner_dev: Path
+    ner_test: Paths
+    coref: Paths
+    token_column: int | str
+    tag_column: int | str
+    comments: bool
+    delimiter: str
+
+
+class Evaluation(Scoring, total=False):
+    train: Path
+    dev: Path
+    test: Path
+    epochs: int
+    questions: Path
+    cap: int
+    exact_case: bool
+    pairs: Path
+    phrases: Path
+    folds: int
+    combine: bool
+    align: bool
+    export: Path
+
+
+class Comparison(Scoring, total=False):
+    only: str | Sequence[str]
+    shared_vocab: bool
+    pairs_train: Path
+    pairs_test: Path
+
+
+def toml(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{toml(key)} = {toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(toml, value)) + "]"
+    if hasattr(value, "tolist"):
+        return toml(value.tolist())
+    return json.dumps(value, ensure_ascii=False, default=os.fspath)
+
+
+def flags(options: Mapping[str, Any], known: Iterable[str]) -> list[str]:
+    """The flags for `options`. None leaves one at its default."""
+    if unknown := sorted(set(options) - set(known)):
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}; the options are {', '.join(sorted(known))}")
+    found = []
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        if value is None or value is False:
+            continue
+        if value is True:
+            found.append(flag)
+        elif isinstance(value, Mapping):
+            found += [f"{flag}={key}={toml(item)}" for key, item in value.items()]
+        else:
+            items = value if isinstance(value, list | tuple) else [value]
+            found += [f"{flag}={os.fspath(item) if isinstance(item, os.PathLike) else item}" for item in items]
+    return found

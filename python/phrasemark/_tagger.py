@@ -1,0 +1,54 @@
+"""A tagger from `phrasemark ner train`."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, overload
+
+from . import _native
+from ._options import Global, Path, flags
+from ._watch import Watch
+
+
+class Entity(NamedTuple):
+    """`start` and `end` slice what was tagged: the characters of a text, or the tokens of a sentence."""
+
+    text: str
+    type: str
+    start: int
+    end: int
+
+
+class Tagger:
+    """Finds named entities. Several threads may use one at once."""
+
+    def __init__(self, path: Path, *, threads: int | None = None, simd: str | None = None) -> None:
+        """Loads a tagger's file."""
+        self._flags = flags({"threads": threads, "simd": simd}, Global.__annotations__)
+        with Watch(False) as watch:
+            self._native = _native.Tagger(watch, self._flags, path)
+
+    @property
+    def types(self) -> list[str]:
+        """The types of entity that it knows."""
+        return self._native.types()
+
+    @overload
+    def tag(self, text: str, *, progress: bool = True) -> list[Entity]: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def tag(self, text: Iterable[str], *, progress: bool = True) -> list[list[Entity]]: ...
+
+    def tag(self, text: str | Iterable[str], *, progress: bool = True) -> list[Entity] | list[list[Entity]]:
+        """The entities of a raw text, or of each of many. A text is one document, with a paragraph a line."""
+        with Watch(progress) as watch:
+            found = self._native.tag(watch, self._flags, [text] if isinstance(text, str) else list(text))
+        entities = [list(map(Entity._make, own)) for own in found]
+        return entities[0] if isinstance(text, str) else entities
+
+    def tag_tokens(self, sentences: Iterable[Sequence[str]], *, progress: bool = True) -> list[list[Entity]]:
+        """The entities of each sentence of one document that is already split into tokens."""
+        given = list(sentences)
+        if any(isinstance(tokens, str) for tokens in given):
+            raise TypeError("a sentence is one string; give a list of tokens for each, or use tag")
+        with Watch(progress) as watch:
+            found = self._native.tag_tokens(watch, self._flags, list(map(list, given)))
+        return [list(map(Entity._make, own)) for own in found]

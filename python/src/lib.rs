@@ -1,0 +1,30 @@
+//! `phrasemark._native`: what the Python package needs of Rust. The package's own modules are the interface.
+
+mod call;
+mod errors;
+mod results;
+mod tagger;
+mod vectors;
+
+/// For the reason that the binary has it.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{results::Results, tagger::Tagger, vectors::Vectors};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs a command line, and returns its exit code.
+    #[pyfunction]
+    fn main(py: Python, arguments: Vec<OsString>) -> i32 {
+        py.detach(|| phrasemark::run(arguments)).into()
+    }
+}
