@@ -89,7 +89,7 @@ pub(super) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
             format!("is not one whole JSON value ({cause}); write an object on each line")
         };
         let add = |record: Value| match record.get(SPANS) {
-            Some(_) if field.is_none() => add_tokens(&record, &mut text),
+            Some(_) if field.is_none_or(|field| field == "tokens") => add_tokens(&record, &mut text),
             _ => text_of(&record, field).map(|plain| marked::add(&plain.replace([OPEN, CLOSE], ""), &mut text)),
         };
         serde_json::from_str(line)
