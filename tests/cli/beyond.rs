@@ -20,6 +20,7 @@ pub const SMALL: &str = "extends = 'beyond'
     strong = [
         { name = 'strong', vectors = 'joint-subwords', seeds = 3, epochs = 8 },
         { name = 'blind', vectors = 'joint-subwords', seeds = 2, epochs = 1, without = ['case'], against = 'strong' },
+        { name = 'tuned', vectors = 'joint-subwords', seeds = 2, epochs = 1, with = ['tuning'], against = 'strong' },
     ]";
 
 #[test]
@@ -64,6 +65,14 @@ fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
     }
     let page = sandbox.text("run/README.md");
     assert!(page.contains("The tagger gains from case at NER on sample") && !page.contains("blind beats"));
+    // Both rows train for one epoch against eight, so the one that lacks a feature shows a gain, and the other a loss.
+    let ablations = sandbox.text("run/tables/ablations.md");
+    let signs = ["| case ", "| tuning "].map(|start| {
+        let row = ablations.lines().find(|line| line.starts_with(start)).unwrap();
+        row.chars().find(|sign| "+-".contains(*sign)).unwrap()
+    });
+    assert_eq!(signs, ['+', '-'], "{ablations}");
+    assert!(page.contains("The tagger gains from tuning at") && page.contains("--epochs 1 --with tuning"));
     assert!(page.contains("lexicon-filtered beats lexicon at paraphrase on sample"));
     assert!(
         page.split_once("## Advice")

@@ -70,7 +70,7 @@ fn checkpoints_of_format_1_are_gone_on_from() {
         .write("text", "a b [[c d]] e\n".repeat(40))
         .write("rows", "a B-X\nb O\n\n".repeat(20))
         .write("v", "a 1 0\nb 0 1\n");
-    let tagger = "ner train rows --vectors v --hidden 2 --epochs 2000 --batch 32 --dropout 0.35 --lr 0.004 --without case,characters,tuning,names,document";
+    let tagger = "ner train rows --vectors v --hidden 2 --epochs 2000 --batch 32 --dropout 0.35 --lr 0.004 --without case,characters,names,document";
     for (saved, line) in [
         (&include_bytes!("../fixtures/trainer-1.checkpoint")[..], "train text --model sphrase --dim 4 --epochs 2000"),
         (include_bytes!("../fixtures/tagger-1.checkpoint"), tagger),

@@ -114,11 +114,20 @@ fn beats(key: &Key, theirs: &str) -> Claim {
     }
 }
 
-/// The features that a row of the stronger tagger leaves out, if it is an ablation.
-pub(crate) fn left_out(results: &Results, system: &str) -> Option<String> {
+/// A row of the stronger tagger that only adds features, or only leaves them out.
+pub(crate) struct Ablation {
+    pub features: String,
+    pub is_left_out: bool,
+}
+
+pub(crate) fn ablation(results: &Results, system: &str) -> Option<Ablation> {
     let row = results.settings["ner"]["strong"].as_array()?.iter().find(|row| row["name"] == system)?;
-    let features: Vec<&str> = row["without"].as_array()?.iter().filter_map(|feature| feature.as_str()).collect();
-    (!features.is_empty()).then(|| features.join(" and "))
+    let [added, left_out] = ["with", "without"].map(|key| {
+        let features = row[key].as_array().into_iter().flatten().filter_map(|feature| feature.as_str());
+        Vec::from_iter(features).join(" and ")
+    });
+    let is_left_out = added.is_empty();
+    (is_left_out != left_out.is_empty()).then(|| Ablation { features: added + &left_out, is_left_out })
 }
 
 /// Each idea against its rival, on the tests that decide the papers' claims, and on phrase analogies.
@@ -132,9 +141,9 @@ fn ideas(results: &Results) -> Vec<Claim> {
         let mut claim = Claim { family: test_name(key), ..beats(key, rival) };
         if results.row(&claim.keys[1]).is_none() {
             continue;
-        } else if let Some(features) = left_out(results, &key.system) {
+        } else if let Some(Ablation { features, is_left_out }) = ablation(results, &key.system) {
             claim.text = format!("The tagger gains from {features} at {}", claim.family);
-            claim.keys.reverse();
+            claim.keys.rotate_left(usize::from(is_left_out));
         }
         claims.push(claim);
     }

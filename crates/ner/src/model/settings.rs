@@ -3,7 +3,7 @@
 use phrasemark_io::{Error, Result};
 
 /// What a tagger may use beyond each word's frozen vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Feature {
@@ -68,10 +68,19 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The best tagger that we know, as chosen on CoNLL-2003's development set.
+    /// The best tagger that we know, as chosen on CoNLL-2003's development set. Tuning added nothing there.
     pub fn strong() -> Self {
-        let features = vec![Feature::Case, Feature::Characters, Feature::Tuning, Feature::Names, Feature::Document];
+        let features = vec![Feature::Case, Feature::Characters, Feature::Names, Feature::Document];
         Self { hidden: 128, epochs: 18, dropout: 0.5, learning_rate: 0.0025, features, ..Self::default() }
+    }
+
+    /// The same with some features added, and then some left out.
+    pub fn with_features(mut self, added: &[Feature], left_out: &[Feature]) -> Self {
+        self.features.extend(added);
+        self.features.retain(|feature| !left_out.contains(feature));
+        self.features.sort();
+        self.features.dedup();
+        self
     }
 
     /// Refuses values that make no sense.

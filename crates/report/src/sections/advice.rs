@@ -2,7 +2,7 @@
 
 use super::beyond::is_vectors;
 use super::select::mean;
-use crate::claims::{Outcome, Verdict, left_out};
+use crate::claims::{Outcome, Verdict, ablation};
 use crate::inference::Paired;
 use crate::page::Block;
 use crate::table::{Cell, Table};
@@ -39,7 +39,7 @@ fn has_earned(results: &Results, verdict @ Verdict { claim, family_size, .. }: &
 fn best(results: &Results, test: &[Verdict], of_vectors: bool) -> Option<(Key, f64)> {
     let own = || {
         let own = test.iter().filter(|verdict| is_vectors(results, &verdict.claim.keys[0].system) == of_vectors);
-        own.filter(|verdict| left_out(results, &verdict.claim.keys[1].system).is_none())
+        own.filter(|verdict| ablation(results, &verdict.claim.keys[1].system).is_none())
     };
     let earned = own().filter(|verdict| has_earned(results, verdict)).map(|verdict| verdict.claim.keys[0].clone());
     let roots = own().filter(|_| of_vectors).map(|verdict| root(results, &verdict.claim.keys[0]));
@@ -49,7 +49,7 @@ fn best(results: &Results, test: &[Verdict], of_vectors: bool) -> Option<(Key, f
 
 pub(super) fn table(results: &Results, verdicts: &[Verdict]) -> Table {
     let caption = "An idea is advised only where it clearly beats both the system that it builds on and the plain one. Vectors \
-                   are scored under the papers' task models.";
+                   are scored under the papers' task models. Below, a difference is from the system that a model builds on.";
     let mut table = Table::new("advice", "What to use", caption, &["For", "Choice of", "Use", "Score", "Made by"]);
     for test in tests(verdicts) {
         for (choice, of_vectors) in [("vectors", true), ("task model", false)] {
@@ -62,31 +62,41 @@ pub(super) fn table(results: &Results, verdicts: &[Verdict]) -> Table {
     table
 }
 
-/// A sentence on what phrases do for one test.
-fn phrases(results: &Results, test: &[Verdict]) -> Option<String> {
+/// The verdicts on the models that use phrases.
+fn with_phrases<'a>(results: &Results, test: &'a [Verdict]) -> Vec<&'a Verdict> {
     let has_phrases = |verdict: &&Verdict| {
         let mut systems = results.settings["beyond"]["systems"].as_array().into_iter().flatten();
         systems.any(|system| system["name"] == *verdict.claim.keys[0].system && system["model"] != "word2vec")
     };
-    let those = |keep: &dyn Fn(&Verdict) -> bool| {
-        let kept = test.iter().filter(has_phrases).filter(|verdict| keep(verdict));
-        let shown = |Verdict { claim, estimate, .. }: &Verdict| {
-            format!("{} ({:+.1} on {})", claim.keys[0].system, estimate.difference, claim.keys[1].system)
+    test.iter().filter(has_phrases).collect()
+}
+
+/// Where phrases help, where they do harm, and where they make no difference.
+fn phrases(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
+    let [mut help, mut harm, mut same] = <[Vec<String>; 3]>::default();
+    for test in tests(verdicts) {
+        let (job, own) = (&test[0].claim.family, with_phrases(results, test));
+        let those = |keep: &dyn Fn(&Verdict) -> bool| {
+            let shown = own
+                .iter()
+                .filter(|verdict| keep(verdict))
+                .map(|Verdict { claim, estimate, .. }| format!("{} {:+.1}", claim.keys[0].system, estimate.difference));
+            Some(Vec::from_iter(shown).join(", ")).filter(|list| !list.is_empty()).map(|list| format!("{job} ({list})"))
         };
-        Vec::from_iter(kept.map(shown)).join(", ")
-    };
-    let job = &test.iter().find(has_phrases)?.claim.family;
-    let help = match those(&|verdict| has_earned(results, verdict)) {
-        none if none.is_empty() => "no model with phrases is clearly better".into(),
-        some => format!("phrases help in {some}"),
-    };
-    Some(match those(&|verdict| verdict.outcome() == Outcome::Reversed) {
-        none if none.is_empty() => format!("For {job}, {help}."),
-        some => format!("For {job}, {help}. They do harm in {some}."),
-    })
+        let better = those(&|verdict| has_earned(results, verdict));
+        let worse = those(&|verdict| verdict.outcome() == Outcome::Reversed);
+        let best = own.iter().map(|verdict| verdict.estimate.difference).max_by(f64::total_cmp);
+        same.extend(
+            best.filter(|_| better.is_none() && worse.is_none()).map(|best| format!("{job} (at best {best:+.1})")),
+        );
+        help.extend(better);
+        harm.extend(worse);
+    }
+    let leads = ["Phrases help at", "Phrases do harm at", "Phrases make no clear difference, so leave them out, at"];
+    let sentences = leads.into_iter().zip([help, harm, same]).filter(|(_, jobs)| !jobs.is_empty());
+    sentences.map(|(lead, jobs)| Block::Text(format!("{lead} {}.", jobs.join("; ")))).collect()
 }
 
 pub(super) fn blocks(results: &Results, verdicts: &[Verdict]) -> Vec<Block> {
-    let sentences = tests(verdicts).filter_map(|test| phrases(results, test)).map(Block::Text);
-    [Block::Table(table(results, verdicts))].into_iter().chain(sentences).collect()
+    [Block::Table(table(results, verdicts))].into_iter().chain(phrases(results, verdicts)).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::select::{Rows, mean};
 use super::{animacy, paraphrase, plain};
-use crate::claims::{is_main, left_out};
+use crate::claims::{Ablation, ablation, is_main};
 use crate::page::Block;
 use crate::table::{Cell, Table};
 use crate::{Group, Key, Marking, Results, Task};
@@ -74,17 +74,20 @@ pub(super) fn vectors(results: &Results) -> Vec<Block> {
 }
 
 fn ablations(results: &Results, rows: &Rows) -> Table {
-    let caption = "The points of F1 that the tagger loses without each feature. Its features are chosen on dev.";
+    let caption = "F1 with each feature, less F1 without it. A feature is in the default tagger if it gains on dev.";
     let mut table = Table::new("ablations", "What each feature adds", caption, &["Feature"]);
     table.columns.extend(rows.by_dataset().into_iter().map(|(dataset, _)| dataset));
     for (system, own) in rows.by(|key| key.system.clone()) {
         let control = results.idea(&system).and_then(|idea| idea.against.as_ref());
-        let Some((features, control)) = left_out(results, &system).zip(control) else { continue };
-        let loss = |row: &&crate::Row| {
-            Some(mean(results.row(&Key { system: control.clone(), ..row.key.clone() })?)? - mean(row)?)
+        let Some((Ablation { features, is_left_out }, control)) = ablation(results, &system).zip(control) else {
+            continue;
         };
-        let losses: Vec<Cell> = own.0.iter().map(|row| loss(row).map_or(Cell::Missing, Cell::Signed)).collect();
-        table.rows.extend((losses.len() + 1 == table.columns.len()).then(|| [vec![features.into()], losses].concat()));
+        let gain = |row: &&crate::Row| {
+            let lead = mean(row)? - mean(results.row(&Key { system: control.clone(), ..row.key.clone() })?)?;
+            Some(if is_left_out { -lead } else { lead })
+        };
+        let gains: Vec<Cell> = own.0.iter().map(|row| gain(row).map_or(Cell::Missing, Cell::Signed)).collect();
+        table.rows.extend((gains.len() + 1 == table.columns.len()).then(|| [vec![features.into()], gains].concat()));
     }
     table
 }

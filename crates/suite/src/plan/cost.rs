@@ -82,7 +82,7 @@ impl Sizes<'_> {
     /// A loaded table, with room to read it.
     pub fn table(&self, recipe: &Recipe) -> f64 {
         let buckets = recipe.settings.subwords.map_or(0, |subwords| subwords.buckets);
-        2.0 * (self.rows(recipe) + buckets as f64) * (4 * recipe.settings.dim + 100) as f64
+        1.3 * (self.rows(recipe) + buckets as f64) * (4 * recipe.settings.dim + 100) as f64
     }
 
     pub fn reading(&self, group: Group, boundaries: Boundaries) -> Cost {
@@ -102,15 +102,16 @@ impl Sizes<'_> {
         let tables = settings.memory(self.rows(recipe) as usize, tokens as u64) as f64;
         Cost {
             threads: self.threads.min((settings.shards / 2).max(1)),
-            bytes: 1.5 * tables + counting + 200.0 * words(tokens, 1),
+            bytes: 1.2 * tables + counting + 200.0 * words(tokens, 1),
             seconds: tokens * f64::from(settings.epochs) * each * pairs * (0.3 + 0.7 * settings.dim as f64 / 100.0),
         }
     }
 
     /// A task on these tables, some of them side by side.
     pub fn scoring(&self, recipes: &[&Recipe]) -> Cost {
-        let (threads, largest) =
-            (self.threads.min(4), recipes.iter().map(|recipe| self.table(recipe)).fold(0.0, f64::max));
+        let largest = recipes.iter().map(|recipe| self.table(recipe)).fold(1.0, f64::max);
+        // Each thread loads a table of its own, and few nodes have room for several huge ones.
+        let threads = self.threads.min(((16_384.0 * MIB / largest) as usize).clamp(1, 4));
         let seconds = recipes.iter().map(|recipe| self.rows(recipe) * SCORING).sum();
         Cost { threads, bytes: threads as f64 * (largest + 256.0 * MIB), seconds }
     }

@@ -50,7 +50,10 @@ pub(crate) struct Train {
     /// Adam's first learning rate
     #[arg(long, alias = "lr", value_name = "RATE", default_value_t = Settings::strong().learning_rate)]
     learning_rate: f64,
-    /// Leave out any of case, characters, tuning, names and document
+    /// Add tuning: a learnt change to each word's vector
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
+    with: Vec<Feature>,
+    /// Leave out any of case, characters, names and document
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     without: Vec<Feature>,
     /// All randomness follows from this
@@ -68,10 +71,9 @@ fn percent(value: f64) -> f64 {
 
 impl Train {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut settings = Settings::strong();
+        let mut settings = Settings::strong().with_features(&self.with, &self.without);
         (settings.epochs, settings.hidden, settings.batch) = (self.epochs, self.hidden, self.batch);
         (settings.dropout, settings.learning_rate) = (self.dropout, self.learning_rate);
-        settings.features.retain(|feature| !self.without.contains(feature));
         settings.check()?;
         let path = self.file.or(self.named).unwrap_or_default();
         let mut file =

@@ -51,6 +51,8 @@ struct Strong {
     /// The system whose vectors it takes.
     vectors: String,
     seeds: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    with: Vec<Feature>,
     #[serde(default)]
     without: Vec<Feature>,
     epochs: Option<u32>,
@@ -59,14 +61,15 @@ struct Strong {
 
 impl Strong {
     fn settings(&self) -> Settings {
-        let mut settings = Settings::strong();
-        settings.features.retain(|feature| !self.without.contains(feature));
+        let mut settings = Settings::strong().with_features(&self.with, &self.without);
         settings.epochs = self.epochs.unwrap_or(settings.epochs);
         settings
     }
 
     fn how(&self) -> String {
-        let flags = self.without.iter().map(|feature| format!(" --without {feature:?}").to_lowercase());
+        let named =
+            self.with.iter().map(|added| ("with", added)).chain(self.without.iter().map(|left| ("without", left)));
+        let flags = named.map(|(flag, feature)| format!(" --{flag} {feature:?}").to_lowercase());
         let flags = self.epochs.map(|epochs| format!(" --epochs {epochs}")).into_iter().chain(flags);
         format!("ner train{}, on the vectors of {}", String::from_iter(flags), self.vectors)
     }
