@@ -1,4 +1,4 @@
-//! The published report, and the README's tables, must be what `reports/results.json` gives.
+//! The published reports, and the README's tables, must be what each `results.json` gives.
 
 use std::fs;
 use std::path::Path;
@@ -11,24 +11,29 @@ fn committed(name: &str) -> String {
 }
 
 #[test]
-fn the_report_and_the_readme_agree_with_the_results() {
-    let sandbox = Sandbox::new();
-    sandbox.write("reports/results.json", committed("reports/results.json")).ok("report reports");
-    sandbox.ok("check reports");
-    for folder in ["reports", "reports/tables", "reports/plots"] {
-        for name in sandbox
-            .list(folder)
-            .iter()
-            .map(|name| format!("{folder}/{name}"))
-            .filter(|name| sandbox.path(name).is_file())
-        {
-            assert!(sandbox.text(&name) == committed(&name), "{name} has drifted; run `phrasemark report reports`");
+fn the_reports_agree_with_their_results() {
+    for report in ["reports", "reports/beyond"] {
+        let (sandbox, results) = (Sandbox::new(), format!("{report}/results.json"));
+        sandbox.write(&results, committed(&results)).ok(&format!("report {report}"));
+        sandbox.ok(&format!("check {report}"));
+        for folder in ["", "/tables", "/plots"].map(|folder| format!("{report}{folder}")) {
+            let names = sandbox.list(&folder).into_iter().map(|name| format!("{folder}/{name}"));
+            for name in names.filter(|name| sandbox.path(name).is_file()) {
+                assert!(
+                    sandbox.text(&name) == committed(&name),
+                    "{name} has drifted; run `phrasemark report {report}`"
+                );
+            }
         }
     }
-    for table in ["verdicts", "ner-means"] {
-        let drawn = sandbox.text(&format!("reports/tables/{table}.md"));
+}
+
+#[test]
+fn the_readme_copies_its_tables_from_the_report() {
+    for table in ["reports/tables/verdicts.md", "reports/tables/ner-means.md"] {
+        let drawn = committed(table);
         let grid: String = drawn.lines().filter(|line| line.starts_with('|')).map(|line| format!("{line}\n")).collect();
-        assert!(committed("README.md").contains(&grid), "the README's copy of reports/tables/{table}.md has drifted");
+        assert!(committed("README.md").contains(&grid), "the README's copy of {table} has drifted");
     }
 }
 

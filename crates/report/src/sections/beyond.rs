@@ -96,7 +96,7 @@ pub(super) fn models(results: &Results) -> Vec<Block> {
     let rows = taggers(&side(results, false));
     let caption = "A row that is named for its vectors is the paper's tagger on them. The dev set picks each tagger's epoch, so \
                    its scores flatter. The name list marks the names that had one type in training.";
-    let all = "The balanced rows among all markables, which the papers' systems do not cover.";
+    let all = "The balanced rows among all markables, which the papers' systems do not cover. The majority gets 50.";
     let all = Table::new("animacy-all", "Animacy of every markable", all, &["System"]);
     vec![
         Block::Table(systems(results, "models", false)),

@@ -12,7 +12,8 @@ fn whole(results: &Results, task: Task) -> Rows<'_> {
 pub(super) fn table(results: &Results, task: Task) -> Table {
     let (id, title) = (task.name(), format!("Scores on {}", task.name()));
     let table = Table::new(id, &title, "Means over seeds.", &["Data", "System"]);
-    whole(results, task).pivot(table, |key| vec![key.dataset.clone(), key.system.clone()], |key| key.metric.clone())
+    let rows = Rows(whole(results, task).by_dataset().into_iter().flat_map(|(_, rows)| rows.0).collect());
+    rows.pivot(table, |key| vec![key.dataset.clone(), key.system.clone()], |key| key.metric.clone())
 }
 
 /// The plot shows the metric that the task recorded first.
