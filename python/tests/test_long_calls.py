@@ -13,6 +13,14 @@ import phrasemark
 ENDLESS = {"epochs": 100_000, "dim": 300, "sample": 0}
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    # A shell's background job starts with it ignored, and Python and its children then leave it so.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 60
     while not condition():
