@@ -124,6 +124,17 @@ fn a_profile_file_finds_its_data_beside_itself_and_holds_out_the_test_text() {
 }
 
 #[test]
+fn the_manuals_profile_is_read_and_removing_what_is_not_there_changes_nothing() {
+    let (sandbox, manual) = (Sandbox::new(), include_str!("../../docs/profiles.md"));
+    let profile = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    let plan = sandbox.write("p.toml", profile).ok("plan --profile p.toml --set animacy=false");
+    let absent = "--set animacy=false --set beyond=false --set vectors.subwords=false --set corpus.phrase_lists=false";
+    assert_eq!(sandbox.ok(&format!("plan --profile p.toml --set animacy=false {absent}")), plan);
+    assert!(plan.contains("ner-word2vec-1") && !plan.contains("animacy"), "{plan}");
+    sandbox.fails(1, "plan --profile p.toml --set gird=false", "gird");
+}
+
+#[test]
 fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
     let sandbox = Sandbox::new();
     let (out, err) = sandbox.exits(1, "reproduce --profile paper --dry-run");

@@ -48,9 +48,10 @@ pub(super) fn of_test(key: &Key) -> [&'static str; 2] {
     let name = match key.task {
         Task::Ner => "NER",
         Task::Phrases => "Phrase similarity",
-        Task::Analogy | Task::Similarity => "Analogies",
+        Task::Analogy => "Analogies",
         Task::Animacy => "Animacy",
         Task::Paraphrase => "Paraphrase",
+        other => other.name(),
     };
     let text = match key.task {
         Task::Ner => {
@@ -59,7 +60,7 @@ pub(super) fn of_test(key: &Key) -> [&'static str; 2] {
         Task::Phrases => {
             "The verdict rests on models of all the text, where the paper uses a tenth. A pair with an unknown or repeated word is skipped."
         }
-        Task::Analogy | Task::Similarity => {
+        Task::Analogy => {
             "The verdict rests on the three categories that the paper calls phrasal, taken together, with models of all the text."
         }
         Task::Animacy if key.dataset == "ontonotes" => "Folds by document stand in for the paper's single split.",
@@ -68,6 +69,7 @@ pub(super) fn of_test(key: &Key) -> [&'static str; 2] {
         }
         Task::Animacy => "An open corpus stands in for OntoNotes, and folds by document for the paper's single split.",
         Task::Paraphrase => "The lexicon differs from the paper's 95,218 phrases, so other pairs hold a phrase.",
+        _ => "Neither paper has this test.",
     };
     [name, text]
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use phrasemark_io::{Context, Error, Input, Result, decode, excerpt, suggestion};
+use phrasemark_report::Task;
 use toml::{Table, Value};
 
 use crate::Assets;
@@ -36,6 +37,7 @@ pub(super) fn read(name: &str, changes: &[String], assets: &Assets) -> Result<Ta
         }
         inner.insert(last.into(), value);
     }
+    drop_absent(&mut table);
     Ok(table)
 }
 
@@ -133,6 +135,18 @@ fn anchor_paths(table: &mut Table, folder: &Path) {
 /// `false` in place of anything but a switch removes it.
 fn removes(old: Option<&Value>, new: &Value) -> bool {
     new.as_bool() == Some(false) && old.is_some_and(|old| !old.is_bool())
+}
+
+/// `false` for a section or a file that was not there anyway is no fault.
+fn drop_absent(table: &mut Table) {
+    const SECTIONS: [&str; 6] = ["sphrase", "grid", "generalized", "beyond", "whole", "subwords"];
+    table.retain(|key, value| {
+        let optional = SECTIONS.contains(&key) || DATA_KEYS.contains(&key) || key.parse::<Task>().is_ok();
+        if let Value::Table(inner) = value {
+            drop_absent(inner);
+        }
+        !optional || value.as_bool() != Some(false)
+    });
 }
 
 /// Sections merge key by key, but a table of datasets is replaced whole.
