@@ -11,6 +11,7 @@ mod own_text;
 mod own_vectors;
 mod plan;
 mod published;
+mod release;
 mod reproduce;
 mod sandbox;
 mod second_paper;
