@@ -29,7 +29,7 @@ def main() -> None:
             strict = [set(Entities([sentence], scheme).entities[0]) for sentence in (gold, found)]
             fields = [name, " ".join(gold), " ".join(found), counts(loose(gold), loose(found)), counts(*strict)]
             lines.append("\t".join(fields) + "\n")
-    (ROOT / "crates/ner/src/seqeval.txt.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+    (ROOT / "crates/labels/src/seqeval.txt.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ mod encoded;
 mod encoder;
 mod finder;
 mod lexicon;
-mod locate;
 mod markup;
 mod overlap;
 mod phrase_list;
@@ -27,7 +26,6 @@ mod read;
 mod source;
 mod tally;
 mod text;
-mod tokenise;
 
 pub use boundaries::Boundaries;
 pub use encoded::EncodedCorpus;
@@ -38,12 +36,12 @@ pub use finder::Finder;
 #[doc(hidden)]
 pub use lexicon::Item;
 pub use lexicon::{Collection, Lexicon};
-pub use locate::{Located, locate};
 pub use markup::Format;
 pub use overlap::Overlap;
 pub use phrase_list::PhraseList;
 #[doc(hidden)]
 pub use phrase_list::read_phrases;
+pub use phrasemark_runtime::{Located, locate};
 pub use read::{ReadOptions, Stats, read};
 pub use source::Source;
 #[doc(hidden)]
@@ -51,7 +49,7 @@ pub use tally::Tally;
 #[doc(hidden)]
 pub use text::MAX_PHRASE;
 pub use text::Paragraph;
-pub use tokenise::tokenise;
+pub use text::tokenise;
 
 /// A digest of this crate's source, for cache keys.
 #[doc(hidden)]

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use phrasemark_runtime::{push_plain, split};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::PhraseList;
-use crate::tokenise::split;
 
 /// Stands before a phrase in text whose markup is gone. Readers blank any in the user's own text.
 pub(crate) const OPEN: char = '\u{1}';
@@ -20,18 +20,11 @@ pub(crate) const MAX_PARAGRAPH: usize = 10_000;
 /// Longer tokens are data and not words; they are dropped and counted.
 const MAX_TOKEN_BYTES: usize = 200;
 
-/// Adds a character in the plain typography of the task data.
-pub(crate) fn push_plain(c: char, out: &mut String) {
-    match c {
-        '‘' | '’' | '‚' | '‛' | '′' => out.push('\''),
-        '“' | '”' | '„' | '‟' | '″' => out.push('"'),
-        '‐' | '‑' | '‒' | '–' | '−' => out.push('-'),
-        '—' | '―' => out.push_str(" -- "),
-        '…' => out.push_str(" ... "),
-        '\u{ad}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => {}
-        _ if c.is_whitespace() || c.is_control() || c == '\u{200b}' => out.push(' '),
-        _ => out.push(c),
-    }
+/// Splits a sentence just as corpus text is split. It reads no markup.
+pub fn tokenise(sentence: &str) -> Vec<String> {
+    let mut text = Text::default();
+    text.push(sentence);
+    text.paragraphs().flat_map(|paragraph| paragraph.tokens()).map(str::to_owned).collect()
 }
 
 /// Where a token lies in [`Text::buffer`].

@@ -9,30 +9,15 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
-mod baseline;
-mod columns;
-mod conll;
-mod evaluation;
 mod model;
-mod scheme;
-mod score;
-mod table;
-mod tags;
 
-pub use baseline::NameList;
-#[doc(hidden)]
-pub use columns::has_columns;
-pub use columns::{Column, Columns};
-pub use conll::{Dataset, Sentence};
-pub use evaluation::{Evaluation, Mode, ScoreOptions};
 pub use model::{Epoch, Feature, Settings, Tagger, Training};
-pub use scheme::Scheme;
-pub use score::{Counts, Score};
-pub use tags::Span;
+#[doc(hidden)]
+pub use phrasemark_labels::has_columns;
+pub use phrasemark_labels::{
+    Column, Columns, Counts, Dataset, Evaluation, Mode, NameList, Scheme, Score, ScoreOptions, Sentence, Span,
+};
 
 /// A digest of this crate's source, for cache keys.
 #[doc(hidden)]
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
-
-#[cfg(test)]
-mod tests;

@@ -7,8 +7,8 @@ use phrasemark_io::Result;
 use phrasemark_report::{Results, Task, write_report};
 use phrasemark_suite::{Profile, Suite};
 
+use super::columns::ColumnFlags;
 use super::report::print_results;
-use super::sets::ColumnFlags;
 use super::{change, name_of, only_sets};
 use crate::context::Context;
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod columns;
 mod compare;
 mod corpus;
 mod data;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::Span;
-use crate::tags::{Place, Tag, bioes, spans};
+use phrasemark_labels::{Place, Span, Tag, bioes, spans};
 
 pub(super) struct Labels {
     tags: Vec<Tag>,

@@ -14,8 +14,11 @@ use super::network::Network;
 use super::packing::Packing;
 use super::tensors::tensor;
 use super::*;
-use crate::Score;
-use crate::tests::dataset;
+use crate::{Dataset, Score};
+
+fn dataset(text: &str) -> phrasemark_io::Result<Dataset> {
+    Dataset::read(phrasemark_io::Lines::from_bytes("test.conll", text)?)
+}
 
 fn random(shape: &[usize], rng: &mut Rng) -> Tensor {
     tensor((0..shape.iter().product()).map(|_| rng.random_range(-1.0..1.0)).collect(), shape).unwrap()

@@ -10,7 +10,7 @@ use phrasemark_io::Result;
 use phrasemark_ner::Dataset;
 use serde_json::json;
 
-use super::sets::ColumnFlags;
+use super::columns::ColumnFlags;
 use crate::context::Context;
 
 #[derive(clap::Subcommand)]

@@ -6,7 +6,7 @@ use phrasemark_io::Result;
 use phrasemark_ner::{Counts, Evaluation, Mode, Scheme, ScoreOptions};
 use serde_json::json;
 
-use crate::commands::sets::ColumnFlags;
+use crate::commands::columns::ColumnFlags;
 use crate::context::Context;
 
 #[derive(clap::Args)]

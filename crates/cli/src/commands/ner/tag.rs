@@ -8,7 +8,7 @@ use phrasemark_io::{Context as _, Input, Lines, Result, decode};
 use phrasemark_ner::{Dataset, Scheme, Tagger, has_columns};
 use serde_json::json;
 
-use crate::commands::sets::ColumnFlags;
+use crate::commands::columns::ColumnFlags;
 use crate::context::{Context, STDOUT, with_stdout};
 use crate::entities::entities;
 

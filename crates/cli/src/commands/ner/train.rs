@@ -8,8 +8,8 @@ use phrasemark_ner::{Dataset, Feature, NameList, Score, Settings, Training};
 use phrasemark_vectors::{Lookup, Vectors};
 use serde_json::json;
 
+use crate::commands::columns::ColumnFlags;
 use crate::commands::output::{self, Resuming};
-use crate::commands::sets::ColumnFlags;
 use crate::context::Context;
 
 #[derive(clap::Args)]

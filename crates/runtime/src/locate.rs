@@ -5,8 +5,8 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::text::push_plain;
 use crate::tokenise::split;
+use crate::typography::push_plain;
 
 /// Text with no full stop is cut into sentences of this many tokens.
 const MAX_SENTENCE: usize = 500;

@@ -6,8 +6,6 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::text::Text;
-
 /// Words that keep their full stop, in any case. None is an ordinary English word.
 const ABBREVIATIONS: &[&str] = &[
     "adm", "approx", "aug", "ave", "bros", "calif", "capt", "cf", "co", "col", "corp", "dec", "dr", "etc", "feb",
@@ -17,15 +15,8 @@ const ABBREVIATIONS: &[&str] = &[
 /// What may follow an apostrophe as a token of its own.
 const CLITICS: [&str; 6] = ["s", "d", "m", "re", "ve", "ll"];
 
-/// Splits a sentence just as corpus text is split. It reads no markup.
-pub fn tokenise(sentence: &str) -> Vec<String> {
-    let mut text = Text::default();
-    text.push(sentence);
-    text.paragraphs().flat_map(|paragraph| paragraph.tokens()).map(str::to_owned).collect()
-}
-
 /// Gives the byte range of each token of `text`, whose only white space is the space.
-pub(crate) fn split(text: &str, mut emit: impl FnMut(Range<usize>)) {
+pub fn split(text: &str, mut emit: impl FnMut(Range<usize>)) {
     let bytes = text.as_bytes();
     let mut at = 0;
     while at < bytes.len() {

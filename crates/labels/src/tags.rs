@@ -13,7 +13,7 @@ pub struct Span {
 
 /// A token's place in an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub enum Place {
     Outside,
     Begin,
     Inside,
@@ -34,7 +34,7 @@ impl Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Tag {
+pub struct Tag {
     pub place: Place,
     pub kind: String,
     /// Whether it was written with BILOU's `L` or `U`.
@@ -71,7 +71,7 @@ impl Tag {
 }
 
 /// Reads spans as conlleval does, in any scheme: a tag that cannot continue an entity starts one.
-pub(crate) fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
+pub fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
     let (mut spans, mut before) = (Vec::<Span>::new(), None);
     for (at, tag) in tags.into_iter().enumerate() {
         match spans.last_mut() {
@@ -85,7 +85,7 @@ pub(crate) fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
 }
 
 /// Writes spans as BIOES tags.
-pub(crate) fn bioes(spans: &[Span], length: usize) -> Vec<Tag> {
+pub fn bioes(spans: &[Span], length: usize) -> Vec<Tag> {
     let mut tags = vec![Tag::OUTSIDE; length];
     for span in spans {
         for (at, tag) in tags.iter_mut().enumerate().take(span.end).skip(span.start) {

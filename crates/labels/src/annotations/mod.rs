@@ -1,0 +1,1 @@
+//! Labels as annotation tools save them.

@@ -1,0 +1,1 @@
+//! The cache never serves a false result.

@@ -1,0 +1,1 @@
+//! Memory limits and progress in logs.

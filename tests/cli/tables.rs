@@ -1,0 +1,1 @@
+//! Ratings, sentence pairs and phrase lists as people save them.

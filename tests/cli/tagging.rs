@@ -1,0 +1,1 @@
+//! `ner tag` on raw text and on files.

@@ -1,0 +1,1 @@
+//! Files of vectors as other tools save them.
