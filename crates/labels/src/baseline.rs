@@ -1,6 +1,6 @@
 //! The trivial baseline, after the one in the CoNLL-2003 shared task.
 
-use foldhash::HashMap;
+use std::collections::HashMap;
 
 use crate::{Dataset, Span};
 
