@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use crate::{Context, Result};
+use crate::paths::{STANDARD_OUTPUT, folder_of, is_standard_stream, is_stream, nearest_existing, resolve};
+use crate::{Context, Error, Result};
 
 const PREFIX: &str = ".phrasemark-";
 const SUFFIX: &str = ".partial";
@@ -23,8 +24,9 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 
 /// A hidden file beside its destination, which takes the destination's name on [`commit`].
 ///
-/// Dropping it leaves the destination as it was. A destination that is not a regular file, such
-/// as a pipe or `/dev/null`, is written in place, since renaming would replace it.
+/// Dropping it leaves the destination as it was, and a destination that is replaced keeps its mode.
+/// Standard output, given as `-`, is written in place. So is any destination that is not a regular
+/// file, such as a pipe or `/dev/null`, since renaming would replace it.
 ///
 /// [`commit`]: AtomicFile::commit
 pub struct AtomicFile {
@@ -32,30 +34,53 @@ pub struct AtomicFile {
     file: BufWriter<File>,
     partial: Option<TempPath>,
     unsynced: usize,
+    attached: Vec<AtomicFile>,
 }
 
 impl AtomicFile {
     /// Starts a file, making its folder if need be.
     pub fn create(path: &Path) -> Result<Self> {
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        let folder = folder_of(path);
+        fs::create_dir_all(folder).context("make the folder", folder)?;
+        Self::start(path)
+    }
+
+    /// Starts a file in the nearest folder that exists. Any missing folder is made on commit.
+    pub(crate) fn start(path: &Path) -> Result<Self> {
+        if is_standard_stream(path) {
+            let name = Path::new(STANDARD_OUTPUT);
+            return Ok(Self::in_place(name, standard_output().context("write to it", name)?));
+        }
+        if is_stream(path) {
             let file = File::options().write(true).open(path).context("write it", path)?;
-            return Ok(Self { path: path.into(), file: BufWriter::new(file), partial: None, unsynced: 0 });
+            return Ok(Self::in_place(path, file));
         }
         // A link is written through, not replaced.
         let path =
             if path.is_symlink() { fs::canonicalize(path).context("follow the link", path)? } else { path.into() };
-        let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder).context("make the folder", folder)?;
+        let replaced = fs::metadata(resolve(&path)).ok();
         let mut builder = tempfile::Builder::new();
+        builder.prefix(PREFIX).suffix(SUFFIX);
+        // The file is private until it has the mode of the one that it replaces.
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        if replaced.is_none() {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
         let mut registry = unfinished();
-        let made = builder.prefix(PREFIX).suffix(SUFFIX).tempfile_in(folder).context("write it", &path)?;
+        let made = builder.tempfile_in(nearest_existing(folder_of(&path))).context("write it", &path)?;
         let (file, partial) = made.into_parts();
+        if let Some(replaced) = replaced {
+            copy_access(&replaced, &file);
+        }
         // The lock only tells `sweep_abandoned` that a writer lives; some file systems have none.
         let _ = file.try_lock();
         registry.push(partial.to_path_buf());
-        Ok(Self { path, file: BufWriter::with_capacity(1 << 18, file), partial: Some(partial), unsynced: 0 })
+        let file = BufWriter::with_capacity(1 << 18, file);
+        Ok(Self { path, file, partial: Some(partial), unsynced: 0, attached: Vec::new() })
+    }
+
+    fn in_place(path: &Path, file: File) -> Self {
+        Self { path: path.into(), file: BufWriter::new(file), partial: None, unsynced: 0, attached: Vec::new() }
     }
 
     /// Where the file will be.
@@ -69,23 +94,78 @@ impl AtomicFile {
         self.partial.as_ref().and_then(|partial| partial.parent()).map_or_else(std::env::temp_dir, Path::to_owned)
     }
 
-    /// Puts the finished file in place.
+    /// Makes another file a part of this one's [`commit`](Self::commit).
+    ///
+    /// All the files are on the disk before any takes its name, so a full disk leaves every old
+    /// file as it was. This one takes its name last.
+    pub fn attach(&mut self, side_file: AtomicFile) -> Result<()> {
+        if self.partial.is_none() {
+            return Err(no_place_beside(&self.path));
+        }
+        self.attached.push(side_file);
+        Ok(())
+    }
+
+    /// Puts the finished file in place, with any that are attached to it.
     pub fn commit(mut self) -> Result<()> {
+        self.sync()?;
+        // Ctrl-C waits for this lock, so it cannot fall between two renames.
+        let mut registry = unfinished();
+        let outcome = self.rename(&mut registry);
+        drop(registry);
+        outcome
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        for side_file in &mut self.attached {
+            side_file.sync()?;
+        }
         self.file.flush().context("write it", &self.path)?;
         if self.partial.is_some() {
             self.file.get_ref().sync_all().context("write it", &self.path)?;
+            let folder = folder_of(&self.path);
+            fs::create_dir_all(folder).context("make the folder", folder)?;
         }
-        match self.release() {
-            Some(partial) => partial.persist(&self.path).map_err(|failed| failed.error).context("write it", &self.path),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
-    fn release(&mut self) -> Option<TempPath> {
-        let partial = self.partial.take()?;
-        unfinished().retain(|path| **path != *partial);
-        Some(partial)
+    fn rename(&mut self, registry: &mut Vec<PathBuf>) -> Result<()> {
+        for side_file in &mut self.attached {
+            side_file.rename(registry)?;
+        }
+        let Some(partial) = self.partial.take() else { return Ok(()) };
+        registry.retain(|path| **path != *partial);
+        partial.persist(&self.path).map_err(|failed| failed.error).context("write it", &self.path)
     }
+}
+
+/// The error for a side file of an output that is a stream.
+pub(crate) fn no_place_beside(stream: &Path) -> Error {
+    Error::Settings(format!(
+        "this output is saved as two files, so it cannot go to {}; give a file's name, or choose a format or \
+         model that has no .words or .phrases file",
+        stream.display()
+    ))
+}
+
+/// Gives a new file the owner, group and mode of an old one, as far as the user and the file system allow.
+fn copy_access(old: &fs::Metadata, new: &File) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(new, None, Some(old.gid()));
+        let _ = fchown(new, Some(old.uid()), None);
+    }
+    let _ = new.set_permissions(old.permissions());
+}
+
+/// Standard output as a file, which has none of the line buffering of `io::Stdout`.
+fn standard_output() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+    Ok(handle.into())
 }
 
 impl Write for AtomicFile {
@@ -104,7 +184,9 @@ impl Write for AtomicFile {
 
 impl Drop for AtomicFile {
     fn drop(&mut self) {
-        self.release();
+        if let Some(partial) = self.partial.take() {
+            unfinished().retain(|path| **path != *partial);
+        }
     }
 }
 

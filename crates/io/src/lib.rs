@@ -13,10 +13,13 @@ mod archive;
 mod atomic;
 mod checkpoint;
 mod error;
+mod gate;
 mod json;
 mod memory;
 mod open;
+mod own_output;
 mod pack;
+mod paths;
 mod stored;
 mod text;
 
@@ -29,6 +32,7 @@ pub use checkpoint::Keeper;
 #[doc(hidden)]
 pub use error::{Context, excerpt, suggestion};
 pub use error::{Error, Result};
+pub use gate::Gate;
 #[doc(hidden)]
 pub use json::read_json;
 #[doc(hidden)]
@@ -36,6 +40,7 @@ pub use memory::check_memory;
 pub use open::Input;
 #[doc(hidden)]
 pub use open::{Reader, list_folder};
+pub use own_output::is_own_output;
 #[doc(hidden)]
 pub use pack::{unpacked_name, write_packed};
 #[doc(hidden)]

@@ -1,0 +1,48 @@
+//! What a path stands for, whether or not its file exists yet.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// What messages call the output `-`.
+pub(crate) const STANDARD_OUTPUT: &str = "standard output";
+
+/// Whether a path is `-`, which is standard input or output.
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Whether a path is `-`, or names something that exists and is no regular file, such as a pipe.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    is_standard_stream(path) || fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
+/// The folder that holds a file.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The absolute path, free of links, that a file has or will have once its folders are made.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    if let Ok(existing) = path.canonicalize() {
+        return existing;
+    }
+    let mut resolved = Path::new(".").canonicalize().unwrap_or_default();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = resolved.pop(),
+            _ => resolved.push(component),
+        }
+        if let Ok(existing) = resolved.canonicalize() {
+            resolved = existing;
+        }
+    }
+    resolved
+}
+
+/// The path itself if it exists, or else the nearest of its ancestors that does.
+pub(crate) fn nearest_existing(path: &Path) -> PathBuf {
+    let mut nearest = resolve(path);
+    while nearest.symlink_metadata().is_err() && nearest.pop() {}
+    nearest
+}
