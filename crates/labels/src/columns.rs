@@ -56,6 +56,18 @@ pub struct Columns {
     pub comments: bool,
     /// What parts the columns, if not spaces or tabs.
     pub delimiter: Option<String>,
+    /// The layout of the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<crate::Layout>,
+    /// The column whose value changes at each new sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sentence: Option<Column>,
+    /// The names of integer tags, from 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tag_names: Vec<String>,
+    /// Entity types that are read as `O`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore_types: Vec<String>,
 }
 
 /// A file's columns, counted from 0.

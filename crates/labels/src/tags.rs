@@ -1,5 +1,7 @@
 //! Tags, and the spans that they stand for.
 
+use crate::notation::TagParser;
+
 /// An entity: a run of tokens, and its type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Span {
@@ -44,25 +46,25 @@ pub struct Tag {
 impl Tag {
     pub const OUTSIDE: Self = Self { place: Place::Outside, kind: String::new(), bilou: false };
 
-    /// Reads `O`, or a letter of BIOES or BILOU with an optional `-TYPE`. A tag in lower case
+    /// Reads `O`, or a letter of BIOES, BILOU or BMES with an optional `-TYPE`. A tag in lower case
     /// throughout is read as its upper-case form.
     pub fn parse(text: &str) -> Option<Self> {
-        let (letter, kind) = text.split_once(['-', '_']).unwrap_or((text, ""));
+        let (letter, kind) = text.split_once(['-', '_', ':']).unwrap_or((text, ""));
         let place = match letter {
             "O" | "o" if text.len() == 1 => Place::Outside,
             "B" | "b" => Place::Begin,
-            "I" | "i" => Place::Inside,
+            "I" | "i" | "M" | "m" => Place::Inside,
             "E" | "e" | "L" | "l" => Place::End,
             "S" | "s" | "U" | "u" => Place::Single,
             _ => return None,
         };
-        let lower = !text.contains(char::is_uppercase);
-        let whole = text.len() == 1 || !kind.is_empty();
-        (whole && !kind.contains([',', ';'])).then(|| Self {
-            place,
-            kind: if lower { kind.to_uppercase() } else { kind.into() },
-            bilou: "LUlu".contains(letter),
-        })
+        let lacks_type = text.len() > 1 && kind.is_empty();
+        if lacks_type || kind.contains([',', ';', '\t']) {
+            return None;
+        }
+        let is_lower_case = !text.contains(char::is_uppercase);
+        let kind = if is_lower_case { kind.to_uppercase() } else { kind.into() };
+        Some(Self { place, kind, bilou: matches!(letter, "L" | "l" | "U" | "u") })
     }
 
     pub fn may_follow(&self, before: &Self) -> bool {
@@ -72,7 +74,8 @@ impl Tag {
 
 /// Reads spans as conlleval does, in any scheme: a tag that cannot continue an entity starts one.
 pub fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
-    let (mut spans, mut before) = (Vec::<Span>::new(), None);
+    let mut spans = Vec::<Span>::new();
+    let mut before = None;
     for (at, tag) in tags.into_iter().enumerate() {
         match spans.last_mut() {
             Some(span) if before.is_some_and(|before| tag.may_follow(before)) => span.end = at + 1,
@@ -99,4 +102,23 @@ pub fn bioes(spans: &[Span], length: usize) -> Vec<Tag> {
         }
     }
     tags
+}
+
+/// Writes spans as IOB2 tags.
+pub(crate) fn iob2(spans: &[Span], length: usize) -> Vec<Tag> {
+    let mut tags = bioes(spans, length);
+    for tag in &mut tags {
+        tag.place = match tag.place {
+            Place::Single => Place::Begin,
+            Place::End => Place::Inside,
+            place => place,
+        };
+    }
+    tags
+}
+
+/// Reads one sentence's tags in any notation. An integer is an index into `names`.
+pub(crate) fn parse_all(texts: &[&str], names: &[String]) -> Result<Vec<Tag>, String> {
+    let mut parser = TagParser::for_sample(texts, names);
+    texts.iter().map(|text| parser.parse(text)).collect()
 }
