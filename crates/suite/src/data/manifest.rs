@@ -23,6 +23,9 @@ pub struct Dataset {
     pub licence: String,
     /// Who made it.
     pub credit: String,
+    /// The markup of its documents, if it is a corpus.
+    #[serde(default)]
+    pub format: phrasemark_corpus::Format,
     #[serde(rename = "file")]
     pub(crate) files: Vec<Entry>,
 }
