@@ -71,6 +71,12 @@ impl Store {
         &self.manifest
     }
 
+    /// The folders that `data:NAME` is read from: the cache's datasets, and a mirror on the disk.
+    pub fn data_folders(&self) -> Vec<PathBuf> {
+        let mirror = self.mirror.iter().filter(|mirror| !is_url(mirror)).map(PathBuf::from);
+        mirror.chain([self.cached("")]).collect()
+    }
+
     /// The cache's folder.
     pub fn cache(&self) -> &Path {
         &self.cache

@@ -78,6 +78,11 @@ impl Plan {
         })
     }
 
+    /// All the data that its profile names, as paths or as `data:NAME`.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>> {
+        Ok(Profile::from_table("the plan's profile", self.profile.clone())?.inputs())
+    }
+
     /// Runs one step, whose inputs must be in the store's cache. The last step gives the results.
     pub fn run(&self, id: &str, store: &Store, observer: &dyn Observer) -> Result<Option<Results>> {
         let profile = Profile::from_table("the plan's profile", self.profile.clone())?;

@@ -1,7 +1,7 @@
 //! Lays a profile's file over those that it extends, and a user's changes over that.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use phrasemark_io::{Context, Error, Input, Result, decode, excerpt, suggestion};
 use phrasemark_report::Task;
@@ -15,8 +15,9 @@ const FORMAT: i64 = 1;
 const MAX_DEPTH: usize = 8;
 const MAX_BYTES: u64 = 1 << 20;
 
-pub(super) fn read(name: &str, changes: &[String], assets: &Assets) -> Result<Table> {
-    let mut table = read_table(name, Path::new(""), assets, 0)?;
+/// Adds each file that it reads to `files`.
+pub(super) fn read(name: &str, changes: &[String], assets: &Assets, files: &mut Vec<PathBuf>) -> Result<Table> {
+    let mut table = read_table(name, Path::new(""), assets, 0, files)?;
     if changes.iter().any(|change| change.split('=').next().is_some_and(|key| key.trim() == "ner.train")) {
         forget_dev(&mut table);
     }
@@ -41,7 +42,7 @@ pub(super) fn read(name: &str, changes: &[String], assets: &Assets) -> Result<Ta
     Ok(table)
 }
 
-fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Result<Table> {
+fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize, files: &mut Vec<PathBuf>) -> Result<Table> {
     let built_in = assets.profiles.iter().find(|(known, _)| *known == name);
     let path = if built_in.is_some() { name.into() } else { folder.join(name) };
     let text = match built_in {
@@ -58,6 +59,7 @@ fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Resul
             ));
         }
         None => {
+            files.push(path.clone());
             let mut bytes = Vec::new();
             Input::open(&path)?
                 .into_text()?
@@ -94,7 +96,7 @@ fn read_table(name: &str, folder: &Path, assets: &Assets, depth: usize) -> Resul
     match table.remove("extends") {
         None => Ok(table),
         Some(Value::String(base)) if depth < MAX_DEPTH => {
-            let mut base = read_table(&base, folder, assets, depth + 1)?;
+            let mut base = read_table(&base, folder, assets, depth + 1, files)?;
             if table.get("ner").is_some_and(|ner| ner.get("train").is_some()) {
                 forget_dev(&mut base);
             }

@@ -3,6 +3,8 @@
 mod layers;
 mod sections;
 
+use std::path::PathBuf;
+
 use phrasemark_io::{Error, Result, excerpt, suggestion};
 use phrasemark_report::Task;
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,9 @@ pub struct Profile {
     /// What it was read from, with its paths whole.
     #[serde(skip)]
     pub(crate) source: Table,
+    /// Its own TOML file, and those that it extends.
+    #[serde(skip)]
+    files: Vec<PathBuf>,
 }
 
 impl Profile {
@@ -38,7 +43,15 @@ impl Profile {
     ///
     /// Each change is a line of TOML, such as `ner.tagger.epochs = 5`. It replaces the key's value.
     pub fn load(name: &str, changes: &[String], assets: &Assets) -> Result<Self> {
-        Self::from_table(name, layers::read(name, changes, assets)?)
+        let mut files = Vec::new();
+        let table = layers::read(name, changes, assets, &mut files)?;
+        Ok(Self { files, ..Self::from_table(name, table)? })
+    }
+
+    /// The TOML files that it was read from, and all the data that it names, as paths or as `data:NAME`.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let data = self.data().into_iter().map(|data| &data.0);
+        self.files.iter().chain(data).cloned().collect()
     }
 
     /// `name` stands for it in errors.
