@@ -106,6 +106,11 @@ impl Text {
         )
     }
 
+    /// The corpus and the lists of phrases, as the user named them.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.iter().chain(&self.phrases)
+    }
+
     /// Refuses an output that would replace an input.
     pub fn create_output(&self, path: &Path) -> Result<AtomicFile> {
         super::output::create(path, self.sources.iter().chain(&self.phrases))
