@@ -189,7 +189,7 @@ fn a_cut_or_newer_encoded_corpus_is_refused() {
         fs::write(&path, &bytes[..length]).unwrap();
         assert!(EncodedCorpus::open(&path).is_err(), "{length}");
     }
-    bytes[12] = 2;
+    bytes[12] = 9;
     fs::write(&path, &bytes).unwrap();
     assert!(EncodedCorpus::open(&path).err().unwrap().to_string().contains("upgrade"));
 }
