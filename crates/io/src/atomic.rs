@@ -88,6 +88,11 @@ impl AtomicFile {
         &self.path
     }
 
+    /// Whether this is standard output, which must then carry nothing else.
+    pub fn is_standard_output(&self) -> bool {
+        self.partial.is_none() && self.path == Path::new(STANDARD_OUTPUT)
+    }
+
     /// A folder for scratch files: beside this one, since the system's may be held in memory.
     #[doc(hidden)]
     pub fn scratch_folder(&self) -> PathBuf {

@@ -73,7 +73,7 @@ impl Gate {
         self
     }
 
-    /// Declares an output whose name the job chose. A file that is there already must pass `is_ours`.
+    /// Declares an output whose name the job chose. A file that is there already must be empty, or pass `is_ours`.
     pub fn writes_own(&mut self, path: impl AsRef<Path>, is_ours: fn(&Path) -> bool) -> &mut Self {
         self.outputs.push(Output { path: path.as_ref().into(), named_by: NamedBy::Job { is_ours } });
         self
@@ -208,9 +208,11 @@ impl Output {
 
     fn check_owner(&self) -> Result<()> {
         let NamedBy::Job { is_ours } = self.named_by else { return Ok(()) };
-        // The name is kept as it is, since a file may be known by what lies beside it.
-        let path = resolve(folder_of(&self.path)).join(self.path.file_name().unwrap_or_default());
-        if path.exists() && !(path.is_file() && is_ours(&path)) {
+        // Links are left as they are, since a file may be known by its name and by what lies beside it.
+        let path = if self.path.exists() { self.path.clone() } else { resolve(&self.path) };
+        let Ok(found) = fs::metadata(&path) else { return Ok(()) };
+        // Nothing is lost with an empty file, which a crash may have left.
+        if !found.is_file() || (found.len() > 0 && !is_ours(&path)) {
             return Err(Error::in_file(
                 &self.path,
                 "is not a file that phrasemark wrote, and would be replaced; move it away, or write somewhere else",

@@ -40,7 +40,7 @@ pub use memory::check_memory;
 pub use open::Input;
 #[doc(hidden)]
 pub use open::{Reader, list_folder};
-pub use own_output::is_own_output;
+pub use own_output::{is_own_output, is_report_file};
 #[doc(hidden)]
 pub use pack::{unpacked_name, write_packed};
 #[doc(hidden)]

@@ -6,9 +6,11 @@ use std::path::{Component, Path, PathBuf};
 /// What messages call the output `-`.
 pub(crate) const STANDARD_OUTPUT: &str = "standard output";
 
-/// Whether a path is `-`, which is standard input or output.
+/// Whether a path is `-`, which is standard input or output, or the system's own name for standard output.
+///
+/// That name may be a link to a file that the shell appends to, which must not be replaced.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
+    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path.as_os_str() == *name)
 }
 
 /// Whether a path is `-`, or names something that exists and is no regular file, such as a pipe.
