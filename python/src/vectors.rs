@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use phrasemark_cli::hosted::{Bundle, Call};
-use phrasemark_io::AtomicFile;
 use phrasemark_vectors::{Format, Lookup};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
@@ -44,7 +43,7 @@ impl Vectors {
         let (bundle, format) =
             (self.0.clone(), format.map(str::parse::<Format>).transpose().map_err(PyValueError::new_err)?);
         run(watch, Vec::new(), move |call| {
-            call.run("write the vectors", |_, _| bundle.save(AtomicFile::create(&path)?, &path, format).map(drop))
+            call.run("write the vectors", |_, _| bundle.save_as(&path, format).map(drop))
         })
     }
 

@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{BufWriter, StdoutLock, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::FalseyValueParser;
-use phrasemark_io::{Context as _, Error, Input, Lines, Result};
+use phrasemark_io::{AtomicFile, Context as _, Error, Gate, Input, Lines, Result};
 use phrasemark_simd::Level;
 use phrasemark_suite::{Assets, DataRef, Observer, Store};
 use serde::Serialize;
@@ -46,9 +47,38 @@ pub(crate) struct Context {
     pub assets: Assets,
     pub options: Options,
     pub observer: Arc<dyn Observer + Send>,
+    /// Whether standard output carries the command's file, so that its summary goes to standard error.
+    is_stdout_taken: AtomicBool,
 }
 
 impl Context {
+    pub fn new(assets: Assets, options: Options, observer: Arc<dyn Observer + Send>) -> Self {
+        Self { assets, options, observer, is_stdout_taken: AtomicBool::new(false) }
+    }
+
+    /// The gate of a command that reads these files, folders or `data:NAME`s. Nothing is fetched.
+    pub fn gate(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Gate> {
+        let mut gate = Gate::new();
+        let mut reads_datasets = false;
+        for input in inputs {
+            reads_datasets |= DataRef(input.as_ref().into()).is_listed();
+            gate.reads(input);
+        }
+        if reads_datasets {
+            for folder in self.store()?.data_folders() {
+                gate.reads(folder);
+            }
+        }
+        Ok(gate)
+    }
+
+    /// Checks the whole command, and starts its output.
+    pub fn create(&self, gate: &Gate, output: &Path) -> Result<AtomicFile> {
+        let file = gate.create(output)?;
+        self.is_stdout_taken.fetch_or(file.is_standard_output(), Ordering::Relaxed);
+        Ok(file)
+    }
+
     pub fn simd(&self) -> Level {
         self.options.simd.unwrap_or_else(Level::best)
     }
@@ -66,21 +96,29 @@ impl Context {
     }
 
     /// Any file argument may name a dataset, as `data:wikigold` does.
-    pub fn path(&self, file: &std::path::Path) -> Result<PathBuf> {
+    pub fn path(&self, file: &Path) -> Result<PathBuf> {
         let data = DataRef(file.into());
         if data.is_listed() { self.store()?.path(&data, &*self.observer) } else { Ok(data.0) }
     }
 
-    pub fn lines(&self, file: &std::path::Path) -> Result<Lines<'static>> {
+    pub fn lines(&self, file: &Path) -> Result<Lines<'static>> {
         Lines::new(Input::open(&self.path(file)?)?)
     }
 
     /// Prints a result in the form that was asked for. `text` ends with its own newline.
     pub fn print(&self, json: &impl Serialize, text: impl Display) -> Result<()> {
-        if !self.options.json {
-            return print(text);
+        let shown = if self.options.json {
+            serde_json::to_string_pretty(json).map_err(|error| Error::Internal(error.to_string()))? + "\n"
+        } else {
+            text.to_string()
+        };
+        if !self.is_stdout_taken.load(Ordering::Relaxed) {
+            return print(shown);
         }
-        print(serde_json::to_string_pretty(json).map_err(|error| Error::Internal(error.to_string()))? + "\n")
+        if !self.options.quiet {
+            crate::terminal::say(shown.trim_end());
+        }
+        Ok(())
     }
 
     /// Prints an object, or else its fields, one to a line.

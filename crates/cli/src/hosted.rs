@@ -52,10 +52,7 @@ impl Call {
             .mut_args(|flag| if flag.get_id() == "output" { flag.required(false) } else { flag });
         let found = command.try_get_matches_from(self.flags).map_err(refusal)?;
         let options = Options::from_arg_matches(&found).map_err(refusal)?;
-        Ok((
-            F::from_arg_matches(&found).map_err(refusal)?,
-            Context { assets: self.assets, options, observer: self.observer },
-        ))
+        Ok((F::from_arg_matches(&found).map_err(refusal)?, Context::new(self.assets, options, self.observer)))
     }
 
     /// `train`.
@@ -74,7 +71,8 @@ impl Call {
     pub fn compare(self, systems: &[System]) -> Result<Results> {
         let (comparison, context) = self.parse::<Comparison>()?;
         context.on_pool(|| {
-            comparison.results(systems, &Suite::new(&context.store()?, context.simd(), &*context.observer), &context)
+            let profile = comparison.profile(&context)?;
+            comparison.results(&profile, systems, &Suite::new(&context.store()?, context.simd(), &*context.observer))
         })
     }
 

@@ -56,8 +56,8 @@ pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> u8
             std::process::exit(130)
         });
     });
-    let context =
-        Context { assets: *assets, observer: Arc::new(Terminal::new(options.quiet, options.verbose)), options };
+    let terminal = Terminal::new(options.quiet, options.verbose);
+    let context = Context::new(*assets, options, Arc::new(terminal));
     match context.on_pool(|| command.run(&context)) {
         Ok(()) => 0,
         // The reader has all that it wanted, as `head` does.

@@ -1,16 +1,17 @@
 //! Writes a report's files.
 
+use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use phrasemark_io::{AtomicFile, Context, Result};
+use phrasemark_io::{AtomicFile, Context, Error, Gate, Result, is_own_output, is_report_file, list_folder};
 
 use crate::page::Block;
 use crate::render::{csv, html, latex, markdown};
-use crate::{Results, sections};
+use crate::{Results, Task, sections};
 
-/// Both pages hold this, and few other files would.
-const MARK: &str = "Drawn by phrasemark from";
+/// The files of every run, whatever its results.
+const ALWAYS_WRITTEN: [&str; 5] = ["README.md", "index.html", "results.csv", "results.json", "timings.json"];
 
 const LOCAL: &str = "local/disagreements.md";
 
@@ -49,39 +50,92 @@ pub(crate) fn files(results: &Results) -> Result<Vec<(String, Vec<u8>)>> {
     Ok(files)
 }
 
-/// Refuses a folder whose `README.md` or `index.html` is not a report's, or that cannot be written.
-pub fn check_report_folder(folder: &Path) -> Result<()> {
-    let is_foreign =
-        |name: &&str| std::fs::read(folder.join(name)).is_ok_and(|text| !String::from_utf8_lossy(&text).contains(MARK));
-    match ["README.md", "index.html"].into_iter().find(is_foreign) {
-        Some(name) => Err(phrasemark_io::Error::in_file(
-            folder.join(name),
-            "is not a report, and would be replaced; choose another folder",
-        )),
-        None => AtomicFile::create(&folder.join("results.json")).map(drop),
+/// Adds a report's folder to a job's outputs, so that it can be refused before the results exist.
+///
+/// The folder must be new, hold a report, or hold nothing but phrasemark's own outputs.
+pub fn declare_report(gate: &mut Gate, folder: &Path) -> Result<()> {
+    let holds_report = ["results.json", "README.md"].iter().any(|name| is_ours(&folder.join(name)));
+    if !holds_report && let Some(file) = first_foreign_file(folder) {
+        let problem = format!(
+            "is not a file that phrasemark wrote, so {} cannot take a report; choose a new or empty folder",
+            folder.display()
+        );
+        return Err(Error::in_file(file, problem));
     }
+    // The other tables depend on the results, so `write_report` checks their names.
+    let mut names = BTreeSet::from(ALWAYS_WRITTEN.map(String::from));
+    for task in Task::ALL {
+        names.extend(["md", "csv", "tex"].map(|extension| format!("tables/{}.{extension}", task.name())));
+    }
+    names.extend(old_files(folder));
+    gate.writes_into(folder);
+    for name in names {
+        gate.writes_own(folder.join(name), is_ours);
+    }
+    Ok(())
+}
+
+fn is_ours(file: &Path) -> bool {
+    // Results may have been saved again by another program, in another layout.
+    is_report_file(file) || (file.ends_with("results.json") && file.is_file() && Results::read(file).is_ok())
+}
+
+/// Empty files do not count, since the shell makes a log before the command starts.
+fn first_foreign_file(folder: &Path) -> Option<PathBuf> {
+    for member in list_folder(folder).unwrap_or_default() {
+        if member.is_dir() && !member.is_symlink() {
+            if let Some(file) = first_foreign_file(&member) {
+                return Some(file);
+            }
+        } else if member.metadata().is_ok_and(|found| found.len() > 0) && !is_own_output(&member) {
+            return Some(member);
+        }
+    }
+    None
+}
+
+/// The names of the files that the report now in `folder` was drawn into, and that still hold it.
+fn old_files(folder: &Path) -> Vec<String> {
+    let stored = folder.join("results.json");
+    let old = stored.is_file().then(|| Results::read(&stored).and_then(|old| files(&old)));
+    let Some(Ok(drawn)) = old else { return Vec::new() };
+    let names = drawn.into_iter().map(|(name, _)| name).chain([LOCAL.into()]);
+    names.filter(|name| is_ours(&folder.join(name))).collect()
 }
 
 /// Writes `results.json` and all that is drawn from it into `folder`.
 ///
 /// Every file is written out before any takes its name, so a full disk leaves the old report whole.
-/// Tables and plots that only the old report had are removed.
+/// Tables and plots that only the old report had are removed. A file that no report wrote is never
+/// replaced or removed: if one is in the way, nothing is written.
 pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
-    check_report_folder(folder)?;
-    let (files, old) =
-        (files(results)?, Results::read(folder).ok().filter(|old| old.to_json().ok() != results.to_json().ok()));
-    let old: Vec<String> = old
-        .iter()
-        .flat_map(|old| self::files(old).into_iter().flatten().map(|(name, _)| name).chain([LOCAL.into()]))
-        .collect();
-    let stage = |(name, bytes): &(String, Vec<u8>)| {
+    let files = files(results)?;
+    let mut gate = Gate::new();
+    gate.writes_into(folder);
+    for (name, _) in &files {
+        gate.writes_own(folder.join(name), is_ours);
+    }
+    gate.check()?;
+
+    let mut stale = old_files(folder);
+    // Results do not store the sentences of the local table, so drawing them again must leave it.
+    let is_redrawn = Results::read(folder).is_ok_and(|old| old.to_json().ok() == results.to_json().ok());
+    stale.retain(|old| !is_redrawn && files.iter().all(|(name, _)| name != old));
+
+    let mut staged = Vec::new();
+    for (name, bytes) in &files {
         let mut file = AtomicFile::create(&folder.join(name))?;
-        file.write_all(bytes).and_then(|()| file.flush()).context("write it", file.path())?;
-        Ok(file)
-    };
-    files.iter().map(stage).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(AtomicFile::commit)?;
-    for stale in old.iter().filter(|name| files.iter().all(|(new, _)| new != *name)) {
-        let _ = std::fs::remove_file(folder.join(stale));
+        file.write_all(bytes).context("write it", file.path())?;
+        staged.push(file);
+    }
+    if let Some(mut last) = staged.pop() {
+        for file in staged {
+            last.attach(file)?;
+        }
+        last.commit()?;
+    }
+    for name in stale {
+        let _ = std::fs::remove_file(folder.join(name));
     }
     Ok(())
 }

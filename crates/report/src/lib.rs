@@ -37,9 +37,7 @@ pub use details::{
     Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea, Marking, Neighbours,
     Size, Training,
 };
-#[doc(hidden)]
-pub use folder::check_report_folder;
-pub use folder::{headline, write_report};
+pub use folder::{declare_report, headline, write_report};
 pub use ranges::{Finding, Ranges};
 #[doc(hidden)]
 pub use results::DataFile;

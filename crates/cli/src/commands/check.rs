@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use phrasemark_io::{Error, Lines, Result, write_atomically};
+use phrasemark_io::{Error, Lines, Result};
 use phrasemark_report::{Ranges, Results};
 
+use super::output::finish;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -46,15 +47,17 @@ pub(crate) struct Derive {
     /// Folders that each hold one profile's results.json
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// The CSV file to write
+    /// The CSV file to write, or - for standard output
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
 }
 
 impl Derive {
     pub fn run(self, context: &Context) -> Result<()> {
+        let inputs = self.folders.iter().map(|run| if run.is_dir() { run.join("results.json") } else { run.clone() });
+        let file = context.create(&context.gate(inputs)?, &self.output)?;
         let runs = self.folders.iter().map(|folder| Results::read(folder)).collect::<Result<Vec<_>>>()?;
-        write_atomically(&self.output, Ranges::derive(&runs).to_csv()?)?;
+        finish(file, Ranges::derive(&runs).to_csv()?)?;
         context.print_fields(&serde_json::json!({ "profiles": runs.len(), "output": self.output.to_string_lossy() }))
     }
 }

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use phrasemark_io::{Error, Result, list_folder};
-use phrasemark_report::{Results, Task, check_report_folder};
+use phrasemark_report::{Results, Task};
 use phrasemark_suite::{Profile, Suite, System};
 
 use super::change;
+use super::output::check_report;
 use super::report::publish;
 use super::sets::OwnSets;
+use crate::bundle::Bundle;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -50,18 +52,22 @@ pub(crate) struct Comparison {
     sets: OwnSets,
 }
 
+/// A system as the command line gives it.
+struct Named {
+    name: Option<String>,
+    files: Vec<PathBuf>,
+}
+
 /// A path that exists is taken whole, whatever signs it holds.
-fn system(argument: &str) -> Result<System> {
+fn system(argument: &str) -> Result<Named> {
     let exists = |path: &str| Path::new(path).exists();
     let (name, list) = argument
         .split_once('=')
         .filter(|_| !exists(argument))
         .map_or((None, argument), |(name, list)| (Some(name.into()), list));
     if !Path::new(list).is_dir() {
-        return Ok(System::new(
-            name,
-            if exists(list) { vec![list.into()] } else { list.split(',').map(PathBuf::from).collect() },
-        ));
+        let files = if exists(list) { vec![list.into()] } else { list.split(',').map(PathBuf::from).collect() };
+        return Ok(Named { name, files });
     }
     let is_beside = |file: &PathBuf| {
         file.extension().is_some_and(|end| ["phrases", "words", "checkpoint"].iter().any(|own| end == *own))
@@ -70,23 +76,35 @@ fn system(argument: &str) -> Result<System> {
     if files.is_empty() {
         return Err(Error::in_file(list, "is a folder with no files of vectors; put one in it for each seed"));
     }
-    Ok(System::new(name.or(Some(super::name_of(list).into())), files))
+    Ok(Named { name: name.or(Some(super::name_of(list).into())), files })
 }
 
 impl Comparison {
-    pub fn results(self, systems: &[System], suite: &Suite, context: &Context) -> Result<Results> {
-        let changes: Vec<String> = self.sets.changes().chain(change("ner.seeds", self.seeds)).chain(self.set).collect();
-        let profile = Profile::load(&self.profile, &changes, &context.assets)?;
-        suite.compare(&profile, &self.only, systems, self.shared_vocab)
+    pub fn profile(&self, context: &Context) -> Result<Profile> {
+        let changes = self.sets.changes().chain(change("ner.seeds", self.seeds)).chain(self.set.iter().cloned());
+        Profile::load(&self.profile, &changes.collect::<Vec<_>>(), &context.assets)
+    }
+
+    pub fn results(&self, profile: &Profile, systems: &[System], suite: &Suite) -> Result<Results> {
+        suite.compare(profile, &self.only, systems, self.shared_vocab)
     }
 }
 
 impl Compare {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (start, store) = (Instant::now(), context.store()?);
-        let systems = self.systems.iter().map(|argument| system(argument)).collect::<Result<Vec<_>>>()?;
-        check_report_folder(&self.out)?;
+        let start = Instant::now();
+        let store = context.store()?;
+        let profile = self.comparison.profile(context)?;
+        let mut inputs = profile.inputs();
+        let mut systems = Vec::new();
+        for argument in &self.systems {
+            let Named { name, files } = system(argument)?;
+            inputs.extend(files.iter().flat_map(|file| Bundle::files_at(file)));
+            systems.push(System::new(name, files));
+        }
+        check_report(&inputs, &self.out, context)?;
         let suite = Suite::new(&store, context.simd(), &*context.observer);
-        publish(&self.comparison.results(&systems, &suite, context)?, &self.out, &suite.timings(), start, context)
+        let results = self.comparison.results(&profile, &systems, &suite)?;
+        publish(&results, &self.out, &suite.timings(), start, context)
     }
 }

@@ -48,7 +48,7 @@ pub(crate) enum Corpus {
     Encode {
         #[command(flatten)]
         text: Text,
-        /// The file to write
+        /// The file to write, or - for standard output
         #[arg(long, short, value_name = "FILE", help_heading = None)]
         output: PathBuf,
     },
@@ -84,7 +84,7 @@ impl Corpus {
                 })
             }),
             Self::Encode { text, output } if let Some(finder) = text.finder()? => {
-                let mut file = text.create_output(&output)?;
+                let mut file = context.create(&context.gate(text.inputs())?, &output)?;
                 let stats = finder.mark(
                     &text.as_marked(&file.scratch_folder(), context)?,
                     &mut file,
@@ -94,7 +94,8 @@ impl Corpus {
                 print_stats(&stats, context)
             }
             Self::Encode { text, output } => {
-                let ((sources, options), mut file) = (text.sources(context)?, text.create_output(&output)?);
+                let mut file = context.create(&context.gate(text.inputs())?, &output)?;
+                let (sources, options) = text.sources(context)?;
                 let stats = encode(
                     &sources,
                     &options,

@@ -42,11 +42,17 @@ impl Choice {
         Ok(settings)
     }
 
+    /// What the model reads besides the corpus.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        if self.model == Model::Lexicon && self.lexicon.is_empty() {
+            return vec!["data:wordnet".into(), "data:wiktionary".into()];
+        }
+        self.lexicon.clone()
+    }
+
     /// The lexicon for a corpus: a saved one as it is, or else the collection's phrases, counted.
     pub fn lexicon(&self, corpus: &EncodedCorpus, context: &Context) -> Result<Lexicon> {
-        let defaults = ["data:wordnet", "data:wiktionary"].map(PathBuf::from);
-        let sources = if self.lexicon.is_empty() { &defaults[..] } else { &self.lexicon };
-        let paths = sources.iter().map(|path| context.path(path)).collect::<Result<Vec<_>>>()?;
+        let paths = self.inputs().iter().map(|path| context.path(path)).collect::<Result<Vec<_>>>()?;
         if let Some(saved) = paths.iter().find(|path| Lexicon::is_at(path)) {
             if paths.len() > 1 || self.filter {
                 return Err(Error::Settings(

@@ -1,20 +1,61 @@
-//! The file that a command makes, and the checkpoint beside it.
+//! What several commands write: a report's folder, exported rows, a single text file, and checkpoints.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use phrasemark_io::{AtomicFile, Checkpoint, Error, Result, sweep_abandoned};
+use phrasemark_io::{AtomicFile, Checkpoint, Gate, Result, is_own_output, list_folder, write_packed};
+use phrasemark_report::declare_report;
+use phrasemark_suite::Profile;
 
-/// Starts an output, unless it would replace one of the command's inputs.
+use crate::bundle::Bundle;
+use crate::context::Context;
+
 pub(super) fn create<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<AtomicFile> {
-    let output = path.canonicalize().ok();
-    if output.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == output) {
-        return Err(Error::Settings(format!("{} is also an input; give the output another name", path.display())));
+    let mut gate = Gate::new();
+    for input in inputs {
+        gate.reads(input);
     }
-    let file = AtomicFile::create(path)?;
-    // A run that was killed may have left its unfinished output here.
-    sweep_abandoned(&file.scratch_folder());
-    Ok(file)
+    gate.create(path)
+}
+
+/// Checks a command that reads `inputs`, and writes a report into `folder`.
+pub(super) fn check_report(inputs: &[PathBuf], folder: &Path, context: &Context) -> Result<()> {
+    let mut gate = context.gate(inputs)?;
+    declare_report(&mut gate, folder)?;
+    gate.check()
+}
+
+/// Checks `eval`, which may write a report into one folder and its classifiers' rows into another.
+pub(super) fn check_evaluation(
+    profile: &Profile,
+    vectors: &Path,
+    report: Option<&Path>,
+    export: Option<&Path>,
+    context: &Context,
+) -> Result<()> {
+    let mut gate = context.gate(profile.inputs().into_iter().chain(Bundle::files_at(vectors)))?;
+    if let Some(folder) = report {
+        declare_report(&mut gate, folder)?;
+    }
+    if let Some(folder) = export {
+        gate.writes_into(folder);
+        for file in list_folder(folder).unwrap_or_default().iter().filter(|file| has_export_name(file)) {
+            gate.writes_own(file, is_own_output);
+        }
+    }
+    gate.check()
+}
+
+/// Rows are exported as `DATASET.SYSTEM.train`, `.test` and `.ours`.
+fn has_export_name(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| ["train", "test", "ours"].iter().any(|own| extension == *own))
+        && file.with_extension("").extension().is_some()
+}
+
+/// Writes all of a file, compressed if its name says so, and puts it in place.
+pub(super) fn finish(mut file: AtomicFile, content: impl AsRef<[u8]>) -> Result<()> {
+    write_packed(&mut file, |out| out.write_all(content.as_ref()))?;
+    file.commit()
 }
 
 #[derive(clap::Args)]
@@ -36,11 +77,17 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Resuming {
-    /// `None` for an output such as a pipe, which has no place beside it.
-    pub fn checkpoint(&self, output: &Path) -> Option<Checkpoint> {
-        let checkpoint =
-            (output.is_file() || !output.exists()).then(|| Checkpoint::beside(output, self.checkpoint_every));
-        checkpoint.iter().filter(|_| self.restart).for_each(Checkpoint::remove);
-        checkpoint
+    /// Declares the checkpoint beside `output`. An output such as a pipe has none.
+    pub fn declare(&self, gate: &mut Gate, output: &Path) -> Option<Checkpoint> {
+        gate.writes_checkpoint(output).then(|| Checkpoint::beside(output, self.checkpoint_every))
+    }
+
+    /// Discards the checkpoint if `--restart` asks for that. Call it only when the training is about to start.
+    pub fn apply_restart(&self, checkpoint: Option<&Checkpoint>) {
+        if self.restart
+            && let Some(checkpoint) = checkpoint
+        {
+            checkpoint.remove();
+        }
     }
 }

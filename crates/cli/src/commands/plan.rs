@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Result, excerpt, write_atomically};
-use phrasemark_report::{check_report_folder, write_report};
+use phrasemark_io::{Error, Result, excerpt};
+use phrasemark_report::write_report;
 use phrasemark_suite::{Forecast, Plan, PlannedStep, Profile};
 use serde_json::json;
 
 use super::experiment::Experiment;
+use super::output::{check_report, finish};
 use super::report::show;
 use crate::context::Context;
 
@@ -16,7 +17,7 @@ use crate::context::Context;
   phrasemark plan --profile quick
   phrasemark plan --profile paper --simd avx2 --threads 16 -o plan.json")]
 pub(crate) struct Make {
-    /// Also save the plan, for `step`
+    /// Also save the plan, for `step`; - is standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Where the last step is to put the report [default: runs/PROFILE]
@@ -30,14 +31,16 @@ impl Make {
     pub fn run(self, context: &Context) -> Result<()> {
         let (name, only, store) = (self.experiment.name(), &self.experiment.only, context.store()?);
         let profile = Profile::load(name, &self.experiment.changes(), &context.assets)?;
+        let gate = context.gate(profile.inputs())?;
+        let file = self.output.map(|output| context.create(&gate, &output)).transpose()?;
         if let Err(missing) = Forecast::of(&profile, only, &store)?.refuse_missing(name) {
             log::warn!("{missing}\nA missing corpus is costed at three billion tokens.");
         }
         let out = self.out.unwrap_or_else(|| Path::new("runs").join(profile.name()));
         let plan = Plan::new(&profile, only, context.simd(), out, &store)?;
-        if let Some(file) = self.output {
+        if let Some(file) = file {
             let json = serde_json::to_string_pretty(&plan).map_err(|error| Error::Settings(error.to_string()))?;
-            write_atomically(&file, json + "\n")?;
+            finish(file, json + "\n")?;
         }
         context.print(&plan, table(&plan))
     }
@@ -80,7 +83,9 @@ impl Step {
         }
         // The first step has no inputs, and a folder that cannot take the report should fail the run there.
         if plan.steps.first().is_some_and(|first| first.id == self.id) {
-            check_report_folder(&plan.out)?;
+            let mut inputs = plan.inputs()?;
+            inputs.push(self.plan);
+            check_report(&inputs, &plan.out, context)?;
         }
         match plan.run(&self.id, &context.store()?, &*context.observer)? {
             Some(results) => write_report(&results, &plan.out).and_then(|()| show(&results, &plan.out, context)),

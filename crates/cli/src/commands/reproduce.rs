@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use phrasemark_io::{Error, Result};
-use phrasemark_report::check_report_folder;
 use phrasemark_suite::{Damage, Forecast, Profile, Suite};
 
 use super::experiment::Experiment;
+use super::output::check_report;
 use super::report::publish;
 use crate::context::Context;
 
@@ -44,7 +44,6 @@ impl Reproduce {
             context.print(&forecast, format!("{forecast}\n"))?;
             return forecast.refuse_missing(name);
         }
-        log::info!("{forecast}");
         forecast.refuse_missing(name)?;
 
         let suite = Suite::new(&store, context.simd(), &*context.observer);
@@ -56,9 +55,9 @@ impl Reproduce {
                 Path::new("runs").join(profile.name())
             };
             let out = self.out.as_ref().unwrap_or(&own);
-            suite.fetch(profile)?;
-            // A folder that cannot be written should fail the run before the work, not after.
-            check_report_folder(out)?;
+            check_report(&profile.inputs(), out, context)?;
+            // Nothing is printed before the check, since standard error may be a file in the folder.
+            log::info!("{}", Forecast::of(profile, only, &store)?);
             let results = suite.reproduce(profile, only, self.shuffle_vectors.then_some(Damage::ShuffledVectors))?;
             publish(&results, out, &suite.timings(), start, context)
         };

@@ -1,6 +1,6 @@
 //! `train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use phrasemark_io::{AtomicFile, Checkpoint, Result};
@@ -20,7 +20,7 @@ use crate::context::Context;
   phrasemark train marked.txt.gz --model sphrase --lowercase --dim 300 -o words.vec
   phrasemark train data:wikipedia --model skipb --skip 3 --dim 200 --lowercase -o skipb.bin")]
 pub(crate) struct Train {
-    /// The file to write; .bin, .npy and .safetensors choose those formats, and anything else word2vec text
+    /// The file to write, or - for standard output; .bin, .npy and .safetensors choose those formats, and anything else word2vec text
     #[arg(long, short, value_name = "FILE", required = true)]
     output: Option<PathBuf>,
     /// The format, whatever the name: text, binary, glove, fasttext, npy or safetensors
@@ -105,14 +105,26 @@ impl Train {
         settings.check().map(|()| settings)
     }
 
+    /// Checks all that the training will read and write, and starts its output.
+    fn start_output(&self, path: &Path, context: &Context) -> Result<(AtomicFile, Option<Checkpoint>)> {
+        let mut gate = context.gate(self.text.inputs().chain(&self.choice.inputs()))?;
+        Bundle::declare_words(&mut gate, path, self.to)?;
+        if self.choice.model == Model::Lexicon {
+            Bundle::declare_lexicon(&mut gate, path);
+        }
+        let checkpoint = self.resuming.declare(&mut gate, path);
+        Ok((context.create(&gate, path)?, checkpoint))
+    }
+
     /// Trains, and saves if there is an output. Also gives what is to be printed.
     pub fn make(self, context: &Context) -> Result<(Bundle, Value)> {
         let (settings, output) = (self.settings()?, self.output.as_deref());
-        output.into_iter().try_for_each(Format::check_output)?;
-        let file = output.map(|path| self.text.create_output(path)).transpose()?;
+        let (file, checkpoint) = output.map(|path| self.start_output(path, context)).transpose()?.unzip();
+        let checkpoint = checkpoint.flatten();
         let scratch = file.as_ref().map_or_else(std::env::temp_dir, AtomicFile::scratch_folder);
         let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&scratch, context)?, context)?;
-        let (start, checkpoint) = (Instant::now(), output.and_then(|path| self.resuming.checkpoint(path)));
+        self.resuming.apply_restart(checkpoint.as_ref());
+        let start = Instant::now();
         let training = Training::new(&corpus, self.choice.model, &settings, self.seed, context.simd());
         let trained = training.with_checkpoint(checkpoint.as_ref()).run(&*context.observer.begin("train"))?;
         let fields = json!({

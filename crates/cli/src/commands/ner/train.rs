@@ -8,8 +8,9 @@ use phrasemark_ner::{Dataset, Feature, NameList, Score, Settings, Training};
 use phrasemark_vectors::{Lookup, Vectors};
 use serde_json::json;
 
+use crate::bundle::Bundle;
 use crate::commands::columns::ColumnFlags;
-use crate::commands::output::{self, Resuming};
+use crate::commands::output::Resuming;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub(crate) struct Train {
     /// Word vectors in any format that is read, or from `phrasemark train`; the tagger keeps a copy
     #[arg(long, value_name = "FILE")]
     vectors: PathBuf,
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Passes over the training set
@@ -76,8 +77,10 @@ impl Train {
         (settings.dropout, settings.learning_rate) = (self.dropout, self.learning_rate);
         settings.check()?;
         let path = self.file.or(self.named).unwrap_or_default();
-        let mut file =
-            output::create(&self.output, [&path, &self.vectors].into_iter().chain(&self.dev).chain(&self.test))?;
+        let vector_files = Bundle::files_at(&self.vectors);
+        let mut gate = context.gate(vector_files.iter().chain([&path]).chain(&self.dev).chain(&self.test))?;
+        let checkpoint = self.resuming.declare(&mut gate, &self.output);
+        let mut file = context.create(&gate, &self.output)?;
         let read = |path: &PathBuf| Dataset::read_columns(context.lines(path)?, &self.columns.columns());
         let [training, dev] = match &self.dev {
             Some(dev) => [read(&path)?, read(dev)?],
@@ -91,7 +94,8 @@ impl Train {
         let vectors = Vectors::read(&self.vectors)?;
         let known = training.tokens().filter_map(|token| Lookup::new(&vectors).vector(token)).count();
 
-        let (checkpoint, start) = (self.resuming.checkpoint(&self.output), Instant::now());
+        self.resuming.apply_restart(checkpoint.as_ref());
+        let start = Instant::now();
         let run =
             Training::new([&training, &dev], &settings, self.seed, context.simd()).with_checkpoint(checkpoint.as_ref());
         let tagger = run.run(vectors.into(), &*context.observer.begin("train"))?;
