@@ -9,14 +9,15 @@ mod clues;
 mod crf;
 mod features;
 mod inputs;
-mod labels;
 mod lstm;
 mod network;
 mod packing;
 mod settings;
+mod tag_set;
 mod tagger;
 mod tensors;
 mod training;
+mod viterbi;
 mod votes;
 
 pub use settings::{Feature, Settings};

@@ -14,13 +14,13 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 
 use super::clues::{self, Clues, Hidden};
-use super::crf::viterbi;
 use super::features::{Token, Words, describe, passages, slots};
 use super::inputs::Inputs;
-use super::labels::Labels;
 use super::network::Network;
 use super::packing::Packing;
+use super::tag_set::TagSet;
 use super::tensors::with_values;
+use super::viterbi::Decoder;
 use super::{Epoch, Rng, Settings, votes};
 use crate::{Scheme, Span};
 
@@ -56,7 +56,7 @@ pub struct Tagger {
     pub(super) clues: Clues,
     /// The columns of an input.
     pub(super) width: usize,
-    pub(super) labels: Labels,
+    pub(super) labels: TagSet,
     pub(super) network: Network,
     pub(super) facts: Facts,
 }
@@ -67,7 +67,7 @@ pub(super) fn internal(error: candle_core::Error) -> Error {
 
 impl Tagger {
     pub(super) fn untrained(vectors: Arc<Vectors>, facts: Facts, level: Level, rng: &mut Rng) -> Result<Self> {
-        let (inputs, labels) = (Inputs::new(&vectors), Labels::new(facts.kinds.iter().map(String::as_str)));
+        let (inputs, labels) = (Inputs::new(&vectors), TagSet::new(facts.kinds.clone()));
         let dense = inputs.dim() * slots(&facts.settings.features);
         let width = dense + if facts.clues.is_empty() { 0 } else { clues::WIDTH };
         let network = Network::new(width, labels.count(), &facts.settings, level, rng).map_err(internal)?;
@@ -203,11 +203,15 @@ impl Tagger {
                 .flat_map(|(_, _, tokens, emissions)| tokens.iter().zip(emissions.chunks_mut(self.labels.count())));
             votes::add(rows.filter_map(|(token, scores)| Some((token.mention?, scores))).collect(), vote);
         }
+        let transitions = with_values([&self.network.transitions], |[transitions]| transitions.to_vec())?;
+        let decoder = Decoder::new(self.labels.clone(), transitions);
+        let tags = self.labels.count();
         for (batch, packing, _, emissions) in scored {
-            let paths = with_values([&self.network.transitions], |[transitions]| {
-                viterbi(&packing, &emissions, transitions, &self.labels.allowed)
-            })?;
-            batch.iter().zip(paths).for_each(|(sentence, path)| spans[*sentence] = self.labels.decode(&path));
+            for (index, &sentence) in batch.iter().enumerate() {
+                let rows = packing.rows_of(index);
+                let emissions: Vec<&[f32]> = rows.iter().map(|row| &emissions[row * tags..][..tags]).collect();
+                spans[sentence] = self.labels.decode(&decoder.best_path(self.network.level, &emissions));
+            }
         }
         Ok(spans)
     }

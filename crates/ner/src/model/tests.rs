@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use candle_core::{D, IndexOp, Result, Tensor, Var};
 use candle_nn::ops::sigmoid;
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
@@ -8,11 +6,12 @@ use phrasemark_vectors::Vectors;
 use rand::{RngExt, SeedableRng};
 
 use super::adam::Adam;
-use super::crf::{Crf, viterbi};
-use super::labels::Labels;
+use super::crf::Crf;
 use super::network::Network;
 use super::packing::Packing;
+use super::tag_set::TagSet;
 use super::tensors::tensor;
+use super::viterbi::Decoder;
 use super::*;
 use crate::{Dataset, Score};
 
@@ -42,19 +41,17 @@ struct Case {
     x: Var,
     packing: Packing,
     gold: Vec<Vec<usize>>,
-    allowed: Arc<[bool]>,
 }
 
 impl Case {
     fn new(level: Level, hidden: usize, bidirectional: bool) -> Self {
         let rng = &mut Rng::seed_from_u64(1);
-        let labels = Labels::new(["X"].into_iter());
         let network =
             Network::new(3, 5, &Settings { hidden, bidirectional, ..Default::default() }, level, rng).unwrap();
         network.transitions.set(&random(&[7, 5], rng)).unwrap();
         let gold = vec![vec![0, 1, 2, 3, 4], vec![1, 3, 0], vec![4, 4, 0], vec![4]];
         let packing = Packing::new(gold.iter().map(Vec::len).collect());
-        Self { network, x: Var::from_tensor(&random(&[12, 3], rng)).unwrap(), packing, gold, allowed: labels.allowed }
+        Self { network, x: Var::from_tensor(&random(&[12, 3], rng)).unwrap(), packing, gold }
     }
 
     fn variables(&self) -> Vec<Var> {
@@ -62,13 +59,16 @@ impl Case {
     }
 
     fn fused(&self) -> Result<Tensor> {
-        let crf = Crf::new(&self.packing, self.packing.pack(|sentence, at| self.gold[sentence][at]), &self.allowed);
+        let gold = self.packing.pack(|sentence, at| self.gold[sentence][at]);
+        let crf = Crf::new(&tag_set(1), &self.packing, gold, self.network.level);
         self.network.emissions(&self.x, &self.packing, None)?.apply_op2(&self.network.transitions, crf)
     }
 
     /// The twin: stock Candle operations, a sentence and a token at a time.
     fn plain(&self) -> Result<Tensor> {
-        let barred = tensor(self.allowed.iter().map(|allowed| if *allowed { 0.0 } else { -1e4 }).collect(), (7, 5))?;
+        // From O, B, I, E and S, and then the start and the end, to each of those tags.
+        let legal = ["11001", "00110", "00110", "11001", "11001", "11001", "10011"].concat();
+        let barred = tensor(legal.chars().map(|mark| if mark == '1' { 0.0 } else { -1e4 }).collect(), (7, 5))?;
         let transitions = self.network.transitions.add(&barred)?;
         let mut losses = Vec::new();
         for (sentence, gold) in self.gold.iter().enumerate() {
@@ -162,45 +162,67 @@ fn tagging_scores_are_the_training_passes_to_the_bit() {
     }
 }
 
-fn losses_at_zero(lengths: &[usize], allowed: &[bool]) -> Vec<f32> {
-    let packing = Packing::new(lengths.to_vec());
-    let zeros = |rows: usize| tensor(vec![0.0; rows * 3], (rows, 3)).unwrap();
-    values(
-        &zeros(packing.rows())
-            .apply_op2(&zeros(5), Crf::new(&packing, vec![0; packing.rows()], &allowed.into()))
-            .unwrap(),
-    )
+fn tag_set(types: usize) -> TagSet {
+    TagSet::new((0..types).map(|number| format!("T{number}")).collect())
+}
+
+/// Every sequence of tags that stands for some entities.
+fn legal_paths(tags: &TagSet, length: u32) -> Vec<Vec<usize>> {
+    let count = tags.count();
+    let path = |number: usize| Vec::from_iter((0..length).map(|place| number / count.pow(place) % count));
+    let paths = (0..count.pow(length)).map(path);
+    paths.filter(|path| tags.encode(&tags.decode(path), path.len()) == *path).collect()
 }
 
 #[test]
-fn with_no_scores_the_loss_counts_the_paths() {
-    assert_eq!(losses_at_zero(&[2, 1], &[true; 15]), [9_f32.ln(), 3_f32.ln()]);
+fn with_no_scores_the_loss_counts_the_legal_paths() {
+    // One token is O or S. Two are any pair of those, or B and E.
+    let zeros = |rows: usize| tensor(vec![0.0; rows * 5], (rows, 5)).unwrap();
+    let crf = Crf::new(&tag_set(1), &Packing::new(vec![2, 1]), vec![0; 3], Level::best());
+    assert_eq!(values(&zeros(3).apply_op2(&zeros(7), crf).unwrap()), [5_f32.ln(), 2_f32.ln()]);
 }
 
 #[test]
-fn forbidden_moves_are_neither_summed_nor_decoded() {
-    // The tags are O, B and I. I may neither follow O nor start a sentence.
-    let allowed: Vec<bool> = (0..15).map(|at| at != 2 && at != 11).collect();
-    assert_eq!(losses_at_zero(&[2], &allowed), [5_f32.ln()]);
-    let decode =
-        |allowed: &[bool]| viterbi(&Packing::new(vec![2]), &[5.0, 0.0, 0.0, 0.0, 0.0, 5.0], &[0.0; 15], allowed);
-    assert_eq!(decode(&[true; 15]), [[0, 2]]);
-    assert_eq!(decode(&allowed), [[0, 0]]);
-}
+fn the_loss_its_gradients_and_the_decoder_agree_with_a_search_of_all_paths() {
+    let rng = &mut Rng::seed_from_u64(2);
+    // Nine types take more than one strip of both kernels.
+    for (types, length) in [(1, 5), (3, 4), (9, 3), (9, 1)] {
+        let tags = tag_set(types);
+        let count = tags.count();
+        let paths = legal_paths(&tags, length);
+        for level in Level::available() {
+            let emissions = Var::from_tensor(&random(&[length as usize, count], rng)).unwrap();
+            let transitions = Var::from_tensor(&random(&[count + 2, count], rng)).unwrap();
+            let scores = [values(&emissions), values(&transitions)].concat();
+            let events = |path: &[usize]| {
+                let mut steps = vec![tags.start(path[0]), tags.end(path[path.len() - 1])];
+                steps.extend(path.windows(2).map(|pair| tags.transition(pair[0], pair[1])));
+                let emitted = path.iter().enumerate().map(|(position, tag)| position * count + tag);
+                Vec::from_iter(emitted.chain(steps.iter().map(|step| emissions.elem_count() + step)))
+            };
+            let score = |path: &[usize]| events(path).iter().map(|&event| f64::from(scores[event])).sum::<f64>();
+            let partition: f64 = paths.iter().map(|path| score(path).exp()).sum();
 
-#[test]
-fn viterbi_finds_the_path_with_the_least_loss() {
-    let (rng, labels, packing) = (&mut Rng::seed_from_u64(2), Labels::new(["X"].into_iter()), Packing::new(vec![4]));
-    let paths = (0..625).map(|n| vec![n % 5, n / 5 % 5, n / 25 % 5, n / 125]);
-    let legal: Vec<_> = paths.filter(|path| labels.encode(&labels.decode(path), 4) == *path).collect();
-    for _ in 0..30 {
-        let (emissions, transitions) = (random(&[4, 5], rng), random(&[7, 5], rng));
-        let loss = |path: &Vec<usize>| {
-            values(&emissions.apply_op2(&transitions, Crf::new(&packing, path.clone(), &labels.allowed)).unwrap())[0]
-        };
-        assert!((legal.iter().map(|path| (-loss(path)).exp()).sum::<f32>() - 1.0).abs() < 1e-5);
-        let best = legal.iter().min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap();
-        assert_eq!(viterbi(&packing, &values(&emissions), &values(&transitions), &labels.allowed)[0], *best);
+            let gold = &paths[rng.random_range(0..paths.len())];
+            let crf = Crf::new(&tags, &Packing::new(vec![gold.len()]), gold.clone(), level);
+            let loss = emissions.apply_op2(&transitions, crf).unwrap();
+            assert!((f64::from(values(&loss)[0]) - (partition.ln() - score(gold))).abs() < 1e-5);
+
+            let mut expected = vec![0.0; scores.len()];
+            for path in &paths {
+                let probability = score(path).exp() / partition - f64::from(path == gold);
+                for event in events(path) {
+                    expected[event] += probability;
+                }
+            }
+            let gradients = loss.sum_all().unwrap().backward().unwrap();
+            let found = [&emissions, &transitions].map(|variable| values(gradients.get(variable).unwrap())).concat();
+            assert!(found.iter().zip(expected).all(|(found, expected)| (f64::from(*found) - expected).abs() < 1e-5));
+
+            let best = paths.iter().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap();
+            let rows: Vec<&[f32]> = scores[..emissions.elem_count()].chunks(count).collect();
+            assert_eq!(Decoder::new(tags.clone(), values(&transitions)).best_path(level, &rows), *best);
+        }
     }
 }
 

@@ -220,7 +220,8 @@ impl Tagger {
         let hidden: Vec<Hidden> = tokens.iter().map(|_| Hidden { vector: draw(0.15), spelling: draw(0.7) }).collect();
         let x = tensor(self.input(&tokens, &hidden), (tokens.len(), self.width))?;
         let x = if has_clues { Var::from_tensor(&x)?.into_inner() } else { x };
-        let crf = Crf::new(&packing, packing.pack(|sentence, at| gold[batch[sentence]][at]), &self.labels.allowed);
+        let gold = packing.pack(|sentence, at| gold[batch[sentence]][at]);
+        let crf = Crf::new(&self.labels, &packing, gold, self.network.level);
         let losses = self.network.emissions(&x, &packing, Some(dropout))?.apply_op2(&self.network.transitions, crf)?;
         let gradients = losses.mean_all()?.backward()?;
         adam.step(&gradients)?;
