@@ -2,8 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
+
+from ._checks import require_paths
 
 Path: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = Path | Sequence[Path]
@@ -100,8 +102,8 @@ def toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=os.fspath)
 
 
-def flags(options: Mapping[str, Any], known: Iterable[str]) -> list[str]:
-    """The flags for `options`. None leaves one at its default."""
+def flags(options: Mapping[str, Any], known: Mapping[str, Any]) -> list[str]:
+    """The flags for `options`, whose types are `known`. None leaves one at its default."""
     if unknown := sorted(set(options) - set(known)):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}; the options are {', '.join(sorted(known))}")
     found = []
@@ -109,6 +111,8 @@ def flags(options: Mapping[str, Any], known: Iterable[str]) -> list[str]:
         flag = "--" + name.replace("_", "-")
         if value is None or value is False:
             continue
+        if known[name] in (Path, Paths):
+            require_paths(name, value)
         if value is True:
             found.append(flag)
         elif isinstance(value, Mapping):

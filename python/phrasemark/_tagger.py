@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, overload
 
 from . import _native
+from ._checks import sentences_of, texts_of
 from ._options import Global, Path, flags
 from ._watch import Watch
 
@@ -40,15 +41,12 @@ class Tagger:
     def tag(self, text: str | Iterable[str], *, progress: bool = True) -> list[Entity] | list[list[Entity]]:
         """The entities of a raw text, or of each of many. A text is one document, with a paragraph a line."""
         with Watch(progress) as watch:
-            found = self._native.tag(watch, self._flags, [text] if isinstance(text, str) else list(text))
+            found = self._native.tag(watch, self._flags, texts_of(text))
         entities = [list(map(Entity._make, own)) for own in found]
         return entities[0] if isinstance(text, str) else entities
 
     def tag_tokens(self, sentences: Iterable[Sequence[str]], *, progress: bool = True) -> list[list[Entity]]:
         """The entities of each sentence of one document that is already split into tokens."""
-        given = list(sentences)
-        if any(isinstance(tokens, str) for tokens in given):
-            raise TypeError("a sentence is one string; give a list of tokens for each, or use tag")
         with Watch(progress) as watch:
-            found = self._native.tag_tokens(watch, self._flags, list(map(list, given)))
+            found = self._native.tag_tokens(watch, self._flags, sentences_of(sentences))
         return [list(map(Entity._make, own)) for own in found]

@@ -11,15 +11,12 @@ from typing import Any, TypeAlias, Unpack
 from tqdm.auto import tqdm
 
 from . import _native
+from ._checks import corpus_path, is_path, require_sequence
 from ._options import Path, Training, flags
 from ._vectors import Vectors
 from ._watch import Watch
 
 Sentence: TypeAlias = Sequence[str] | tuple[Sequence[str], Iterable[tuple[int, int]]]
-
-
-def is_path(item: object) -> bool:
-    return isinstance(item, str | os.PathLike)
 
 
 def record(sentence: Any) -> str:
@@ -56,14 +53,16 @@ def train(
     saved there, and a call that was stopped goes on from its checkpoint.
     """
     given = flags(options, Training.__annotations__)
-    items: Any = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
+    sources: Any = [corpus] if is_path(corpus) else corpus
+    require_sequence(sources, "corpus", "paths, or a list of tokens for each sentence")
+    items = iter(sources)
     try:
         first = next(items)
     except StopIteration:
         raise ValueError("the corpus is empty; an iterator can be used only once") from None
     with tempfile.TemporaryDirectory(prefix="phrasemark-") as scratch, Watch(progress, scratch) as watch:
         if is_path(first):
-            paths = [os.fspath(path) for path in chain([first], items)]
+            paths = [corpus_path(path) for path in chain([first], items)]
         elif options.get("format") or options.get("text_field"):
             raise TypeError("format and text_field apply only to files")
         else:
