@@ -107,11 +107,17 @@ impl<'a> Training<'a> {
     fn check_memory(&self, inputs: usize) -> Result<()> {
         let mut lengths: Vec<usize> = self.sets[0].sentences.iter().map(|sentence| sentence.tokens.len()).collect();
         lengths.sort_unstable_by(|a, b| b.cmp(a));
-        let (hidden, tokens) = (self.settings.hidden, lengths.iter().take(self.settings.batch).sum::<usize>());
-        // Six copies of the weights, and what the longest batch keeps for its backward pass.
-        let floats =
-            6 * 8 * hidden * (inputs + hidden) + tokens * (24 * hidden + 3 * inputs + 24 * self.sets[0].kinds().len());
-        phrasemark_io::check_memory("training the tagger", 4 * floats as u64, "lower --batch or --hidden")
+        let hidden = self.settings.hidden;
+        let directions = 1 + usize::from(self.settings.bidirectional);
+        let tags = 1 + 4 * self.sets[0].kinds().len();
+        let weights = directions * hidden * (4 * (inputs + hidden) + tags) + tags * tags;
+        // The weights, Adam's two means, the best epoch's weights, a checkpoint's, and three in a backward pass.
+        let for_weights = 8 * weights;
+        let longest_batch: usize = lengths.iter().take(self.settings.batch).sum();
+        let for_batch = longest_batch * (24 * hidden + 3 * inputs + 14 * tags);
+        let remedy = if for_weights > for_batch { "lower --hidden" } else { "lower --batch or --hidden" };
+        let bytes = size_of::<f32>() * (for_weights + for_batch);
+        phrasemark_io::check_memory("training the tagger", bytes as u64, remedy)
     }
 
     /// Progress is in steps.
@@ -175,11 +181,18 @@ impl<'a> Training<'a> {
             progress(state.step, total)?;
             if state.batches.is_empty() {
                 let dev_f1 = dev_f1(&tagger, 0.0)?;
-                log::debug!("epoch {}: development F1 {dev_f1:.2}", state.epochs.len() + 1);
+                let loss = std::mem::take(&mut state.loss) / words.len() as f64;
+                log::info!(
+                    target: "phrasemark_ner::epochs",
+                    "tagger, seed {}: epoch {} of {}, loss {loss:.3}, development F1 {dev_f1:.2}",
+                    self.seed,
+                    state.epochs.len() + 1,
+                    settings.epochs
+                );
                 if state.epochs.iter().all(|earlier| dev_f1 > earlier.dev_f1) {
                     best = tagger.weights()?;
                 }
-                state.epochs.push(Epoch { loss: std::mem::take(&mut state.loss) / words.len() as f64, dev_f1 });
+                state.epochs.push(Epoch { loss, dev_f1 });
             }
             if let Some(keeper) = &mut keeper {
                 keeper.offer(|out| {
