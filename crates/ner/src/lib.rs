@@ -10,6 +10,7 @@
 //! ```
 
 mod model;
+pub mod tagging;
 
 pub use model::{Epoch, Feature, Settings, Tagger, Training};
 #[doc(hidden)]

@@ -68,6 +68,10 @@ impl Clues {
         clues
     }
 
+    pub fn contains(&self, clue: u64) -> bool {
+        self.starts.contains_key(&clue)
+    }
+
     fn columns_of(&self, clue: u64) -> Range<usize> {
         self.columns[(clue as usize & 3).min(2)].clone()
     }

@@ -71,7 +71,7 @@ pub(super) fn describe<'a>(
     all
 }
 
-fn plain(word: &str) -> String {
+pub(super) fn plain(word: &str) -> String {
     word.to_lowercase().replace(|c: char| c.is_ascii_digit(), "0")
 }
 
@@ -127,7 +127,7 @@ fn add_case<'a>(lookup: Lookup<'a>, sentence: &[String], words: &mut [Token<'a>]
     }
 }
 
-fn add_characters(word: &str, clues: &mut Vec<u64>) {
+pub(super) fn add_characters(word: &str, clues: &mut Vec<u64>) {
     let marked: Vec<char> = ['<'].into_iter().chain(plain(word).chars().take(40)).chain(['>']).collect();
     for length in 2..=5 {
         // Longer runs count only at the word's edges, where they are its affixes.

@@ -14,14 +14,14 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 
 use super::clues::{self, Clues, Hidden};
-use super::features::{Token, Words, describe, passages, slots};
+use super::features::{Token, Words, add_characters, describe, passages, plain, slots};
 use super::inputs::Inputs;
 use super::network::Network;
 use super::packing::Packing;
 use super::tag_set::TagSet;
 use super::tensors::with_values;
 use super::viterbi::Decoder;
-use super::{Epoch, Rng, Settings, votes};
+use super::{Epoch, Feature, Rng, Settings, votes};
 use crate::{Scheme, Span};
 
 /// Sentences tagged at once, and fewer if they hold this many tokens. Any number gives the same tags.
@@ -133,6 +133,21 @@ impl Tagger {
     /// The scheme of the file that it was trained on.
     pub fn scheme(&self) -> Scheme {
         self.facts.scheme
+    }
+
+    /// Whether training saw this token often, going by the features that the tagger keeps. If it keeps none of
+    /// spelling, whether the token has a vector.
+    pub(crate) fn knows_token(&self, token: &str) -> bool {
+        let features = &self.facts.settings.features;
+        if features.contains(&Feature::Characters) {
+            let mut ngrams = Vec::new();
+            add_characters(token, &mut ngrams);
+            ngrams.into_iter().all(|ngram| self.clues.contains(ngram))
+        } else if features.contains(&Feature::Tuning) {
+            self.clues.contains(clues::clue(clues::Bag::Word, 0, plain(token)))
+        } else {
+            self.vectors.row(token).is_some()
+        }
     }
 
     /// The entities of each sentence, on the current rayon pool. Each comes with a number, and

@@ -1,0 +1,1 @@
+//! Tags raw text and files.
