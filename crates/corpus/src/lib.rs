@@ -20,6 +20,7 @@ mod encoder;
 mod finder;
 mod lexicon;
 mod markup;
+mod mentions;
 mod overlap;
 mod phrase_list;
 mod read;
@@ -37,6 +38,7 @@ pub use finder::Finder;
 pub use lexicon::Item;
 pub use lexicon::{Collection, Lexicon};
 pub use markup::Format;
+pub use mentions::{MentionMark, MentionNotation, MentionPart};
 pub use overlap::Overlap;
 pub use phrase_list::PhraseList;
 #[doc(hidden)]

@@ -1,11 +1,14 @@
 //! Reads coreference corpora: CoNLL-2012 (OntoNotes, LitBank, WikiCoref) and CoNLL-U (OntoGUM).
 
+mod brackets;
 mod parser;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Input, Lines, Result, excerpt, list_folder};
+use phrasemark_io::{Error, Input, Lines, Result, excerpt, list_folder, unpacked_name};
 
 /// OntoNotes is about ten folders deep.
 const MAX_DEPTH: usize = 32;
@@ -20,8 +23,20 @@ pub struct Document {
     pub part: String,
     /// All its tokens, with no breaks between sentences.
     pub tokens: Vec<String>,
-    /// Each chain's mentions, as their first and last tokens.
+    /// Each chain's mentions, as their first and last tokens. A discontinuous mention runs from the start
+    /// of its first part to the end of its last.
     pub chains: BTreeMap<String, BTreeSet<(usize, usize)>>,
+    /// Each chain's mentions that lie wholly on empty nodes, and so have no tokens.
+    pub(crate) zeros: BTreeMap<String, BTreeSet<ZeroMention>>,
+}
+
+/// A mention that the text leaves unsaid, such as a dropped subject.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ZeroMention {
+    /// The token that follows it.
+    pub before: usize,
+    /// The word that the annotation restores, which is often `_`.
+    pub word: String,
 }
 
 /// A corpus, with its documents in order of name.
@@ -67,8 +82,7 @@ impl Coreference {
 }
 
 fn is_wanted(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let name = [".gz", ".bz2", ".zst"].iter().find_map(|packed| name.strip_suffix(packed)).unwrap_or(&name);
+    let name = unpacked_name(path).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let has_gold =
         name.ends_with("auto_conll") && path.with_file_name(name.replace("auto_conll", "gold_conll")).exists();
     (name.ends_with("conll") || name.ends_with("conllu")) && !has_gold

@@ -1,18 +1,19 @@
 //! The lines of one file. A `#begin document` line tells CoNLL-2012 from CoNLL-U.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
+use phrasemark_corpus::MentionNotation;
 use phrasemark_io::{Error, Line, Lines, Result, excerpt};
 
 use super::Document;
+use super::brackets::{Brackets, Node};
 
 #[derive(Default)]
 struct Parser {
     documents: Vec<Document>,
     current: Document,
-    /// For each chain, the token and the line of each mention that is still open.
-    open: BTreeMap<String, Vec<(usize, u64)>>,
+    notation: MentionNotation,
+    brackets: Brackets,
     /// The line of the `#begin document` that has not yet ended.
     begun: Option<u64>,
 }
@@ -52,7 +53,9 @@ impl Parser {
         } else if comment.is_some_and(|comment| comment.starts_with("end document")) {
             self.end_document(line.path);
             self.begun = None;
-        } else if comment.is_none() && !text.is_empty() && (text != "null" || self.begun.is_some()) {
+        } else if let Some(comment) = comment {
+            self.notation.read_comment(comment);
+        } else if !text.is_empty() && (text != "null" || self.begun.is_some()) {
             // WikiCoref has a stray `null` between documents.
             self.token(line)?;
         }
@@ -74,16 +77,13 @@ impl Parser {
                 };
                 (word, *fields[4..].iter().rfind(|cell| !cell.trim().is_empty()).filter(marked).unwrap_or(&last))
             }
-            // Ranges and decimals number contractions and ellipses, whose words have lines of their own.
-            [id, ..]
-                if self.begun.is_none()
-                    && fields.len() >= 10
-                    && id.contains(['-', '.'])
-                    && id.starts_with(char::is_numeric) =>
+            [id, word, _, _, _, _, _, _, _, other, ..]
+                if self.begun.is_none() && id.trim().split(['-', '.']).all(|number| number.parse::<u32>().is_ok()) =>
             {
-                return Ok(());
-            }
-            [id, word, _, _, _, _, _, _, _, other, ..] if self.begun.is_none() && id.trim().parse::<u32>().is_ok() => {
+                // A range numbers a contraction, whose words have lines of their own.
+                if id.contains('-') {
+                    return Ok(());
+                }
                 (word, other.split('|').find_map(|field| field.strip_prefix("Entity=")).unwrap_or_default())
             }
             _ => {
@@ -95,50 +95,28 @@ impl Parser {
                 return Err(line.error(format!("{} lacks {wanted}; mend or remove the line", excerpt(line.text))));
             }
         };
-        self.marks(marks.trim(), line)?;
-        self.current.tokens.push(unescape(word.trim()).into());
-        Ok(())
-    }
-
-    /// Reads marks such as `(1|(2)` or `(1(2)`, for the token that comes next.
-    fn marks(&mut self, marks: &str, line: Line) -> Result<()> {
-        let (at, mut rest) = (self.current.tokens.len(), if matches!(marks, "-" | "_") { "" } else { marks });
-        while !rest.is_empty() {
-            let (opens, body) = rest.strip_prefix('(').map_or((false, rest), |body| (true, body));
-            let (label, after) = body.split_at(body.find(['(', ')', '|']).unwrap_or(body.len()));
-            // CoNLL-U may put a mention's attributes after its chain, as in `(1-person-new`.
-            let (chain, closes) = (label.split('-').next().unwrap_or_default(), after.starts_with(')'));
-            if !(opens || closes) || !chain.ends_with(|c: char| c.is_ascii_digit() || c == ']') {
-                return Err(line.error(format!(
-                    "{} is not a list of mention marks such as `(1|2)`; check the last column",
-                    excerpt(marks)
-                )));
-            }
-            rest = after[usize::from(closes)..].trim_start_matches('|');
-            let open = self.open.entry(chain.into()).or_default();
-            open.extend(opens.then_some((at, line.number)));
-            match closes.then(|| open.pop()) {
-                Some(Some((start, _))) if !self.current.chains.entry(chain.into()).or_default().insert((start, at)) => {
-                    line.warn(format_args!("chain {chain} has this mention twice; it counts once"));
-                }
-                Some(None) => {
-                    line.warn(format_args!("a mention of chain {chain} closes but never opened; it is left out"))
-                }
-                _ => {}
-            }
+        let Some(marks) = self.notation.marks(marks.trim()) else {
+            return Err(line.error(format!(
+                "{} is not a list of mention marks such as `(1|2)`; check the last column",
+                excerpt(marks.trim())
+            )));
+        };
+        let word = unescape(word.trim());
+        // A decimal numbers an empty node, which stands for a word that the text leaves out.
+        let is_empty_node = self.begun.is_none() && fields[0].contains('.');
+        let start = self.current.tokens.len();
+        if !is_empty_node {
+            self.current.tokens.push(word.into());
+        }
+        let node = Node { tokens: start..self.current.tokens.len(), word, line };
+        for mark in marks {
+            self.brackets.add(mark, &node, &mut self.current);
         }
         Ok(())
     }
 
     fn end_document(&mut self, path: &Path) {
-        for (chain, starts) in std::mem::take(&mut self.open) {
-            for (_, line) in starts {
-                log::warn!(
-                    "{}:{line}: a mention of chain {chain} opens but never closes; it is left out",
-                    path.display()
-                );
-            }
-        }
+        std::mem::take(&mut self.brackets).finish(path, &mut self.current);
         if !self.current.tokens.is_empty() {
             self.documents.push(std::mem::take(&mut self.current));
         }
