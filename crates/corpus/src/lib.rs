@@ -14,6 +14,7 @@
 //! ```
 
 mod boundaries;
+mod dropped;
 mod dump;
 mod encoded;
 mod encoder;

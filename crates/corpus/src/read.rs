@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use phrasemark_io::{Error, Progress, Result, thousands};
 use rayon::prelude::*;
 
+use crate::dropped::MostlyDropped;
 use crate::source::{Piece, Walker};
 use crate::text::Text;
 use crate::{Format, MAX_PHRASE, Overlap, Paragraph, PhraseList, Source, markup};
@@ -32,6 +33,8 @@ pub struct ReadOptions {
     pub max_tokens: Option<u64>,
     /// Drops each article (in plain text, each paragraph) that shares a run with these documents.
     pub exclude: Overlap,
+    /// Keeps the whole pages of a dump that was cut short, with a warning. Otherwise such a dump is an error.
+    pub allow_truncated: bool,
 }
 
 /// What a corpus holds, and what was left out of it.
@@ -107,16 +110,21 @@ pub fn read(
 ) -> Result<Stats> {
     let size = sources.iter().map(Source::size).try_fold(0, |sum, size| (size > 0).then_some(sum + size));
     let bytes_read = AtomicU64::new(0);
-    let (mut stats, mut seen, mut recoded, mut listed) = (Stats::default(), HashSet::default(), false, 0);
+    let mut stats = Stats::default();
+    let mut seen = HashSet::default();
+    let mut recoded = false;
+    let mut listed = 0;
+    let mut mostly_dropped = MostlyDropped::default();
     std::thread::scope(|scope| {
         let (sender, batches) = sync_channel(2);
-        scope.spawn(|| send_batches(sources, options.format, &bytes_read, sender));
+        scope.spawn(|| send_batches(sources, options, &bytes_read, sender));
         // Returns whether to go on.
         let mut hand_on = |batch: Vec<(Piece, Result<Parsed>)>| {
             for (piece, parsed) in batch {
                 let Parsed { text, overlapping, fates } = parsed?;
                 listed += text.listed_phrases;
                 recoded |= piece.recoded;
+                mostly_dropped.add(&piece, &text);
                 stats.documents += text.records.unwrap_or(piece.starts_document.into());
                 stats.long_phrases += text.long_phrases;
                 stats.long_tokens += text.long_tokens;
@@ -161,6 +169,7 @@ pub fn read(
         }
         hand_on(ready).map(drop)
     })?;
+    mostly_dropped.warn();
     if listed == 0 && !options.phrases.is_empty() {
         log::warn!(
             "none of the listed phrases occurs in the corpus; an entry with capitals matches only as it is written"
@@ -178,7 +187,12 @@ pub fn read(
     Ok(stats)
 }
 
-fn send_batches(sources: &[Source], format: Format, bytes_read: &AtomicU64, sender: SyncSender<Result<Vec<Piece>>>) {
+fn send_batches(
+    sources: &[Source],
+    options: &ReadOptions,
+    bytes_read: &AtomicU64,
+    sender: SyncSender<Result<Vec<Piece>>>,
+) {
     let (mut batch, mut size) = (Vec::new(), 0);
     let emit = &mut |piece: Piece| {
         // An empty piece takes some room too.
@@ -190,7 +204,7 @@ fn send_batches(sources: &[Source], format: Format, bytes_read: &AtomicU64, send
         size = 0;
         sender.send(Ok(std::mem::take(&mut batch))).is_ok()
     };
-    let mut walker = Walker { format, bytes_read, emit };
+    let mut walker = Walker { options, format: options.format, bytes_read, emit };
     let end = sources.iter().map(|source| walker.source(source)).find(|outcome| !matches!(outcome, Ok(true)));
     // A failed send means that the receiver has all that it wants.
     let _ = sender.send(Ok(batch));
@@ -213,12 +227,14 @@ struct Parsed {
 }
 
 fn parse(piece: &Piece, options: &ReadOptions) -> Result<Parsed> {
-    let (is_article, mut text) = (piece.format.has_articles(), markup::parse(piece, options.text_field.as_deref())?);
+    let is_article = piece.format.has_articles();
+    let mut text = markup::parse(piece, options.text_field.as_deref())?;
     if options.carry && is_article {
-        text.carry(piece.title());
+        let stated_title = std::mem::take(&mut text.title);
+        text.carry(piece.title(&stated_title));
     } else if options.carry {
         log::warn!(
-            "links are carried only within articles of wikitext, HTML or Markdown, and some of the corpus is none of those"
+            "links are carried only within articles of wikitext, WikiExtractor's output, HTML or Markdown, and some of the corpus is none of those"
         );
     }
     if !options.phrases.is_empty() {

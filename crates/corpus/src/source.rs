@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use phrasemark_io::{Context, Error, Input, Result, decode, list_folder};
+use phrasemark_io::{Context, Error, Input, Result, decode, is_own_output, list_folder};
 
-use crate::dump::{Page, for_each_article, is_dump};
-use crate::markup::{Format, recode};
+use crate::ReadOptions;
+use crate::dump::{Article, OnTruncation, is_dump, read_articles};
+use crate::markup::{Format, articles, has_article_records, recode};
 use crate::text::{CLOSE, OPEN};
 
 /// Folders and archives are followed this deep, which also ends loops of links.
@@ -25,6 +26,8 @@ pub enum Source {
     Path(PathBuf),
     /// Bytes in memory, under a name for messages.
     Bytes(String, Arc<[u8]>),
+    /// A path whose documents have a known format, which holds unless [`ReadOptions::format`] names another.
+    Formatted(PathBuf, Format),
 }
 
 impl Source {
@@ -36,7 +39,7 @@ impl Source {
     /// The name that messages use.
     pub fn name(&self) -> &Path {
         match self {
-            Self::Path(path) => path,
+            Self::Path(path) | Self::Formatted(path, _) => path,
             Self::Bytes(name, _) => Path::new(name),
         }
     }
@@ -52,7 +55,7 @@ impl Source {
             }
         }
         match self {
-            Self::Path(path) => on_disk(path, 0).unwrap_or(0),
+            Self::Path(path) | Self::Formatted(path, _) => on_disk(path, 0).unwrap_or(0),
             Self::Bytes(_, bytes) => bytes.len() as u64,
         }
     }
@@ -75,8 +78,24 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
-    /// Its name without any `(qualifier)`, or else its first bold words, where wikitext has its title.
-    pub fn title(&self) -> &str {
+    /// A whole document.
+    pub fn new(text: String, format: Format, path: &Arc<Path>) -> Self {
+        Self {
+            text,
+            format,
+            path: path.clone(),
+            line: 1,
+            starts_document: true,
+            name: String::new(),
+            hidden: Arc::default(),
+            recoded: false,
+        }
+    }
+
+    /// The article's title without any `(qualifier)`: the one that its markup `stated`, or the dump's name
+    /// for it, or else its first bold words, where wikitext has its title.
+    pub fn title<'a>(&'a self, stated: &'a str) -> &'a str {
+        let name = if stated.is_empty() { &self.name } else { stated };
         let bold = || {
             self.text
                 .split("'''")
@@ -84,8 +103,7 @@ impl Piece {
                 .filter(|_| self.format == Format::Wikitext)
                 .map(|bold| bold.trim_matches(['\'', '[', ']']))
         };
-        self.name
-            .split(" (")
+        name.split(" (")
             .next()
             .filter(|name| !name.is_empty())
             .or_else(bold)
@@ -101,6 +119,8 @@ impl Piece {
 
 /// Walks sources in order. `emit` returns false when it wants no more.
 pub(crate) struct Walker<'a> {
+    pub options: &'a ReadOptions,
+    /// The format of the current source.
     pub format: Format,
     pub bytes_read: &'a AtomicU64,
     pub emit: &'a mut dyn FnMut(Piece) -> bool,
@@ -109,8 +129,12 @@ pub(crate) struct Walker<'a> {
 impl Walker<'_> {
     /// Returns whether to go on.
     pub fn source(&mut self, source: &Source) -> Result<bool> {
+        self.format = match source {
+            Source::Formatted(_, format) if self.options.format == Format::Auto => *format,
+            _ => self.options.format,
+        };
         match source {
-            Source::Path(path) => self.path(path, 0),
+            Source::Path(path) | Source::Formatted(path, _) => self.path(path, 0),
             Source::Bytes(name, bytes) => {
                 let outcome = self.stream(Input::new(name, &bytes[..])?, 0);
                 self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
@@ -121,6 +145,13 @@ impl Walker<'_> {
 
     fn path(&mut self, path: &Path, depth: usize) -> Result<bool> {
         if !path.is_dir() {
+            if depth > 0 && is_own_output(path) {
+                log::warn!(
+                    "{}: left out of the corpus, since it holds vectors or another of phrasemark's outputs",
+                    path.display()
+                );
+                return Ok(true);
+            }
             return self.stream(Input::open_counting(path, Some(self.bytes_read))?, depth);
         }
         check_depth(path, depth)?;
@@ -154,27 +185,29 @@ impl Walker<'_> {
 
     fn document(&mut self, input: Input) -> Result<bool> {
         let path = Arc::<Path>::from(input.path());
-        let piece = |text: String, format: Format| Piece {
-            text: tidied(text, format),
-            format,
-            path: path.clone(),
-            line: 1,
-            starts_document: true,
-            name: String::new(),
-            hidden: Arc::default(),
-            recoded: false,
-        };
+        let piece = |text: String, format: Format| Piece::new(tidied(text, format), format, &path);
         if is_dump(input.head()) && self.format != Format::Text {
-            return for_each_article(input, |Page { title, text, hidden }| {
+            let on_truncation =
+                if self.options.allow_truncated { OnTruncation::KeepWholePages } else { OnTruncation::SuggestFlag };
+            return read_articles(input, on_truncation, |Article { title, text, hidden }| {
                 (self.emit)(Piece { name: title, hidden, ..piece(text, Format::Wikitext) })
             });
         }
         let format = if self.format == Format::Auto { Format::of(&path, input.head())? } else { self.format };
+        let reads_text_field = self.options.text_field.as_ref().is_none_or(|field| field == "text");
+        let has_records = match format {
+            Format::Jsonl => reads_text_field && has_article_records(input.head()),
+            Format::Wikiextractor => input.head().trim_ascii_start().starts_with(b"{"),
+            _ => false,
+        };
+        // WikiExtractor's records are cut as any JSON Lines are, and then read as articles.
+        let cut_as = if has_records { Format::Jsonl } else { format };
+        let format = if has_records { Format::Wikiextractor } else { format };
         let page_head = (format == Format::Html).then(|| input.head().to_vec());
         let mut reader = input.into_reader();
         let (mut bytes, mut line, mut starts_document) = (Vec::new(), 1, true);
         loop {
-            let rest = next_piece(&mut reader, &mut bytes, format).context("read it", &path)?;
+            let rest = next_piece(&mut reader, &mut bytes, cut_as).context("read it", &path)?;
             if bytes.is_empty() {
                 return Ok(true);
             } else if memchr::memchr(0, &bytes).is_some() {
@@ -190,7 +223,12 @@ impl Walker<'_> {
                     None => (decode(error.as_bytes()).into_owned(), true),
                 },
             };
-            if !(self.emit)(Piece { line, starts_document, recoded, ..piece(text, format) }) {
+            let piece = Piece { line, starts_document, recoded, ..piece(text, format) };
+            let goes_on = match format {
+                Format::Wikiextractor => articles(&piece, has_records).into_iter().all(&mut *self.emit),
+                _ => (self.emit)(piece),
+            };
+            if !goes_on {
                 return Ok(false);
             }
             (line, starts_document) = (line + lines, false);

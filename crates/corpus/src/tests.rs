@@ -161,6 +161,45 @@ fn a_dump_gives_its_articles_and_a_cut_one_is_refused() {
 }
 
 #[test]
+fn a_dump_cut_at_any_byte_gives_its_whole_pages_when_that_is_allowed() {
+    let page = |word: &str| format!("<page><ns>0</ns><revision><text a='b'>{word} &amp; é</text></revision></page>");
+    let dump = format!("<mediawiki>{}{}</mediawiki>", page("one"), page("two"));
+    let options = ReadOptions { allow_truncated: true, ..Default::default() };
+    for length in "<mediawiki>".len()..dump.len() {
+        let cut = &dump.as_bytes()[..length];
+        let whole_pages = String::from_utf8_lossy(cut).matches("</page>").count();
+        let (text, _) = read_with(&[Source::bytes("t", cut)], &options);
+        assert_eq!(text, ["one & é", "two & é"][..whole_pages].join("\n"), "{length}");
+    }
+}
+
+#[test]
+fn a_page_over_the_limit_is_named_and_is_no_truncation() {
+    let dump = format!("<mediawiki><page><title>Big</title><revision><text>{}</text>", "a".repeat(65 << 20));
+    let options = ReadOptions { allow_truncated: true, ..Default::default() };
+    let error = read(&[Source::bytes("t", dump)], &options, &|_, _| Ok(()), |_| Ok(())).unwrap_err().to_string();
+    assert!(error.starts_with("t: the page `Big` is over the limit of 64 MiB"), "{error}");
+    assert!(!error.contains("download"), "{error}");
+}
+
+#[test]
+fn a_sources_own_format_holds_unless_another_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("stub"), "[[Red Fox]] runs.\nA Red Fox").unwrap();
+    let sources = [Source::Formatted(folder.path().into(), Format::Wikitext), Source::bytes("t", "a\nb")];
+    assert_eq!(read_with(&sources, &ReadOptions::default()).0, "[[Red Fox]] runs . A Red Fox\na\nb");
+    let as_text = ReadOptions { format: Format::Text, ..Default::default() };
+    assert_eq!(read_with(&sources, &as_text).0, "[[Red Fox]] runs .\nA Red Fox\na\nb");
+}
+
+#[test]
+fn wikiextractors_articles_are_counted_across_pieces() {
+    let article = format!("<doc id=\"1\" url=\"u\" title=\"T\">\nT\n\n{}\n</doc>\n", "wordsandwords ".repeat(70));
+    let (_, stats) = read_as(Format::Auto, &article.repeat(5000));
+    assert_eq!((stats.documents, stats.tokens), (5000, 350_000));
+}
+
+#[test]
 fn encoding_ranks_words_and_keeps_boundaries() {
     let corpus = encoded("b [[A 12]]\na 34 a", Spelling { lowercase: true, zero_digits: true }).unwrap();
     assert_eq!(corpus.words(), ["a", "00", "b"]);

@@ -49,6 +49,10 @@ pub(crate) struct Text {
     pub listed_phrases: u64,
     /// How many documents it holds, in a format that has one on each line.
     pub records: Option<u64>,
+    /// The bytes of text that a reader of the page would see, but that were left out as not prose.
+    pub dropped_bytes: usize,
+    /// The article's title, in a format that states it.
+    pub title: String,
 }
 
 impl Text {
@@ -167,6 +171,10 @@ impl Text {
             self.paragraphs.push(first..end);
             first = end;
         }
+    }
+
+    pub fn kept_bytes(&self) -> usize {
+        self.buffer.len()
     }
 
     pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph<'_>> {

@@ -13,8 +13,8 @@ pub(crate) struct Text {
     /// Files, folders, tar or zip archives, compressed or not; `-` for standard input; or data:NAME
     #[arg(value_name = "CORPUS", required = true)]
     sources: Vec<PathBuf>,
-    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]), wikitext, html, markdown,
-    /// jsonl, conll or gigaword
+    /// The markup: auto, text (a paragraph a line, phrases as [[New York]]), wikitext, wikiextractor,
+    /// html, markdown, jsonl, conll (any labelled file that `ner` reads) or gigaword
     #[arg(long, default_value = "auto", help_heading = "Reading")]
     format: Format,
     /// The field that holds the text of JSON Lines [default: text, content, body or the like]
@@ -42,6 +42,9 @@ pub(crate) struct Text {
     /// Stop after about this many tokens
     #[arg(long, value_name = "N", help_heading = "Reading")]
     max_tokens: Option<u64>,
+    /// Keep the whole pages of a MediaWiki dump that was cut short
+    #[arg(long, help_heading = "Reading")]
+    allow_truncated: bool,
 }
 
 impl Text {
@@ -63,11 +66,17 @@ impl Text {
             ));
         }
         let mut options = ReadOptions::default();
-        (options.format, options.drop_repeats, options.max_tokens) = (self.format, self.drop_repeats, self.max_tokens);
+        options.format = self.format;
         options.text_field.clone_from(&self.text_field);
         options.carry = self.boundaries == Boundaries::Carried;
-        self.phrases.iter().try_for_each(|list| options.phrases.add(context.lines(list)?))?;
-        Ok((self.sources.iter().map(|path| Ok(Source::Path(context.path(path)?))).collect::<Result<_>>()?, options))
+        options.drop_repeats = self.drop_repeats;
+        options.max_tokens = self.max_tokens;
+        options.allow_truncated = self.allow_truncated;
+        for list in &self.phrases {
+            options.phrases.add(context.lines(list)?)?;
+        }
+        let sources = self.sources.iter().map(|name| source(name, context)).collect::<Result<_>>()?;
+        Ok((sources, options))
     }
 
     /// The corpus, if it was given already encoded.
@@ -75,6 +84,7 @@ impl Text {
         let no_flags = self.spelling() == Spelling::default()
             && self.format == Format::Auto
             && !self.drop_repeats
+            && !self.allow_truncated
             && self.max_tokens.is_none()
             && self.text_field.is_none()
             && self.phrases.is_empty()
@@ -115,4 +125,16 @@ impl Text {
     pub fn create_output(&self, path: &Path) -> Result<AtomicFile> {
         super::output::create(path, self.sources.iter().chain(&self.phrases))
     }
+}
+
+/// A path, or a dataset with the format that the manifest gives it.
+fn source(name: &Path, context: &Context) -> Result<Source> {
+    let path = context.path(name)?;
+    let Some(listed) = name.to_str().and_then(|name| name.strip_prefix("data:")) else {
+        return Ok(Source::Path(path));
+    };
+    let dataset = listed.split_once('/').map_or(listed, |(dataset, _)| dataset);
+    // The sample is built in, and has no entry.
+    let format = context.store()?.manifest().dataset(dataset).map_or(Format::Auto, |dataset| dataset.format);
+    Ok(Source::Formatted(path, format))
 }

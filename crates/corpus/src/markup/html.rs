@@ -6,11 +6,11 @@ use phrasemark_io::{decode, decode_as};
 
 use crate::text::{CLOSE, OPEN, Text};
 
-/// Elements that hold code, furniture or nothing that a reader sees.
-const HIDDEN: [&str; 19] = [
-    "script", "style", "title", "template", "noscript", "iframe", "noembed", "noframes", "svg", "math", "pre", "nav",
-    "footer", "aside", "select", "button", "textarea", "sup", "xmp",
-];
+/// Elements that hold nothing that a reader sees as text.
+const UNSEEN: [&str; 10] =
+    ["script", "style", "title", "template", "noscript", "iframe", "noembed", "noframes", "svg", "math"];
+/// Elements whose text is seen, but is code, navigation or a footnote's mark.
+const NOT_PROSE: [&str; 9] = ["pre", "xmp", "textarea", "nav", "footer", "aside", "select", "button", "sup"];
 /// Elements that part paragraphs.
 const BLOCKS: [&str; 33] = [
     "p",
@@ -69,6 +69,8 @@ struct Reader {
     tag: (String, bool),
     /// The outermost hidden element that is open, and how many of its name are.
     hidden: Option<(&'static str, usize)>,
+    /// The bytes of text within that element so far.
+    hidden_bytes: usize,
     /// Where in `paragraph` the open link starts.
     link: Option<usize>,
 }
@@ -80,9 +82,17 @@ impl Reader {
             // An unclosed one must not hide all the pages after it.
             Some((outer, depth)) if name == "body" || (*outer == "sup" && BLOCKS.contains(&name)) => *depth = 0,
             Some(_) => {}
-            None => self.hidden = HIDDEN.iter().find(|known| opens && **known == name).map(|name| (*name, 1)),
+            None if opens => {
+                self.hidden = UNSEEN.iter().chain(&NOT_PROSE).find(|known| **known == name).map(|name| (*name, 1));
+            }
+            None => {}
         }
-        self.hidden.take_if(|(_, depth)| *depth == 0);
+        if let Some((outer, _)) = self.hidden.take_if(|(_, depth)| *depth == 0) {
+            let bytes = std::mem::take(&mut self.hidden_bytes);
+            if NOT_PROSE.contains(&outer) {
+                self.text.dropped_bytes += bytes;
+            }
+        }
         if self.hidden.is_some() {
             return;
         }
@@ -128,6 +138,7 @@ impl Reader {
             CallbackEvent::String { value } if self.hidden.is_none() => {
                 self.paragraph.extend(decode(value).split([OPEN, CLOSE]));
             }
+            CallbackEvent::String { value } => self.hidden_bytes += value.trim_ascii().len(),
             _ => {}
         }
     }
@@ -143,5 +154,7 @@ pub(super) fn parse(source: &str) -> Text {
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(source, emitter).for_each(drop);
     reader.end_paragraph();
+    // An element that is never closed hides the rest of the page.
+    reader.text.dropped_bytes += reader.hidden_bytes;
     reader.text
 }

@@ -15,7 +15,7 @@ use crate::text::{CLOSE, OPEN, Text};
 const FIELDS: [&str; 7] = ["text", "content", "body", "contents", "article", "sentence", "tokens"];
 
 /// The field that makes a record's `tokens` count as they are. Many datasets have other things under `spans`.
-const SPANS: &str = "phrase_spans";
+pub(super) const SPANS: &str = "phrase_spans";
 
 pub(super) fn is_json(head: &str, path: &Path) -> Result<bool> {
     let head = head.trim_start();
@@ -32,7 +32,15 @@ pub(super) fn is_json(head: &str, path: &Path) -> Result<bool> {
     Ok(opens_object(head) || head.lines().filter(|line| !line.trim().is_empty()).nth(1).is_some_and(is_record))
 }
 
-fn text_of(record: &Value, field: Option<&str>) -> Result<String, String> {
+/// Parses one line.
+pub(super) fn record(line: &str) -> Result<Value, String> {
+    serde_json::from_str(line).map_err(|error| {
+        let cause = error.to_string().replace(" at line 1 ", " at ");
+        format!("is not one whole JSON value ({cause}); write an object on each line")
+    })
+}
+
+pub(super) fn text_of(record: &Value, field: Option<&str>) -> Result<String, String> {
     let named =
         |name: &str| record.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
     let value = match field {
@@ -84,18 +92,11 @@ fn add_tokens(record: &Value, text: &mut Text) -> Result<(), String> {
 pub(super) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
     let (mut text, mut records) = (Text::default(), 0);
     for (number, line) in piece.lines().filter(|(_, line)| !line.is_empty()) {
-        let not_json = |error: serde_json::Error| {
-            let cause = error.to_string().replace(" at line 1 ", " at ");
-            format!("is not one whole JSON value ({cause}); write an object on each line")
-        };
         let add = |record: Value| match record.get(SPANS) {
             Some(_) if field.is_none_or(|field| field == "tokens") => add_tokens(&record, &mut text),
             _ => text_of(&record, field).map(|plain| marked::add(&plain.replace([OPEN, CLOSE], ""), &mut text)),
         };
-        serde_json::from_str(line)
-            .map_err(not_json)
-            .and_then(add)
-            .map_err(|problem| Error::at_line(&piece.path, number, problem))?;
+        record(line).and_then(add).map_err(|problem| Error::at_line(&piece.path, number, problem))?;
         records += 1;
     }
     text.records = Some(records);

@@ -3,17 +3,19 @@
 mod columns;
 mod html;
 mod json_lines;
+mod markdown;
 mod marked;
 mod newswire;
+mod wikiextractor;
 mod wikitext;
 
 use std::path::Path;
 use std::str::FromStr;
 
 use phrasemark_io::{Error, Result, decode, unpacked_name};
-use pulldown_cmark::{Options, Parser};
 
 pub(crate) use self::html::recode;
+pub(crate) use self::wikiextractor::articles;
 use crate::source::Piece;
 use crate::text::Text;
 
@@ -39,14 +41,17 @@ pub enum Format {
     Jsonl,
     /// A token on each line, whose entities are the phrases; or CoNLL-U.
     Conll,
+    /// WikiExtractor's output, as `<doc>` elements or JSON Lines, whose links are the phrases.
+    Wikiextractor,
 }
 
 impl FromStr for Format {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        serde_json::from_value(name.to_lowercase().into())
-            .map_err(|_| "the formats are auto, text, wikitext, html, markdown, jsonl, conll and gigaword".into())
+        serde_json::from_value(name.to_lowercase().into()).map_err(|_| {
+            "the formats are auto, text, wikitext, wikiextractor, html, markdown, jsonl, conll and gigaword".into()
+        })
     }
 }
 
@@ -58,16 +63,17 @@ impl Format {
         let counts = |marks: &[&str]| marks.iter().map(|mark| head.matches(mark).count()).sum();
         let signs = [
             (Self::Html, counts(&["</p>", "</P>", "<a href", "<A HREF"])),
-            (Self::Markdown, markdown_signs(head)),
+            (Self::Markdown, markdown::signs(head)),
             (Self::Wikitext, wikitext::signs(head)),
         ];
         let (likeliest, signs) = signs.into_iter().max_by_key(|(_, signs)| *signs).unwrap_or_default();
         Ok(match &*extension {
             _ if newswire::is_newswire(head) => Self::Gigaword,
+            _ if wikiextractor::has_doc_elements(head) => Self::Wikiextractor,
             _ if html::is_page(head) => Self::Html,
             _ if json_lines::is_json(head, path)? => Self::Jsonl,
             _ if columns::is_conll(head) => Self::Conll,
-            "md" | "markdown" => Self::Markdown,
+            "md" | "markdown" | "mdx" | "qmd" | "rmd" => Self::Markdown,
             "html" | "htm" | "xhtml" if head.contains('<') => Self::Html,
             _ if head.starts_with("<?xml") => {
                 return Err(Error::in_file(
@@ -90,6 +96,7 @@ impl Format {
             Self::Conll => (1 << 19, &[BLANK_LINE, LINE]),
             // MediaWiki's own limit on a page is 2 MiB, so no real page is cut.
             Self::Wikitext | Self::Markdown => (4 << 20, &[BLANK_LINE, LINE]),
+            Self::Wikiextractor => (4 << 20, &[&["</doc>"], LINE]),
             Self::Gigaword => (4 << 20, &[&["</DOC>"], LINE]),
             Self::Html => (16 << 20, &[&["</html>", "</HTML>"], &["</p>", "</P>"], &[">"]]),
         }
@@ -97,29 +104,13 @@ impl Format {
 
     /// Whether a piece is one article, which is kept or dropped whole.
     pub(crate) fn has_articles(self) -> bool {
-        matches!(self, Self::Wikitext | Self::Html | Self::Markdown)
+        matches!(self, Self::Wikitext | Self::Wikiextractor | Self::Html | Self::Markdown)
     }
 }
 
-fn markdown_signs(head: &str) -> usize {
-    // A link has no space before its target's end. Tokenised text has one after its bracket.
-    let is_link = |rest: &&str| rest.split([' ', '\n']).next().is_some_and(|target| target.contains(')'));
-    head.split("](").skip(1).filter(is_link).count() + head.matches("\n```").count() + head.matches("\n\n## ").count()
-}
-
-fn markdown(source: &str) -> Text {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_HEADING_ATTRIBUTES
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
-        | Options::ENABLE_WIKILINKS;
-    // Markdown may hold HTML, so both take one road.
-    let mut page = String::new();
-    pulldown_cmark::html::push_html(&mut page, Parser::new_ext(source, options));
-    html::parse(&page)
+/// Whether a file is WikiExtractor's JSON Lines.
+pub(crate) fn has_article_records(head: &[u8]) -> bool {
+    head.trim_ascii_start().starts_with(b"{") && wikiextractor::has_records(&decode(head))
 }
 
 /// `field` names where JSON Lines have their text.
@@ -129,7 +120,8 @@ pub(crate) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
         Format::Wikitext => wikitext::parse(&piece.text, &piece.hidden),
         Format::Gigaword => newswire::parse(&piece.text),
         Format::Html => html::parse(&piece.text),
-        Format::Markdown => markdown(&piece.text),
+        Format::Markdown => markdown::parse(piece),
+        Format::Wikiextractor => wikiextractor::parse(piece)?,
         Format::Jsonl => json_lines::parse(piece, field)?,
         Format::Conll => columns::parse(piece)?,
     })
