@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use phrasemark_corpus::{Boundaries, EncodedCorpus, Finder, Format, ReadOptions, Source, Spelling};
-use phrasemark_io::{AtomicFile, Error, Result};
+use phrasemark_io::{Error, Result};
 
 use super::model::only_for;
 use crate::context::Context;
@@ -119,11 +119,6 @@ impl Text {
     /// The corpus and the lists of phrases, as the user named them.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.sources.iter().chain(&self.phrases)
-    }
-
-    /// Refuses an output that would replace an input.
-    pub fn create_output(&self, path: &Path) -> Result<AtomicFile> {
-        super::output::create(path, self.sources.iter().chain(&self.phrases))
     }
 }
 
