@@ -49,6 +49,9 @@ class Training(Global, total=False):
     zero_digits: bool
     drop_repeats: bool
     max_tokens: int
+    allow_truncated: bool
+    phrase_column: int | str
+    phrase_separator: str
     output: Path
     to: str
     checkpoint_every: float
@@ -67,6 +70,16 @@ class Scoring(Global, total=False):
     tag_column: int | str
     comments: bool
     delimiter: str
+    sentence_column: int | str
+    layout: str
+    quotes: str
+    header: str
+    offsets: str
+    tag_names: str
+    ignore_types: str | Sequence[str]
+    text_column: int | str | Sequence[int | str]
+    label_column: int | str
+    separator: str
 
 
 class Evaluation(Scoring, total=False):

@@ -33,15 +33,22 @@ class Tagger:
         return self._native.types()
 
     @overload
-    def tag(self, text: str, *, progress: bool = True) -> list[Entity]: ...  # type: ignore[overload-overlap]
+    def tag(  # type: ignore[overload-overlap]
+        self, text: str, *, wrapped: bool = False, progress: bool = True
+    ) -> list[Entity]: ...
 
     @overload
-    def tag(self, text: Iterable[str], *, progress: bool = True) -> list[list[Entity]]: ...
+    def tag(self, text: Iterable[str], *, wrapped: bool = False, progress: bool = True) -> list[list[Entity]]: ...
 
-    def tag(self, text: str | Iterable[str], *, progress: bool = True) -> list[Entity] | list[list[Entity]]:
-        """The entities of a raw text, or of each of many. A text is one document, with a paragraph a line."""
+    def tag(
+        self, text: str | Iterable[str], *, wrapped: bool = False, progress: bool = True
+    ) -> list[Entity] | list[list[Entity]]:
+        """The entities of a raw text, or of each of many. A text is one document, with a paragraph a line.
+
+        With `wrapped`, a line break is a space, and a blank line ends a paragraph.
+        """
         with Watch(progress) as watch:
-            found = self._native.tag(watch, self._flags, texts_of(text))
+            found = self._native.tag(watch, self._flags, texts_of(text), wrapped)
         entities = [list(map(Entity._make, own)) for own in found]
         return entities[0] if isinstance(text, str) else entities
 

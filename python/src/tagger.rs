@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use phrasemark_cli::hosted::{Entity, tag_texts};
-use phrasemark_ner::Span;
+use phrasemark_ner::{Entity, LineBreaks, Span};
 use pyo3::prelude::*;
 
 use crate::call::run;
@@ -28,10 +27,19 @@ impl Tagger {
         self.0.kinds().into()
     }
 
-    fn tag(&self, watch: &Bound<PyAny>, flags: Vec<OsString>, texts: Vec<String>) -> PyResult<Vec<Vec<Fields>>> {
+    fn tag(
+        &self,
+        watch: &Bound<PyAny>,
+        flags: Vec<OsString>,
+        texts: Vec<String>,
+        wrapped: bool,
+    ) -> PyResult<Vec<Vec<Fields>>> {
+        let line_breaks = if wrapped { LineBreaks::Wrap } else { LineBreaks::EndParagraph };
         let tagger = self.0.clone();
-        let found = run(watch, flags, move |call| call.run("tag", |_, progress| tag_texts(&tagger, &texts, progress)))?;
-        let fields = |Entity { text, kind, start, end }| (text, kind, start, end);
+        let found = run(watch, flags, move |call| {
+            call.run("tag", |_, progress| tagger.tag_texts(&texts, line_breaks, progress))
+        })?;
+        let fields = |Entity { text, kind, start, end, .. }| (text, kind, start, end);
         Ok(found.into_iter().map(|entities| entities.into_iter().map(fields).collect()).collect())
     }
 

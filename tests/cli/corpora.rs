@@ -165,3 +165,40 @@ fn our_own_outputs_in_a_corpus_folder_are_not_read_as_text() {
     assert_eq!(text, clean);
     assert!(warnings.contains("w.vec: left out of the corpus"), "{warnings}");
 }
+
+#[test]
+fn every_labelled_layout_is_a_corpus() {
+    let conllu = |id, word, misc| format!("{id}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n");
+    for content in [
+        "# text = New York won\n1\tNew\tB-LOC\t-\t-\n2\tYork\tI-LOC\t-\t-\n3\twon\tO\t-\t-\n",
+        "sentence_id,words,labels\n0,New,B-LOC\n0,York,I-LOC\n0,won,O\n",
+        "B-LOC\tNew\nI-LOC\tYork\nO\twon\n",
+        "New|B-LOC York|I-LOC won|O\n",
+        r#"{"tokens":["New","York","won"],"ner_tags":["B-LOC","I-LOC","O"]}"#,
+        r#"[{"text":"New York won","label":[[0,8,"LOC"]]}]"#,
+        &[
+            conllu("1", "New", "Entity=(e2-event(e1-place"),
+            conllu("2", "York", "Entity=e1)"),
+            conllu("2.1", "x", "_"),
+            conllu("3", "won", "Entity=e2)"),
+        ]
+        .concat(),
+    ] {
+        assert_eq!(text_of("labels", content), "[[New York]] won\n", "{content}");
+    }
+    assert_eq!(text_of("prose", "I have type O\nTake the I-95\n"), "I have type O\nTake the I-95\n");
+    assert_eq!(text_of("classes", r#"{"text":"New York won","label":"sport","tags":["news"]}"#), "New York won\n");
+}
+
+#[test]
+fn an_encoded_corpus_with_any_damage_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("corpus encode data:sample/corpus.txt -o whole");
+    let whole = sandbox.read("whole");
+    let mut zeroed = whole.clone();
+    zeroed[16..whole.len() / 2].fill(0);
+    let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 1], &whole[at + 1..]].concat();
+    for bytes in [zeroed, flipped(16), flipped(whole.len() - 100), flipped(whole.len() - 1), whole[..20].to_vec()] {
+        sandbox.write("damaged", bytes).fails(1, "train damaged -o v", "damaged encoded corpus");
+    }
+}

@@ -7,7 +7,6 @@ mod cache;
 mod columns;
 mod commands;
 mod corpora;
-mod downloads;
 mod faults;
 mod interface;
 mod limits;

@@ -14,6 +14,13 @@ fn an_encoded_corpus_of_format_1_opens() {
 }
 
 #[test]
+fn an_encoded_corpus_of_format_2_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c", include_bytes!("../fixtures/corpus-2.bin"));
+    assert_eq!(sandbox.ok("corpus pairs c --model sphrase-nu --window 1"), "to\tNew\nNew\tto\nYork\tto\n");
+}
+
+#[test]
 fn a_lexicon_of_format_1_opens() {
     let sandbox = Sandbox::new();
     sandbox.write("saved", include_str!("../fixtures/lexicon-1.phrases")).write("text", "turn the cold cuts off");

@@ -13,6 +13,7 @@ mod coreference;
 mod logistic;
 mod markables;
 mod matching;
+mod pair_table;
 mod paraphrase;
 
 pub use animacy::{Representation, classify_animacy};

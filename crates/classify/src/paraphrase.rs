@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use phrasemark_corpus::{Item, Lexicon, tokenise};
-use phrasemark_io::{Error, Line, Lines, Result, excerpt};
+use phrasemark_io::{Error, Result};
 use phrasemark_vectors::Lookup;
 
 use crate::logistic::{Features, Outcome, Problem, Split};
@@ -43,31 +43,6 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    /// Reads MSRP's layout: a label, two ids and two sentences, or the same with no ids.
-    ///
-    /// Only tabs part the columns. Quotes are text, since MSRP's are not balanced.
-    pub fn read(mut lines: Lines) -> Result<Self> {
-        let (mut pairs, mut width) = (Vec::new(), None);
-        while let Some(line) = lines.read()? {
-            let fields: Vec<&str> = line.text.trim_end().split('\t').map(str::trim).collect();
-            let is_header = width.is_none()
-                && ["quality", "label", "gold"]
-                    .iter()
-                    .any(|name| name.eq_ignore_ascii_case(fields[0].trim_matches('"')));
-            if fields != [""] {
-                let width = *width.get_or_insert(fields.len());
-                pairs.extend((!is_header).then(|| parse(line, &fields, width, pairs.len())).transpose()?);
-            }
-        }
-        if pairs.is_empty() {
-            return Err(Error::in_file(
-                lines.path(),
-                "holds no pairs; each is a line with a label and two sentences, with tabs between",
-            ));
-        }
-        Ok(Self { path: lines.path().into(), pairs })
-    }
-
     /// Only the pairs that hold a phrase, as the paper has them.
     pub fn with_phrases(&self, lexicon: &Lexicon) -> Self {
         Self {
@@ -75,30 +50,6 @@ impl Pairs {
             pairs: self.pairs.iter().filter(|pair| pair.holds_phrase(lexicon)).cloned().collect(),
         }
     }
-}
-
-fn parse(line: Line, fields: &[&str], width: usize, before: usize) -> Result<Pair> {
-    const LAYOUT: &str =
-        "a row is a label, two ids if any, and two sentences, with tabs (not commas or semicolons) between";
-    let (id, first, second) = match *fields {
-        _ if fields.len() != width => {
-            return Err(line.error(format!("has {} columns where the first row has {width}; {LAYOUT}", fields.len())));
-        }
-        [_, left, right, first, second] => (format!("{left}/{right}"), first, second),
-        [_, first, second] => ((before + 1).to_string(), first, second),
-        _ => {
-            return Err(line.error(format!("has {} columns; {LAYOUT}. Remove the line if it is a title", fields.len())));
-        }
-    };
-    let same = match &*fields[0].trim_matches('"').to_lowercase() {
-        "1" | "1.0" | "true" | "yes" => true,
-        "0" | "0.0" | "false" | "no" => false,
-        _ => return Err(line.error(format!("the label {} is neither 1 nor 0; {LAYOUT}", excerpt(fields[0])))),
-    };
-    if first.is_empty() {
-        return Err(line.error(format!("its first sentence is empty; {LAYOUT}")));
-    }
-    Ok(Pair { id, sentences: [first.into(), second.into()], same })
 }
 
 /// The sum of a sentence's vectors. A phrase counts once, or as its two words if it has no vector.

@@ -25,14 +25,14 @@ impl Bundle {
 
     /// The files that may be read for the vectors at `path`: that one, its words and its lexicon.
     pub(crate) fn files_at(path: &Path) -> [PathBuf; 3] {
-        [path.into(), words_beside(path), Lexicon::path_beside(path)]
+        [path.into(), Format::words_beside(path), Lexicon::path_beside(path)]
     }
 
     /// Declares the words that go beside the vectors at `path`, if their format has no room for them.
     pub(crate) fn declare_words(gate: &mut Gate, path: &Path, format: Option<Format>) -> Result<()> {
         Format::check_output(path)?;
         if matches!(format.unwrap_or(Format::for_path(path, false)), Format::Npy | Format::Safetensors) {
-            gate.writes_side_file(path, &words_beside(path), is_own_output);
+            gate.writes_side_file(path, &Format::words_beside(path), is_own_output);
         }
         Ok(())
     }
@@ -83,13 +83,5 @@ impl Bundle {
             );
         }
         file.commit().map(|()| format)
-    }
-}
-
-/// A link is written through, so the words lie beside the matrix that it leads to.
-fn words_beside(matrix: &Path) -> PathBuf {
-    match matrix.canonicalize() {
-        Ok(target) if matrix.is_symlink() => Format::words_beside(&target),
-        _ => Format::words_beside(matrix),
     }
 }

@@ -5,9 +5,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use clap::{Args, Command, FromArgMatches};
-use phrasemark_corpus::{Located, locate};
 use phrasemark_io::{Error, Progress, Result};
-use phrasemark_ner::Tagger;
 use phrasemark_report::Results;
 use phrasemark_simd::Level;
 use phrasemark_suite::{Assets, Observer, Suite, System};
@@ -15,8 +13,6 @@ use phrasemark_suite::{Assets, Observer, Suite, System};
 pub use crate::bundle::Bundle;
 use crate::commands::{Comparison, Eval, Train};
 use crate::context::{Context, Options};
-pub use crate::entities::Entity;
-use crate::entities::entities;
 
 /// One call from another program.
 pub struct Call {
@@ -81,24 +77,4 @@ impl Call {
         let (NoFlags {}, context) = self.parse()?;
         context.on_pool(|| work(context.simd(), &*context.observer.begin(label)))
     }
-}
-
-/// The entities of each text. A text is one document, and no sentence crosses a line's end.
-pub fn tag_texts(tagger: &Tagger, texts: &[String], progress: Progress) -> Result<Vec<Vec<Entity>>> {
-    let split = |text: &String| {
-        let (mut sentences, mut before) = (Vec::<Located>::new(), 0);
-        for line in text.split_inclusive(['\n', '\r']) {
-            for mut sentence in locate(line) {
-                sentence.places.iter_mut().for_each(|place| *place = before + place.start..before + place.end);
-                sentences.push(sentence);
-            }
-            before += line.len();
-        }
-        progress(0, 0).map(|()| sentences)
-    };
-    let documents = texts.iter().map(split).collect::<Result<Vec<_>>>()?;
-    let numbered =
-        documents.iter().enumerate().flat_map(|(at, own)| own.iter().map(move |sentence| (at, &sentence.tokens[..])));
-    let mut found = tagger.tag_with_progress(numbered, progress)?.into_iter();
-    Ok(texts.iter().zip(&documents).map(|(text, sentences)| entities(text, sentences, &mut found)).collect())
 }

@@ -8,7 +8,6 @@
 mod bundle;
 mod commands;
 mod context;
-mod entities;
 #[doc(hidden)]
 pub mod hosted;
 mod terminal;

@@ -1,7 +1,7 @@
 //! The encoded corpus: word ids on disk, read a chunk at a time.
 //!
-//! Format 1, little-endian: [`MAGIC`], the version as a `u32`, a `u32` [`Token`] for each token, a
-//! JSON [`Index`], and the index's offset as a `u64`.
+//! Format 2, little-endian: [`MAGIC`], the version as a `u32`, a `u32` [`Token`] for each token, a
+//! JSON [`Index`], the index's offset as a `u64`, and the BLAKE3 digest of all of that. Format 1 has no digest.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::{Spelling, Stats};
 
 const MAGIC: &[u8; 12] = b"PHRASEMARK\0C";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER: u64 = 16;
 
 /// A word's rank in its corpus: 0 is the most frequent, so a minimum count keeps a prefix.
@@ -81,16 +81,45 @@ pub(crate) struct Index {
     pub counts: Vec<u64>,
 }
 
-pub(crate) fn write_start(out: &mut dyn Write) -> std::io::Result<()> {
-    out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())
+/// Writes the parts of a file in order.
+pub(crate) struct CorpusWriter<'a> {
+    out: &'a mut dyn Write,
+    digest: blake3::Hasher,
 }
 
-impl Index {
-    /// Ends a file whose tokens have been written.
-    pub fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        out.write_all(&serde_json::to_vec(self)?)?;
-        out.write_all(&(HEADER + 4 * self.chunk_ends.last().unwrap_or(&0)).to_le_bytes())
+impl<'a> CorpusWriter<'a> {
+    pub fn start(out: &'a mut dyn Write) -> std::io::Result<Self> {
+        let mut writer = Self { out, digest: blake3::Hasher::new() };
+        writer.put(MAGIC)?;
+        writer.put(&VERSION.to_le_bytes())?;
+        Ok(writer)
     }
+
+    fn put(&mut self, bytes: &[u8]) -> std::io::Result<()> {
+        self.digest.update(bytes);
+        self.out.write_all(bytes)
+    }
+
+    pub fn tokens(&mut self, tokens: &[Token]) -> std::io::Result<()> {
+        self.put(bytemuck::cast_slice(tokens))
+    }
+
+    pub fn finish(mut self, index: &Index) -> std::io::Result<()> {
+        let offset = self.digest.count();
+        self.put(&serde_json::to_vec(index)?)?;
+        self.put(&offset.to_le_bytes())?;
+        self.out.write_all(self.digest.finalize().as_bytes())
+    }
+}
+
+/// Checks the digest at a file's end, and returns the length of what comes before it.
+fn verify(file: &mut File, size: u64, path: &Path) -> Result<u64> {
+    let content =
+        size.checked_sub(blake3::OUT_LEN as u64).filter(|content| *content > HEADER).ok_or_else(|| damaged(path))?;
+    let mut stored = [0; blake3::OUT_LEN];
+    read_at(file, content, &mut stored).and_then(|()| file.rewind()).context("read it", path)?;
+    let found = blake3::Hasher::new().update_reader(file.take(content)).context("read it", path)?.finalize();
+    if found == stored { Ok(content) } else { Err(damaged(path)) }
 }
 
 /// A corpus as word ids. Only its vocabulary is held in memory.
@@ -122,12 +151,13 @@ impl EncodedCorpus {
             return Err(Error::in_file(path, "is not an encoded corpus; make one with `phrasemark corpus encode`"));
         }
         let version: u32 = bytemuck::pod_read_unaligned(&header[MAGIC.len()..]);
-        if version != VERSION {
+        if version > VERSION {
             return Err(Error::in_file(
                 path,
                 format!("has format {version}, and this release reads {VERSION}; upgrade phrasemark"),
             ));
         }
+        let size = if version == 1 { size } else { verify(&mut file, size, path)? };
         let mut offset = [0; 8];
         read_at(&mut file, size - 8, &mut offset).context("read it", path)?;
         let offset = u64::from_le_bytes(offset);

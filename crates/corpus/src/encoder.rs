@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use phrasemark_io::{AtomicFile, Context, Error, Progress, Result};
 use rayon::prelude::*;
 
-use crate::encoded::{Index, write_start};
+use crate::encoded::{CorpusWriter, Index};
 use crate::{EncodedCorpus, ReadOptions, Source, Stats, Token, WordId, read};
 
 type Counts = IndexMap<Box<str>, u64, foldhash::fast::RandomState>;
@@ -137,17 +137,17 @@ impl Encoder {
         let (ranked, ranks) = rank(self.counts, self.spelling);
         let mut spool = self.spool.into_inner()?;
         spool.rewind()?;
-        write_start(out)?;
+        let mut writer = CorpusWriter::start(out)?;
         let (mut tokens, mut start) = (Vec::new(), 0);
         for end in &self.chunk_ends {
             tokens.resize((end - std::mem::replace(&mut start, *end)) as usize, Token::new(WordId(0), false));
             spool.read_exact(bytemuck::cast_slice_mut(&mut tokens))?;
             tokens.iter_mut().for_each(|token| *token = token.with_word(ranks[token.word().index()]));
-            out.write_all(bytemuck::cast_slice(&tokens))?;
+            writer.tokens(&tokens)?;
         }
         let (words, counts) = ranked.into_iter().unzip();
         let Self { spelling, rewritten, stats, chunk_ends, .. } = self;
-        Index { spelling, rewritten, stats, chunk_ends, words, counts }.write(out)
+        writer.finish(&Index { spelling, rewritten, stats, chunk_ends, words, counts })
     }
 }
 

@@ -144,7 +144,7 @@ impl Finder {
         let (passes, mut index) = (self.learn(corpus, progress)?, corpus.index().clone());
         let (marked, mut agreeing, stats) = (index.stats.phrases, 0, &mut index.stats);
         (stats.phrases, stats.phrases_by_length) = Default::default();
-        crate::encoded::write_start(out).context("write it", path)?;
+        let mut writer = crate::encoded::CorpusWriter::start(out).context("write it", path)?;
         sweep(corpus, &passes, |old, units| {
             let mut tokens = Vec::with_capacity(old.len());
             for length in units.iter().map(|unit| usize::from(unit.length)) {
@@ -157,10 +157,10 @@ impl Finder {
                     );
                 }
             }
-            out.write_all(bytemuck::cast_slice(&tokens)).context("write it", path)
+            writer.tokens(&tokens).context("write it", path)
         })?;
         (stats.marked_phrases, stats.found_again) = (Some(marked), Some(agreeing));
-        index.write(out).context("write it", path).map(|()| index.stats)
+        writer.finish(&index).context("write it", path).map(|()| index.stats)
     }
 
     /// Writes the corpus to `out` with the phrases that are found, in place of its own.

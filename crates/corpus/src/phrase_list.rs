@@ -3,31 +3,10 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use phrasemark_io::{Error, Lines, Result};
+use phrasemark_io::{Lines, Result};
+use phrasemark_table::Selection;
 
-use crate::{MAX_PHRASE, tokenise};
-
-/// The tokens of each entry of a list, or of a WordNet index. Words are parted by spaces or `_`.
-pub fn read_phrases(mut lines: Lines) -> Result<Vec<Vec<String>>> {
-    let (mut phrases, mut is_wordnet) = (Vec::new(), false);
-    while let Some(line) = lines.read()? {
-        // WordNet's indexes open with the licence, in indented and numbered lines.
-        is_wordnet |= line.number == 1 && line.text.starts_with("  1 ");
-        let mut entry = line.text.split(if is_wordnet { ' ' } else { '\t' }).next().unwrap_or_default().trim();
-        // A spreadsheet may add columns of counts, or empty ones.
-        while let Some((first, last)) = entry.rsplit_once([',', ';']).filter(|_| !is_wordnet)
-            && (last.is_empty()
-                || !last.starts_with(' ') && last.parse::<f64>().is_ok() && !first.ends_with(char::is_numeric))
-        {
-            entry = first;
-        }
-        phrases.push(tokenise(&entry.trim_matches('"').replace('_', " ")));
-    }
-    if !phrases.iter().any(|words| (2..=MAX_PHRASE).contains(&words.len())) {
-        return Err(Error::in_file(lines.path(), "holds no phrase of 2 to 10 words; list one on each line"));
-    }
-    Ok(phrases)
-}
+use crate::{MAX_PHRASE, read_phrases};
 
 /// Phrases as paths of words, from node 0.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +45,15 @@ pub struct PhraseList {
 impl PhraseList {
     /// Adds a list's phrases of 2 to 10 tokens.
     pub fn add(&mut self, lines: Lines) -> Result<()> {
-        read_phrases(lines).map(|phrases| phrases.iter().for_each(|phrase| self.add_phrase(phrase)))
+        self.add_selected(lines, &Selection::default())
+    }
+
+    /// As [`add`](Self::add), with the layout and column that the user chose.
+    pub fn add_selected(&mut self, lines: Lines, selection: &Selection) -> Result<()> {
+        for phrase in read_phrases(lines, selection)? {
+            self.add_phrase(&phrase);
+        }
+        Ok(())
     }
 
     pub(crate) fn add_phrase(&mut self, phrase: &[String]) {

@@ -10,6 +10,7 @@ use phrasemark_io::{Context, Error, Input, Result, decode, is_own_output, list_f
 
 use crate::ReadOptions;
 use crate::dump::{Article, OnTruncation, is_dump, read_articles};
+use crate::labelled::read_sentences;
 use crate::markup::{Format, articles, has_article_records, recode};
 use crate::text::{CLOSE, OPEN};
 
@@ -180,7 +181,26 @@ impl Walker<'_> {
             log::warn!("pictures, fonts, styles and scripts in the corpus's folders and archives are left out");
             return Ok(true);
         }
+        // brat's annotations are read with their text.
+        if depth > 0 && extension == "ann" {
+            if !path.exists() {
+                log::warn!("brat's .ann files in an archive are left out; unpack it to have their entities as phrases");
+            }
+            return Ok(true);
+        }
         self.document(input.into_text()?)
+    }
+
+    fn labelled(&mut self, input: Input) -> Result<bool> {
+        let path = Arc::<Path>::from(input.path());
+        let (size, _) = Format::Conll.cutting();
+        let mut piece = Piece::new(String::new(), Format::Conll, &path);
+        let goes_on = read_sentences(input, self.options.text_field.as_deref(), &mut |sentence| {
+            piece.text.extend([sentence, "\n"]);
+            let next = || Piece { starts_document: false, ..Piece::new(String::new(), Format::Conll, &path) };
+            piece.text.len() < size || (self.emit)(std::mem::replace(&mut piece, next()))
+        })?;
+        Ok(goes_on && (self.emit)(piece))
     }
 
     fn document(&mut self, input: Input) -> Result<bool> {
@@ -194,6 +214,9 @@ impl Walker<'_> {
             });
         }
         let format = if self.format == Format::Auto { Format::of(&path, input.head())? } else { self.format };
+        if format == Format::Conll {
+            return self.labelled(input);
+        }
         let reads_text_field = self.options.text_field.as_ref().is_none_or(|field| field == "text");
         let has_records = match format {
             Format::Jsonl => reads_text_field && has_article_records(input.head()),

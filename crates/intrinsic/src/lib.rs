@@ -13,6 +13,7 @@
 
 mod analogy;
 mod phrases;
+mod ratings;
 mod similarity;
 
 pub use analogy::{Analogies, AnalogyRules, Question};

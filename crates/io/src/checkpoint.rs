@@ -64,12 +64,14 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
         let open = || StoredReader::new(Input::new(path, &file)?, self.kind);
         let whole = open().and_then(StoredReader::verify);
         (&file).rewind().context("read it", path)?;
-        // A newer format, or a file of some other kind, is not ours to replace.
-        let mut stored = open()?;
-        if whole.is_err() {
+        // A crash can leave an empty file or zeros. A newer format, or a file of some other kind, is not ours to replace.
+        let is_remnant = is_remnant(Input::new(path, &file)?.head());
+        (&file).rewind().context("read it", path)?;
+        let stored = (!is_remnant).then(open).transpose()?;
+        let Some(mut stored) = stored.filter(|_| whole.is_ok()) else {
             log::warn!("{}: this checkpoint is damaged, so the run starts again", path.display());
             return Ok(None);
-        }
+        };
         // Reading it as `T` gives the settings that an older release lacked their defaults.
         let [then, now] =
             [&stored.json::<T>()?, &self.identity].map(|identity| serde_json::to_value(identity).unwrap_or_default());
@@ -97,6 +99,12 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
             (Instant::now(), self.checkpoint.every.unwrap_or(PAUSE.max(WORK_A_SAVE * start.elapsed())));
         Ok(())
     }
+}
+
+/// Whether a file is too short to say what it is, or starts with zeros.
+fn is_remnant(head: &[u8]) -> bool {
+    const HEADER_BYTES: usize = 16;
+    head.get(..HEADER_BYTES).is_none_or(|header| header == [0; HEADER_BYTES])
 }
 
 fn first_change(name: &str, then: &Value, now: &Value) -> Option<String> {

@@ -20,6 +20,7 @@ mod open;
 mod own_output;
 mod pack;
 mod paths;
+mod pipe;
 mod stored;
 mod text;
 
@@ -39,7 +40,7 @@ pub use json::read_json;
 pub use memory::check_memory;
 pub use open::Input;
 #[doc(hidden)]
-pub use open::{Reader, list_folder};
+pub use open::{PAUSE, Reader, list_folder};
 pub use own_output::{is_own_output, is_report_file};
 #[doc(hidden)]
 pub use pack::{unpacked_name, write_packed};

@@ -22,11 +22,24 @@ fn available() -> Option<u64> {
     Some(system.available_memory().min(left.unwrap_or(u64::MAX))).filter(|bytes| *bytes > 0)
 }
 
+/// Whether the allocator would give this much, and an eighth more for stacks and waste. No page is touched.
+fn can_reserve(bytes: u64) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let has_room = usize::try_from(bytes + bytes / 8).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(&mut probe);
+    has_room
+}
+
 /// An error if `work` needs more bytes than are free. `remedy` names the settings to change.
 pub fn check_memory(work: &str, bytes: u64, remedy: &str) -> Result<()> {
-    let Some(free) = (bytes > SURELY_FITS).then(available).flatten().filter(|free| *free < bytes) else {
+    if bytes <= SURELY_FITS {
         return Ok(());
+    }
+    let needed = thousands(bytes >> 20);
+    let limit = match available() {
+        Some(free) if free < bytes => format!("{} MiB are free", thousands(free >> 20)),
+        _ if !can_reserve(bytes) => "this process's limit (`ulimit`) allows less".into(),
+        _ => return Ok(()),
     };
-    let [needed, free] = [bytes, free].map(|bytes| thousands(bytes >> 20));
-    Err(Error::Settings(format!("{work} needs about {needed} MiB of memory, and {free} MiB are free; {remedy}")))
+    Err(Error::Settings(format!("{work} needs about {needed} MiB of memory, and {limit}; {remedy}")))
 }

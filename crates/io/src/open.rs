@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
+use crate::pipe::{Pipe, Timeout};
 use crate::{Context, Error, Result};
 
 /// A buffered stream of bytes.
@@ -16,7 +18,10 @@ const HEAD: u64 = 1 << 16;
 /// Compression inside compression is followed this far, which also stops self-containing files.
 const MAX_LAYERS: usize = 3;
 
-/// A stream with any gzip, bzip2 or zstd compression undone, whose start can be looked at.
+/// A pipe that is silent for this long, after a whole line, is taken to wait for an answer.
+pub const PAUSE: Duration = Duration::from_millis(40);
+
+/// A stream with any gzip, bzip2, xz or zstd compression undone, whose start can be looked at.
 pub struct Input<'a> {
     path: PathBuf,
     head: Vec<u8>,
@@ -25,12 +30,42 @@ pub struct Input<'a> {
     pub(crate) file: Option<File>,
     /// Counts the bytes taken from that file.
     pub(crate) counter: Option<&'a AtomicU64>,
+    /// For a pipe that was opened with [`open_interactive`](Self::open_interactive).
+    pub(crate) timeout: Option<Timeout>,
 }
 
 impl<'a> Input<'a> {
     /// Opens a file, standard input for `-`, or one member of a zip archive as `archive.zip/member`.
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_counting(path, None)
+    }
+
+    /// As [`open`](Self::open), but never waits for more of a pipe than its writer has sent. The format is then
+    /// detected from what has come when the pipe first pauses.
+    pub fn open_interactive(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            Self::from_pipe(Path::new("standard input"), io::stdin())
+        } else if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            Self::from_pipe(path, File::open(path).context("open it", path)?)
+        } else {
+            Self::open(path)
+        }
+    }
+
+    fn from_pipe(path: &Path, stream: impl Read + Send + 'static) -> Result<Self> {
+        let timeout = Timeout::default();
+        let mut pipe = Pipe::new(stream, timeout.clone()).context("read it", path)?;
+        let mut head = Vec::new();
+        loop {
+            let mut limited = pipe.by_ref().take(HEAD - head.len() as u64);
+            match timeout.during(PAUSE, || limited.read_to_end(&mut head)) {
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error).context("read it", path),
+                Err(_) if !head.ends_with(b"\n") || head.trim_ascii().is_empty() => {}
+                _ => break,
+            }
+        }
+        let rest = Box::new(pipe);
+        Self { path: path.into(), head, rest, file: None, counter: None, timeout: Some(timeout) }.unpacked()
     }
 
     /// As [`open`](Self::open), and adds the bytes taken from the disk to `counter`.
@@ -65,7 +100,7 @@ impl<'a> Input<'a> {
                 [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                     Box::new(zstd::Decoder::with_buffer(input.into_reader()).context("read it", path)?)
                 }
-                [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => return Err(unsupported(path, "an xz file")),
+                [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Box::new(lzma_rust2::XzReader::new(input.into_reader(), true)),
                 [b'7', b'z', 0xbc, 0xaf, ..] => return Err(unsupported(path, "a 7z archive")),
                 [b'%', b'P', b'D', b'F', b'-', ..] => return Err(unsupported(path, "a PDF document")),
                 [0x80, 2..=5, 0x95 | b'c' | b'}' | b']', ..] => {
@@ -85,7 +120,7 @@ impl<'a> Input<'a> {
             Err(error) if !head.is_empty() => rest = Box::new(Broken(error)),
             outcome => drop(outcome.context("read it", path)?),
         }
-        Ok(Self { path: path.into(), head, rest, file: None, counter: None })
+        Ok(Self { path: path.into(), head, rest, file: None, counter: None, timeout: None })
     }
 
     /// The name that errors use.
@@ -118,7 +153,8 @@ impl<'a> Input<'a> {
     /// All the bytes, from the start.
     #[doc(hidden)]
     pub fn into_reader(self) -> Reader<'a> {
-        let capacity = if self.head.len() < HEAD as usize - 3 { 1 } else { BUFFER };
+        let has_ended = self.head.len() < HEAD as usize - 3 && self.timeout.is_none();
+        let capacity = if has_ended { 1 } else { BUFFER };
         Box::new(Cursor::new(self.head).chain(BufReader::with_capacity(capacity, self.rest)))
     }
 }

@@ -1,9 +1,11 @@
 //! Reads text a line at a time, whatever its encoding and line ends.
 
 use std::borrow::Cow;
-use std::io::Cursor;
+use std::io::{Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use crate::pipe::Timeout;
 use crate::{Context, Error, Input, Reader, Result};
 
 /// The longest line of a table, in bytes. A vector of 100,000 dimensions fits several times.
@@ -72,6 +74,10 @@ pub struct Lines<'a> {
     number: u64,
     after_cr: bool,
     gap: usize,
+    /// Whether the LF of a CRLF has been taken since the last line.
+    took_lf: bool,
+    max_line: usize,
+    timeout: Option<Timeout>,
 }
 
 impl<'a> Lines<'a> {
@@ -88,13 +94,53 @@ impl<'a> Lines<'a> {
     /// Reads an opened stream.
     pub fn new(input: Input<'a>) -> Result<Self> {
         let path = input.path().to_owned();
-        let reader = input.into_text()?.into_reader();
-        Ok(Self { path, reader, bytes: Vec::new(), decoded: String::new(), number: 0, after_cr: false, gap: 0 })
+        let input = input.into_text()?;
+        Ok(Self {
+            path,
+            timeout: input.timeout.clone(),
+            reader: input.into_reader(),
+            bytes: Vec::new(),
+            decoded: String::new(),
+            number: 0,
+            after_cr: false,
+            gap: 0,
+            took_lf: false,
+            max_line: MAX_LINE,
+        })
     }
 
     /// The name that errors use.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Sets the longest line that is read, in bytes. It is 16 MiB by default.
+    pub fn set_max_line(&mut self, bytes: usize) {
+        self.max_line = bytes;
+    }
+
+    /// Some of the bytes that come next. Before the first line, that is up to 64 KiB.
+    pub fn peek(&mut self) -> Result<&[u8]> {
+        self.reader.fill_buf().context("read it", &self.path)
+    }
+
+    /// Whether this is a pipe from [`Input::open_interactive`] that stays open and sends nothing within `limit`.
+    pub fn is_idle(&mut self, limit: Duration) -> Result<bool> {
+        let Some(timeout) = self.timeout.clone() else { return Ok(false) };
+        timeout.during(limit, || match self.take_lf().and_then(|()| self.reader.fill_buf().map(drop)) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(true),
+            outcome => outcome.map(|()| false).context("read it", &self.path),
+        })
+    }
+
+    /// Takes the LF that completes the last line's CRLF, if there is one.
+    fn take_lf(&mut self) -> std::io::Result<()> {
+        if self.after_cr && self.reader.fill_buf()?.first() == Some(&b'\n') {
+            self.reader.consume(1);
+            self.took_lf = true;
+        }
+        self.after_cr = false;
+        Ok(())
     }
 
     /// The next line, or `None` at the end.
@@ -127,24 +173,22 @@ impl<'a> Lines<'a> {
     /// Puts the next line's bytes in `self.bytes`; false at the end.
     fn fill(&mut self) -> Result<bool> {
         self.bytes.clear();
-        self.gap = usize::from(self.number > 0);
+        self.take_lf().context("read it", &self.path)?;
+        self.gap = usize::from(self.number > 0) + usize::from(std::mem::take(&mut self.took_lf));
         loop {
             let buffer = self.reader.fill_buf().context("read it", &self.path)?;
             if buffer.is_empty() {
                 return Ok(!self.bytes.is_empty());
             }
-            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
-                self.reader.consume(1);
-                self.gap += 1;
-                continue;
-            }
+
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let taken = end.unwrap_or(buffer.len());
             self.bytes.extend_from_slice(&buffer[..taken]);
             self.after_cr = end.is_some_and(|at| buffer[at] == b'\r');
             self.reader.consume(taken + usize::from(end.is_some()));
-            if self.bytes.len() > MAX_LINE {
-                let problem = "the line is over the limit of 16 MiB; check that this is the right file";
+            if self.bytes.len() > self.max_line {
+                let limit = self.max_line >> 20;
+                let problem = format!("the line is over the limit of {limit} MiB; check that this is the right file");
                 return Err(Error::at_line(&self.path, self.number + 1, problem));
             }
             if end.is_some() {

@@ -1,13 +1,13 @@
 //! A file of sentences with their entities.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use phrasemark_io::{Error, Lines, Result, excerpt};
 
-use crate::table::{Rows, Table};
+use crate::scheme::SchemeDetector;
 use crate::tags::{Tag, spans};
-use crate::{Columns, Scheme, Span};
+use crate::{Columns, Oddity, Request, Scheme, Source, Span, TokenReader, Wanted};
 
 /// One part in this many goes into a development set that is split off.
 const DEV_SHARE: usize = 10;
@@ -36,28 +36,55 @@ pub struct Dataset {
     pub sentences: Vec<Sentence>,
     /// How the file wrote its tags.
     pub scheme: Scheme,
+    /// What was irregular in the file, and how often.
+    pub oddities: BTreeMap<Oddity, u64>,
 }
 
 impl Dataset {
-    /// Reads a CoNLL file, whose columns are told from its first rows.
+    /// Reads a file of labels, whose layout is detected.
     pub fn read(lines: Lines) -> Result<Self> {
         Self::read_columns(lines, &Columns::default())
     }
 
-    /// Reads a CoNLL file with these columns.
+    /// Reads a file of labels with these settings.
     pub fn read_columns(lines: Lines, columns: &Columns) -> Result<Self> {
-        let table = Table::<1>::read(lines, columns, &Tag::parse)?;
-        let scheme = Scheme::of(table.rows.iter().map(|rows| &rows.tags[0][..]));
-        let sentence =
-            |Rows { tokens, tags: [tags], document, line }| Sentence { tokens, spans: spans(&tags), document, line };
-        Ok(Self { path: table.path, sentences: table.rows.into_iter().map(sentence).collect(), scheme })
+        let request = Request::new(columns, Wanted::Gold);
+        Self::collect(TokenReader::new(Source::new(lines, &request)?, &request))
     }
 
-    /// Reads only the tokens of a file of columns, which need have no tags.
+    /// As [`read_columns`](Self::read_columns), from a file, a folder of brat's files, or standard input for `-`.
+    pub fn open(path: &Path, columns: &Columns) -> Result<Self> {
+        let request = Request::new(columns, Wanted::Gold);
+        Self::collect(TokenReader::new(Source::open(path, &request)?, &request))
+    }
+
+    /// Reads only the tokens of a file, which need have no tags.
     pub fn read_tokens(lines: Lines, columns: &Columns) -> Result<Self> {
-        let table = Table::<0>::read(lines, columns, &Tag::parse)?;
-        let sentence = |Rows { tokens, document, line, .. }| Sentence { tokens, spans: Vec::new(), document, line };
-        Ok(Self { path: table.path, sentences: table.rows.into_iter().map(sentence).collect(), scheme: Scheme::Iob2 })
+        let request = Request::new(columns, Wanted::Tokens);
+        let mut set = Self::collect(TokenReader::new(Source::new(lines, &request)?, &request))?;
+        for sentence in &mut set.sentences {
+            sentence.spans.clear();
+        }
+        Ok(Self { scheme: Scheme::Iob2, ..set })
+    }
+
+    fn collect(mut reader: TokenReader) -> Result<Self> {
+        let mut sentences = Vec::new();
+        let mut detector = SchemeDetector::default();
+        let mut next = reader.read()?;
+        while let Some(first) = next {
+            let mut tokens = vec![first.text];
+            let mut tags = vec![first.tag.unwrap_or(Tag::OUTSIDE)];
+            next = reader.read()?;
+            while let Some(token) = next.take_if(|token| !token.starts_sentence) {
+                tokens.push(token.text);
+                tags.push(token.tag.unwrap_or(Tag::OUTSIDE));
+                next = reader.read()?;
+            }
+            detector.add(&tags);
+            sentences.push(Sentence { tokens, spans: spans(&tags), document: first.document, line: first.line });
+        }
+        Ok(Self { path: reader.path().into(), sentences, scheme: detector.scheme(), oddities: reader.oddities() })
     }
 
     /// Splits off a development set: every tenth document, since a document repeats its names. With
@@ -65,7 +92,12 @@ impl Dataset {
     pub fn split_dev(self) -> Result<[Self; 2]> {
         let (by_document, run) =
             (self.documents() >= 5 * DEV_SHARE, (self.sentences.len() / (5 * DEV_SHARE)).clamp(1, 20));
-        let mut parts = [(); 2].map(|()| Self { path: self.path.clone(), sentences: Vec::new(), scheme: self.scheme });
+        let mut parts = [(); 2].map(|()| Self {
+            path: self.path.clone(),
+            sentences: Vec::new(),
+            scheme: self.scheme,
+            oddities: BTreeMap::new(),
+        });
         let mut last_documents = [None; 2];
         for (at, sentence) in self.sentences.into_iter().enumerate() {
             let side = usize::from(if by_document { sentence.document } else { at / run } % DEV_SHARE == 1);

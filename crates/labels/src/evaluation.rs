@@ -6,9 +6,8 @@ use std::path::Path;
 use phrasemark_io::{Error, Lines, Result, excerpt};
 
 use crate::score::percent;
-use crate::table::Table;
-use crate::tags::{Place, Tag, spans};
-use crate::{Columns, Counts, Scheme, Score};
+use crate::scorer::Scorer;
+use crate::{Columns, Counts, Request, Scheme, Score, Source, TaggedToken, TokenReader, Wanted};
 
 /// What becomes of an entity whose tags break the scheme.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -32,17 +31,22 @@ pub struct ScoreOptions {
     pub scheme: Option<Scheme>,
     /// If tags are bare types, each token an entity of its own: the tag that stands for none.
     pub raw_outside: Option<String>,
-    /// The columns. In a file with both tags, the predicted one is the column of tags.
+    /// How to read the files.
     pub columns: Columns,
 }
 
 impl ScoreOptions {
-    fn read<const TAGS: usize>(&self, lines: Lines) -> Result<Table<TAGS>> {
-        Table::read(lines, &self.columns, &|text| match &self.raw_outside {
-            Some(outside) if text == outside || text == "O" => Some(Tag::OUTSIDE),
-            Some(_) => Some(Tag { place: Place::Begin, kind: text.into(), bilou: false }),
-            None => Tag::parse(text),
-        })
+    fn request(&self, wanted: Wanted) -> Request {
+        Request { raw_outside: self.raw_outside.clone(), ..Request::new(&self.columns, wanted) }
+    }
+
+    /// The request for a file of predictions that goes with `gold`.
+    fn request_beside(&self, gold: &Source) -> Request {
+        let mut request = self.request(Wanted::Predicted);
+        if let Source::Rows(rows) = gold {
+            request.gold = Some(rows.schema.clone());
+        }
+        request
     }
 }
 
@@ -64,59 +68,70 @@ pub struct Evaluation {
     pub illegal: [u64; 2],
 }
 
-/// A sentence's first line, and its gold and predicted tags.
-type Scored<'a> = (u64, [&'a [Tag]; 2]);
-
 impl Evaluation {
-    /// Scores a file whose last two columns are the gold tag and the predicted one.
+    /// Scores a file that has both the gold tags and the predicted ones, in flat memory.
     pub fn read(lines: Lines, options: &ScoreOptions) -> Result<Self> {
-        let table = options.read::<2>(lines)?;
-        let sentences = table.rows.iter().map(|rows| (rows.line, rows.tags.each_ref().map(|tags| &tags[..])));
-        Self::of(table.markers, &sentences.collect::<Vec<_>>(), [&table.path; 2], options)
+        let request = options.request(Wanted::Both);
+        Self::of_one(TokenReader::new(Source::new(lines, &request)?, &request), options)
     }
 
-    /// Scores two files that hold the same tokens, each with its own tags.
-    pub fn read_apart(gold: Lines, predicted: Lines, options: &ScoreOptions) -> Result<Self> {
-        let (gold, predicted) = (options.read::<1>(gold)?, options.read::<1>(predicted)?);
-        let remedy = "both files must hold the same tokens and sentences";
-        if let Some((ours, theirs)) = gold.rows.iter().zip(&predicted.rows).find(|(a, b)| a.tokens != b.tokens) {
-            let same = ours.tokens.iter().zip(&theirs.tokens).take_while(|(a, b)| a == b).count();
-            let show = |tokens: &[String]| tokens.get(same).map_or("a sentence's end".into(), |token| excerpt(token));
-            let (found, wanted, line) = (show(&theirs.tokens), show(&ours.tokens), ours.line + same as u64);
-            let problem = format!("has {found} where {}:{line} has {wanted}; {remedy}", gold.path.display());
-            return Err(Error::at_line(&predicted.path, theirs.line + same as u64, problem));
-        }
-        if gold.rows.len() != predicted.rows.len() {
-            let (found, wanted) = (predicted.rows.len(), gold.rows.len());
-            let problem = format!("has {found} sentences where {} has {wanted}; {remedy}", gold.path.display());
-            return Err(Error::in_file(&predicted.path, problem));
-        }
-        let sentences = gold.rows.iter().zip(&predicted.rows).map(|(a, b)| (a.line, [&a.tags[0][..], &b.tags[0][..]]));
-        Self::of(gold.markers, &sentences.collect::<Vec<_>>(), [&gold.path, &predicted.path], options)
+    /// Scores two files that hold the same tokens or texts, each with its own labels.
+    pub fn read_apart<'a>(gold: Lines<'a>, predicted: Lines<'a>, options: &ScoreOptions) -> Result<Self> {
+        let gold = Source::new(gold, &options.request(Wanted::Gold))?;
+        let predicted = Source::new(predicted, &options.request_beside(&gold))?;
+        Self::of_two(gold, predicted, options)
     }
 
-    fn of(markers: u64, sentences: &[Scored], paths: [&Path; 2], options: &ScoreOptions) -> Result<Self> {
-        let (mode, scheme) =
-            (options.mode, options.scheme.unwrap_or_else(|| Scheme::of(sentences.iter().map(|(_, tags)| tags[0]))));
-        let mut all =
-            Self { tokens: markers, right_tags: markers, score: Score::default(), mode, scheme, illegal: [0; 2] };
-        for (line, both @ [gold, predicted]) in sentences {
-            for ((tags, path), illegal) in both.iter().zip(paths).zip(&mut all.illegal) {
-                *illegal += scheme.illegal(tags);
-                if let Some(at) = tags.iter().position(|tag| mode == Mode::Strict && !scheme.has(tag)) {
-                    let problem = format!(
-                        "has a tag that {scheme} lacks; give both columns one scheme, and name it with --scheme"
-                    );
-                    return Err(Error::at_line(path, line + at as u64, problem));
-                }
+    /// As [`read_apart`](Self::read_apart), from files or folders of brat's files.
+    pub fn open_apart(gold: &Path, predicted: &Path, options: &ScoreOptions) -> Result<Self> {
+        let gold = Source::open(gold, &options.request(Wanted::Gold))?;
+        let predicted = Source::open(predicted, &options.request_beside(&gold))?;
+        Self::of_two(gold, predicted, options)
+    }
+
+    fn of_one(mut reader: TokenReader, options: &ScoreOptions) -> Result<Self> {
+        let mut scorer = Scorer::new(options, reader.path(), reader.path());
+        while let Some(mut token) = reader.read()? {
+            let predicted = TaggedToken { tag: token.predicted.take(), ..token.clone() };
+            scorer.add(token, predicted);
+        }
+        scorer.finish(reader.markers())
+    }
+
+    fn of_two<'a>(gold: Source<'a>, predicted: Source<'a>, options: &ScoreOptions) -> Result<Self> {
+        let request = options.request(Wanted::Gold);
+        let later_column = match predicted {
+            // Spans are compared as text, since each file's own would cut the tokens in its own places.
+            Source::Documents(documents) if matches!(gold, Source::Documents(_)) => {
+                return Self::of_one(TokenReader::new(gold, &request).with_predictions(documents), options);
             }
-            all.tokens += gold.len() as u64;
-            all.right_tags += gold.iter().zip(*predicted).filter(|(a, b)| a == b).count() as u64;
-            let [gold, predicted] =
-                both.map(|tags| if mode == Mode::Strict { scheme.strict_spans(tags) } else { spans(tags) });
-            all.score.add(&gold, &predicted);
+            Source::Documents(_) => None,
+            Source::Rows(ref rows) => rows.schema.later_tag_column().filter(|_| options.columns.predicted.is_none()),
+        };
+        let mut gold = TokenReader::new(gold, &request);
+        let mut predicted = TokenReader::new(predicted, &request);
+        let mut scorer = Scorer::new(options, gold.path(), predicted.path());
+        loop {
+            match (gold.read()?, predicted.read()?) {
+                (None, None) => break,
+                (Some(ours), Some(theirs))
+                    if ours.text == theirs.text && ours.starts_sentence == theirs.starts_sentence =>
+                {
+                    scorer.add(ours, theirs);
+                }
+                (ours, theirs) => return Err(drift(gold.path(), ours, predicted.path(), theirs)),
+            }
         }
-        Ok(all)
+        let evaluation = scorer.finish(gold.markers())?;
+        let is_copy = evaluation.right_tags == evaluation.tokens;
+        if let Some(column) = later_column.filter(|_| is_copy) {
+            let problem = format!(
+                "the column that was read is a copy of the gold tags, and column {column} holds tags too; name the \
+                 predictions with --pred-column"
+            );
+            return Err(Error::in_file(predicted.path(), problem));
+        }
+        Ok(evaluation)
     }
 
     /// The share of right tags, in percent.
@@ -140,6 +155,25 @@ impl Evaluation {
         let overall = row("Overall", self.score.total());
         format!("        & Precision &  Recall  & F$_{{\\beta=1}}$ \\\\\\hline{kinds}\\hline\n{overall}\\hline\n")
     }
+}
+
+/// The error for the first place at which two files differ.
+fn drift(gold_path: &Path, gold: Option<TaggedToken>, path: &Path, predicted: Option<TaggedToken>) -> Error {
+    let breaks_differ =
+        gold.as_ref().zip(predicted.as_ref()).is_some_and(|(a, b)| a.starts_sentence != b.starts_sentence);
+    let show = |token: &Option<TaggedToken>| match token {
+        None => "no more tokens".into(),
+        Some(token) if breaks_differ && token.starts_sentence => "a new sentence".into(),
+        Some(token) => excerpt(&token.text),
+    };
+    let gold_line = gold.as_ref().map(|token| format!(":{}", token.line)).unwrap_or_default();
+    let problem = format!(
+        "has {} where {}{gold_line} has {}; both files must hold the same tokens and sentences",
+        show(&predicted),
+        gold_path.display(),
+        show(&gold)
+    );
+    Error::Input { path: path.into(), line: predicted.map(|token| token.line), problem }
 }
 
 impl fmt::Display for Evaluation {

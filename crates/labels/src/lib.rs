@@ -9,32 +9,40 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
-#[doc(hidden)]
-pub mod annotations;
+mod annotations;
 mod baseline;
 mod columns;
 mod conll;
+mod convert;
 mod evaluation;
 mod layout;
 mod notation;
+mod notes;
+mod rows;
 mod scheme;
 mod score;
-mod table;
+mod scorer;
+mod source;
 mod tagged;
 mod tags;
+mod tokens;
 
+pub use annotations::{Document, DocumentReader, Offsets, TextSpan, brat_partner, locate_lines, tag_names, text_spans};
 pub use baseline::NameList;
-#[doc(hidden)]
-pub use columns::has_columns;
-pub use columns::{Column, Columns};
+pub use columns::Columns;
 pub use conll::{Dataset, Sentence};
+pub use convert::as_cell;
 pub use evaluation::{Evaluation, Mode, ScoreOptions};
 pub use layout::Layout;
+pub use notes::Oddity;
+pub use phrasemark_table::Column;
+pub use rows::{ColumnRow, Request, RowReader, RowRole};
 pub use scheme::Scheme;
 pub use score::{Counts, Score};
-pub use tags::Span;
-#[doc(hidden)]
-pub use tags::{Place, Tag, bioes, spans};
+pub use source::{Source, Untagged, is_labelled};
+pub use tagged::{TaggedToken, Wanted};
+pub use tags::{Place, Span, Tag, bioes, spans};
+pub use tokens::TokenReader;
 
 /// A digest of this crate's source, for cache keys.
 #[doc(hidden)]

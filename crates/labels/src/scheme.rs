@@ -21,20 +21,32 @@ pub enum Scheme {
     Bilou,
 }
 
-impl Scheme {
-    /// A few stray `I` tags at the start of entities do not make IOB2 into IOB1.
-    pub(crate) fn of<'a>(sentences: impl Iterator<Item = &'a [Tag]>) -> Self {
-        let (mut only_iob1, mut only_iob2) = (0, 0);
-        for tags in sentences {
-            if let Some(tag) = tags.iter().find(|tag| matches!(tag.place, Place::End | Place::Single)) {
-                return if tag.bilou { Self::Bilou } else { Self::Bioes };
-            }
-            only_iob1 += Self::Iob2.illegal(tags);
-            only_iob2 += Self::Iob1.illegal(tags);
+/// Works out the scheme of a file from its tags.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SchemeDetector {
+    /// The scheme of the first tag that marks an entity's end.
+    with_ends: Option<Scheme>,
+    only_iob1: u64,
+    only_iob2: u64,
+}
+
+impl SchemeDetector {
+    pub fn add(&mut self, sentence: &[Tag]) {
+        if let Some(tag) = sentence.iter().find(|tag| matches!(tag.place, Place::End | Place::Single)) {
+            self.with_ends.get_or_insert(if tag.bilou { Scheme::Bilou } else { Scheme::Bioes });
         }
-        if only_iob1 > 0 && only_iob1 >= only_iob2 { Self::Iob1 } else { Self::Iob2 }
+        self.only_iob1 += Scheme::Iob2.illegal(sentence);
+        self.only_iob2 += Scheme::Iob1.illegal(sentence);
     }
 
+    /// A few stray `I` tags at the start of entities do not make IOB2 into IOB1.
+    pub fn scheme(self) -> Scheme {
+        let is_iob1 = self.only_iob1 > 0 && self.only_iob1 >= self.only_iob2;
+        self.with_ends.unwrap_or(if is_iob1 { Scheme::Iob1 } else { Scheme::Iob2 })
+    }
+}
+
+impl Scheme {
     fn marks_ends(self) -> bool {
         matches!(self, Self::Bioes | Self::Bilou)
     }

@@ -1,10 +1,12 @@
-//! What the reader of each layout is asked for, and what it gives.
+//! What a reader of labels is asked for, and what it gives.
 
 use crate::tags::Tag;
 
 /// Which of a file's tags are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub enum Wanted {
+    /// The tokens, and the file's own labels wherever they are clear.
+    Tokens,
     /// The file's own labels.
     Gold,
     /// The tags that a tagger added, or else the file's own labels.
@@ -13,14 +15,19 @@ pub(crate) enum Wanted {
     Both,
 }
 
-/// A sentence with a tag for each token.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tagged {
-    pub tokens: Vec<String>,
-    /// The tags that were wanted. For [`Wanted::Both`], the gold ones.
-    pub tags: Vec<Tag>,
-    /// The predicted tags for [`Wanted::Both`], and otherwise empty.
-    pub predicted: Vec<Tag>,
+/// A token with its tags.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TaggedToken {
+    /// The token.
+    pub text: String,
+    /// The tag that was wanted. For [`Wanted::Both`], the gold one.
+    pub tag: Option<Tag>,
+    /// The predicted tag, for [`Wanted::Both`].
+    pub predicted: Option<Tag>,
+    /// Whether it is the first of its sentence.
+    pub starts_sentence: bool,
+    /// Its document, from 0.
     pub document: usize,
+    /// Its line, or the first line of its record.
     pub line: u64,
 }

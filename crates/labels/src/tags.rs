@@ -16,10 +16,15 @@ pub struct Span {
 /// A token's place in an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// In no entity.
     Outside,
+    /// The first of several.
     Begin,
+    /// After the first.
     Inside,
+    /// The last of several.
     End,
+    /// The only one.
     Single,
 }
 
@@ -35,15 +40,19 @@ impl Place {
     }
 }
 
+/// The label of one token.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tag {
+    /// The token's place in its entity.
     pub place: Place,
+    /// The entity's type, or nothing.
     pub kind: String,
     /// Whether it was written with BILOU's `L` or `U`.
     pub bilou: bool,
 }
 
 impl Tag {
+    /// `O`.
     pub const OUTSIDE: Self = Self { place: Place::Outside, kind: String::new(), bilou: false };
 
     /// Reads `O`, or a letter of BIOES, BILOU or BMES with an optional `-TYPE`. A tag in lower case
@@ -67,6 +76,7 @@ impl Tag {
         Some(Self { place, kind, bilou: matches!(letter, "L" | "l" | "U" | "u") })
     }
 
+    /// Whether this tag continues the entity of the one before.
     pub fn may_follow(&self, before: &Self) -> bool {
         self.place.continues() && before.place.is_open() && self.kind == before.kind
     }

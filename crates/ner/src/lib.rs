@@ -10,14 +10,14 @@
 //! ```
 
 mod model;
-pub mod tagging;
+mod tagging;
 
 pub use model::{Epoch, Feature, Settings, Tagger, Training};
-#[doc(hidden)]
-pub use phrasemark_labels::has_columns;
 pub use phrasemark_labels::{
-    Column, Columns, Counts, Dataset, Evaluation, Mode, NameList, Scheme, Score, ScoreOptions, Sentence, Span,
+    Column, Columns, Counts, Dataset, Evaluation, Layout, Mode, NameList, Oddity, Offsets, Scheme, Score, ScoreOptions,
+    Sentence, Span,
 };
+pub use tagging::{Entity, InputLayout, LineBreaks, OutputFormat, StreamOptions};
 
 /// A digest of this crate's source, for cache keys.
 #[doc(hidden)]

@@ -4,14 +4,24 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
 
-use crate::tokenise::split;
+use crate::sentences::Tokens;
+use crate::tokenise::{is_word_char, split};
 use crate::typography::push_plain;
+use crate::unspaced::{first_word, is_unspaced};
+use crate::web::web_token;
 
-/// Text with no full stop is cut into sentences of this many tokens.
-const MAX_SENTENCE: usize = 500;
+/// Words that keep their full stop before a number, as in `Fig. 2`.
+const NUMBERED: &[&str] = &[
+    "apr", "art", "ca", "ch", "chap", "eq", "eqs", "ext", "fig", "figs", "jul", "jun", "mar", "no", "nos", "nr", "op",
+    "p", "para", "pt", "ref", "refs", "sec", "sep", "tab", "tel", "vols",
+];
+/// Other abbreviations that keep their full stop. The corpus's own list is fixed, since results depend on it.
+const ABBREVIATIONS: &[&str] =
+    &["assn", "blvd", "cmdr", "dept", "fr", "ft", "hon", "messrs", "mme", "pres", "supt", "univ", "viz"];
 
-/// A sentence, in the tokens that a corpus would have.
+/// A sentence of raw text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Located {
@@ -22,40 +32,135 @@ pub struct Located {
 }
 
 impl Located {
+    /// A sentence of these tokens, which come from these bytes of a text.
+    pub fn new(tokens: Vec<String>, places: Vec<Range<usize>>) -> Self {
+        Self { tokens, places }
+    }
+
     /// Tokens that are already split, as they stand with a space between each two.
-    #[doc(hidden)]
     pub fn spaced(tokens: &[String]) -> Self {
-        let places =
-            tokens.iter().scan(0, |next, token| Some(std::mem::replace(next, *next + token.len() + 1)..*next - 1));
-        Self { tokens: tokens.to_vec(), places: places.collect() }
+        let mut places = Vec::with_capacity(tokens.len());
+        let mut start = 0;
+        for token in tokens {
+            places.push(start..start + token.len());
+            start += token.len() + 1;
+        }
+        Self { tokens: tokens.to_vec(), places }
     }
 }
 
 /// Splits a paragraph into sentences, and those into tokens. It reads no markup.
+///
+/// Tokens are those of a corpus, except that URLs, addresses, @names, #tags and graphemes stay whole, and that
+/// scripts with no spaces are split into graphemes.
 pub fn locate(paragraph: &str) -> Vec<Located> {
-    // For each byte of `plain`, the letter with its accents that gave it.
-    let (mut plain, mut origins, mut start) = (String::new(), Vec::new(), 0);
-    let breaks = paragraph.char_indices().skip(1).filter(|(_, c)| !is_combining_mark(*c)).map(|(at, _)| at);
-    for end in breaks.chain([paragraph.len()]) {
-        paragraph[start..end].nfc().for_each(|c| push_plain(c, &mut plain));
-        origins.resize(plain.len(), start..end);
-        start = end;
+    locate_with(paragraph, &|_| false)
+}
+
+/// As [`locate`], but splits scripts with no spaces into the longest words that `is_known` accepts.
+pub fn locate_with(paragraph: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Located> {
+    let plain = PlainText::of(paragraph);
+    let ranges = plain.tokens(is_known);
+    let sentence = |tokens: Range<usize>| Located {
+        tokens: ranges[tokens.clone()].iter().map(|range| plain.text[range.clone()].to_owned()).collect(),
+        places: ranges[tokens].iter().map(|range| plain.origin(range)).collect(),
+    };
+    Tokens { text: &plain.text, ranges: &ranges }.sentences().into_iter().map(sentence).collect()
+}
+
+/// A text in plain typography.
+struct PlainText {
+    text: String,
+    /// For each byte, the grapheme of the original that gave it. It is empty if the original was ASCII.
+    origins: Vec<Range<usize>>,
+}
+
+impl PlainText {
+    fn of(original: &str) -> Self {
+        let mut text = String::with_capacity(original.len());
+        let mut origins = Vec::new();
+        if original.is_ascii() {
+            text.extend(original.chars().map(|c| if c.is_control() { ' ' } else { c }));
+            return Self { text, origins };
+        }
+        for (start, grapheme) in original.grapheme_indices(true) {
+            if is_blank(grapheme) {
+                text.push(' ');
+            } else {
+                for c in grapheme.nfc() {
+                    push_plain(c, &mut text);
+                }
+            }
+            origins.resize(text.len(), start..start + grapheme.len());
+        }
+        Self { text, origins }
     }
-    let (mut sentences, mut ended) = (Vec::<Located>::new(), true);
-    split(&plain, |token| {
-        let text = &plain[token.clone()];
-        // A quote or a bracket that touches the full stop is still in its sentence.
-        let touches = !plain[..token.start].ends_with(' ');
-        let trails = matches!(text, "." | "!" | "?") || (touches && matches!(text, "\"" | "'" | ")" | "]"));
-        let goes_on = trails || text == "," || text.starts_with(char::is_lowercase);
-        if sentences.last().is_none_or(|last| (ended && !goes_on) || last.tokens.len() == MAX_SENTENCE) {
-            sentences.push(Located::default());
+
+    /// The bytes of the original that gave a token.
+    fn origin(&self, token: &Range<usize>) -> Range<usize> {
+        if self.origins.is_empty() {
+            return token.clone();
         }
-        if let Some(sentence) = sentences.last_mut() {
-            sentence.tokens.push(text.into());
-            sentence.places.push(origins[token.start].start..origins[token.end - 1].end);
+        self.origins[token.start].start..self.origins[token.end - 1].end
+    }
+
+    fn tokens(&self, is_known: &dyn Fn(&str) -> bool) -> Vec<Range<usize>> {
+        let mut tokens = Vec::new();
+        // Text from here to the next special token goes to the corpus's tokeniser.
+        let mut ordinary = 0;
+        let mut at = 0;
+        let mut previous = ' ';
+        while let Some(c) = self.text[at..].chars().next() {
+            let rest = &self.text[at..];
+            let special = if is_unspaced(c) {
+                Some(first_word(rest, is_known))
+            } else if !is_word_char(previous) || is_unspaced(previous) {
+                web_token(rest)
+            } else {
+                None
+            };
+            previous = c;
+            let Some(length) = special else {
+                at += c.len_utf8();
+                continue;
+            };
+            self.push_ordinary(ordinary..at, &mut tokens);
+            self.push(at..at + length, &mut tokens);
+            at += length;
+            ordinary = at;
         }
-        ended = matches!(text, "." | "!" | "?" | "。" | "।") || (ended && trails);
-    });
-    sentences
+        self.push_ordinary(ordinary..at, &mut tokens);
+        tokens
+    }
+
+    fn push_ordinary(&self, stretch: Range<usize>, tokens: &mut Vec<Range<usize>>) {
+        let start = stretch.start;
+        split(&self.text[stretch], |token| self.push(start + token.start..start + token.end, tokens));
+    }
+
+    /// Adds a token, or joins it to the last one if they share a grapheme or make an abbreviation.
+    fn push(&self, token: Range<usize>, tokens: &mut Vec<Range<usize>>) {
+        match tokens.last_mut() {
+            Some(last) if self.origin(last).end > self.origin(&token).start || self.abbreviates(last, &token) => {
+                last.end = token.end;
+            }
+            _ => tokens.push(token),
+        }
+    }
+
+    fn abbreviates(&self, word: &Range<usize>, stop: &Range<usize>) -> bool {
+        if word.end != stop.start || &self.text[stop.clone()] != "." {
+            return false;
+        }
+        let word = &self.text[word.clone()];
+        let is_among = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+        let precedes_number = self.text[stop.end..].trim_start().starts_with(|c: char| c.is_ascii_digit());
+        is_among(ABBREVIATIONS) || (precedes_number && is_among(NUMBERED))
+    }
+}
+
+/// White space with any marks on it, or marks and joiners that have no letter to sit on.
+fn is_blank(grapheme: &str) -> bool {
+    let is_attachment = |c: char| is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}');
+    grapheme.contains(char::is_whitespace) || grapheme.chars().all(is_attachment)
 }

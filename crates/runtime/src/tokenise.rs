@@ -43,7 +43,7 @@ pub fn split(text: &str, mut emit: impl FnMut(Range<usize>)) {
     }
 }
 
-fn is_word_char(c: char) -> bool {
+pub(crate) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || (!c.is_ascii() && (is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}')))
 }
 

@@ -1,4 +1,4 @@
-//! Gives a crate a digest of its own source, so that a cached result is never served to code
+//! Gives a crate a digest of its own source and its locked dependencies, so that a cached result is never served to code
 //! other than the code that made it.
 //!
 //! ```
@@ -8,16 +8,20 @@
 //! }
 //! ```
 
+mod lock;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-/// Called from a build script: sets `SOURCE_DIGEST` for `env!` to a hash of `src/`.
+/// Called from a build script: sets `SOURCE_DIGEST` for `env!` to a hash of `src/`, and of the locked
+/// versions of all that the crate depends on.
 ///
 /// Files named `tests.rs` are left out, since they cannot change a result.
 pub fn emit() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     hash_folder(Path::new("src"), &mut hasher)?;
+    lock::hash_dependencies(&mut hasher);
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rustc-env=SOURCE_DIGEST={:016x}", hasher.finish());
     Ok(())

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::data::Artifact;
+use crate::data::{Artifact, Store};
 use crate::upkeep::lock_file;
 
 /// Is told a job's [`Progress`], may stop it, and is dropped when it ends.
@@ -58,6 +58,15 @@ pub(crate) trait Step: Serialize + Sync {
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Self::Output>;
 }
 
+/// The code that every step reads its inputs through.
+const READERS: &[&str] = &[
+    phrasemark_io::SOURCE_DIGEST,
+    phrasemark_table::SOURCE_DIGEST,
+    phrasemark_labels::SOURCE_DIGEST,
+    phrasemark_runtime::SOURCE_DIGEST,
+    include_str!("table.rs"),
+];
+
 /// A finished step.
 #[derive(Clone)]
 pub(crate) struct Done<T> {
@@ -85,6 +94,7 @@ pub struct Timing {
 
 pub(crate) struct Cache<'a> {
     pub folder: PathBuf,
+    pub store: &'a Store,
     pub observer: &'a dyn Observer,
     pub timings: Mutex<Vec<Timing>>,
     /// Keeps `cache clear` away while steps are in use.
@@ -119,8 +129,7 @@ impl Cache<'_> {
     }
 
     fn path_of<S: Step>(&self, step: &S) -> Result<PathBuf> {
-        let key =
-            blake3::hash(&to_json(&(phrasemark_io::SOURCE_DIGEST, include_str!("table.rs"), S::CODE, step))?).to_hex();
+        let key = blake3::hash(&to_json(&(READERS, S::CODE, step))?).to_hex();
         Ok(self.folder.join(S::KIND).join(&key[..32]).with_extension("bin"))
     }
 
@@ -148,7 +157,13 @@ impl Cache<'_> {
                 let (mut file, watcher) = (AtomicFile::create(&path)?, self.observer.begin(label));
                 // Short steps report nothing, so this is where a run of them is stopped.
                 watcher(0, 0)?;
-                let output = step.run(&mut file, &*watcher)?;
+                let inputs = String::from_utf8_lossy(&to_json(step)?).into_owned();
+                let check_inputs = || self.store.check_unchanged(|digest| inputs.contains(digest));
+                check_inputs()?;
+                let output = step.run(&mut file, &*watcher);
+                // A changed input is the true cause of any other error, and spoils the checkpoint too.
+                check_inputs().inspect_err(|_| Checkpoint::beside(&path, None).remove())?;
+                let output = output?;
                 file.commit()?;
                 let record = Record { file_digest: digest_of(&path).context("read it", &path)?, output };
                 let json = to_json(&record)?;

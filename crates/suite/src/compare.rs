@@ -62,6 +62,7 @@ impl Suite<'_> {
         let mut results =
             self.start(profile, &Vec::from_iter(config.data().into_iter().chain(&files)), |key| key == task.name())?;
         config.run(&Job { suite: self, profile, tables, compares: false }, &mut results)?;
+        self.store.check_unchanged(|_| true)?;
         Ok(results)
     }
 
@@ -78,6 +79,8 @@ impl Suite<'_> {
             ));
         }
         let (mut tasks, (mut tables, files)) = (chosen(profile, only)?, self.tables_of(systems)?);
+        let wanted = tasks.iter().flat_map(|(_, config)| config.data());
+        self.store.announce_downloads(wanted.filter_map(|data| self.store.dataset_of(data)));
         let mut skipped = Vec::new();
         for (task, config) in std::mem::take(&mut tasks) {
             match self.resolve_all(config.data()).and_then(|_| config.try_reading(self)) {
@@ -123,6 +126,7 @@ impl Suite<'_> {
 
     /// Each file as a table, and all that was read for them.
     fn tables_of(&self, systems: &[System]) -> Result<(Vec<Table>, Vec<DataRef>)> {
+        self.store.forget_changed();
         let (mut tables, mut read) = (Vec::new(), Vec::new());
         for (system, name) in systems.iter().zip(names(systems)?) {
             let first = tables.len();

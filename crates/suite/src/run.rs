@@ -8,7 +8,7 @@ use phrasemark_report::{Results, Task};
 use phrasemark_simd::Level;
 
 use crate::cache::Cache;
-use crate::data::Artifact;
+use crate::data::{Artifact, Place};
 use crate::systems::Recipe;
 use crate::table::Change;
 use crate::tasks::{Config, Job};
@@ -37,6 +37,7 @@ impl<'a> Suite<'a> {
             store,
             cache: Cache {
                 folder: store.cache().join("steps"),
+                store,
                 observer,
                 timings: Default::default(),
                 lock: Default::default(),
@@ -61,6 +62,7 @@ impl<'a> Suite<'a> {
 
     /// Finds all of a profile's data, fetching any that the cache lacks.
     pub fn fetch(&self, profile: &Profile) -> Result<()> {
+        self.store.announce_downloads(profile.data().into_iter().filter_map(|data| self.store.dataset_of(data)));
         self.resolve_all(profile.data()).map(drop)
     }
 
@@ -73,6 +75,14 @@ impl<'a> Suite<'a> {
     /// Trains a profile's systems and scores them on the tasks in `only`, or on all if it is empty.
     pub fn reproduce(&self, profile: &Profile, only: &[Task], damage: Option<Damage>) -> Result<Results> {
         let (tasks, recipes) = profile.work(only)?;
+        self.store.forget_changed();
+        let is_fetched =
+            |data: &&DataRef| self.store.dataset_of(data).is_none_or(|set| self.store.place(set) == Place::Cache);
+        if !only.is_empty() && !profile.data().iter().all(is_fetched) {
+            log::info!(
+                "every task's data is fetched, since all test text is kept out of the corpus, so that --only changes no score"
+            );
+        }
         self.prepare(profile)?;
         let mut results = self.start(profile, &profile.data(), |_| true)?;
         let mut tables = self.train(profile, &recipes, &mut results)?;

@@ -3,6 +3,7 @@
 use phrasemark_corpus::{Boundaries, Format};
 use phrasemark_io::{Error, Result};
 use phrasemark_report::Group;
+use phrasemark_table::Selection;
 use phrasemark_trainer::{Model, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,9 @@ pub(crate) struct CorpusConfig {
     /// Lists of phrases to mark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub phrase_lists: Vec<DataRef>,
+    /// How to read those lists.
+    #[serde(default, skip_serializing_if = "Selection::is_empty")]
+    pub phrase_columns: Selection,
     pub max_tokens: Option<u64>,
     #[serde(default)]
     pub drop_repeats: bool,

@@ -40,6 +40,12 @@ impl Table {
 
     pub fn load(&self) -> Result<Vectors> {
         let mut vectors = Vectors::read(&self.file.path)?;
+        if vectors.values().iter().all(|value| *value == 0.0) {
+            return Err(Error::in_file(
+                &self.file.path,
+                "every value is zero, so there is nothing to test; train or export the vectors again",
+            ));
+        }
         if let Some(list) = &self.only {
             let json = std::fs::read(&list.path).context("read it", &list.path)?;
             let words: Vec<String> =

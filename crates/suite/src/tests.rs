@@ -175,7 +175,7 @@ proptest! {
         prop_assert!(rated.iter().map(|(words, _)| &words[..]).eq(firsts()));
         let pairs = Pairs::read(file(|[a, b, ..]| format!("1\t{a}\t{b}"))).unwrap().pairs;
         prop_assert!(pairs.iter().map(|pair| &pair.sentences[..]).eq(firsts()));
-        prop_assert!(phrasemark_corpus::read_phrases(file(|words| words.join("_"))).unwrap().iter().filter(|words| !words.is_empty()).eq(&rows));
+        prop_assert!(phrasemark_corpus::read_phrases(file(|words| words.join("_")), &Default::default()).unwrap().iter().filter(|words| !words.is_empty()).eq(&rows));
         let saved = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&saved, text(|[word, ..]| format!("1\t{word}\t_\t_\t_\t_\t_\t_\t_\tEntity=(1)"))).unwrap();
         let document = &Coreference::read(saved.path()).unwrap().documents[0];

@@ -1,6 +1,6 @@
 //! Turns recipes into tables: reads their text, trains them, and notes what each took.
 
-use phrasemark_corpus::{Boundaries, Spelling, Stats};
+use phrasemark_corpus::{Boundaries, Format, Spelling, Stats};
 use phrasemark_io::Result;
 use phrasemark_report::{CorpusFacts, Details, Group, Marking, Results, Training, rounded};
 use phrasemark_trainer::Model;
@@ -14,13 +14,24 @@ use crate::{Profile, Suite};
 
 impl Suite<'_> {
     pub(crate) fn encode(&self, profile: &Profile, group: Group, boundaries: Boundaries) -> Result<Done<Stats>> {
-        let CorpusConfig { text, format, text_field, phrase_lists, max_tokens, drop_repeats, lowercase, zero_digits } =
-            profile.corpus_of(group);
+        let CorpusConfig {
+            text,
+            format,
+            text_field,
+            phrase_lists,
+            phrase_columns,
+            max_tokens,
+            drop_repeats,
+            lowercase,
+            zero_digits,
+        } = profile.corpus_of(group);
         // Every task's documents are held out, so that `--only` changes no score.
         let held_out =
             profile.tasks().into_iter().map(|(_, config)| config.held_out(self)).collect::<Result<Vec<_>>>()?.concat();
-        let (text, spelling) = (self.resolve_all(&text)?, Spelling { lowercase, zero_digits });
-        let phrase_lists = self.resolve_all(&phrase_lists)?;
+        let text_formats = text.iter().map(|data| self.store.dataset_of(data).map_or(Format::Auto, |set| set.format));
+        let text = self.resolve_all(&text)?.into_iter().zip(text_formats).collect();
+        let spelling = Spelling { lowercase, zero_digits };
+        let phrase_lists = phrase_lists.iter().map(|list| self.select(list, &phrase_columns)).collect::<Result<_>>()?;
         let carry = boundaries == Boundaries::Carried;
         let read = self.cache.run(Encode {
             text,

@@ -39,7 +39,11 @@ impl Store {
             (folder.file_name().unwrap_or_default().to_string_lossy().into(), files.collect())
         };
         let steps = list_folder(&self.cache().join("steps")).into_iter().flatten().map(step_files);
-        [("data".into(), self.cached_files())].into_iter().chain(steps).filter(|(_, files)| !files.is_empty()).collect()
+        let is_source = |folder: &PathBuf| folder.file_name().is_some_and(|name| name.len() == 16);
+        let sources = list_folder(&self.downloads()).into_iter().flatten().filter(is_source);
+        let mut data = self.cached_files();
+        data.extend(sources.flat_map(|folder| list_folder(&folder).unwrap_or_default()));
+        [("data".into(), data)].into_iter().chain(steps).filter(|(_, files)| !files.is_empty()).collect()
     }
 
     /// Each part of the cache that holds anything.

@@ -10,16 +10,17 @@ use serde::Serialize;
 
 use crate::cache::Step;
 use crate::data::Artifact;
-use crate::tasks::HeldOut;
+use crate::tasks::{HeldOut, Selected};
 
 /// Text to an encoded corpus, without what the tasks are tested on.
 #[derive(Clone, Serialize)]
 pub(crate) struct Encode {
-    pub text: Vec<Artifact>,
+    /// Each with the format that the manifest gives it.
+    pub text: Vec<(Artifact, Format)>,
     pub held_out: Vec<HeldOut>,
     pub format: Format,
     pub text_field: Option<String>,
-    pub phrase_lists: Vec<Artifact>,
+    pub phrase_lists: Vec<Selected>,
     pub carry: bool,
     pub max_tokens: Option<u64>,
     pub drop_repeats: bool,
@@ -47,9 +48,12 @@ impl Step for Encode {
         (options.format, options.max_tokens, options.drop_repeats) = (self.format, self.max_tokens, self.drop_repeats);
         options.text_field.clone_from(&self.text_field);
         options.carry = self.carry;
-        self.phrase_lists.iter().try_for_each(|list| options.phrases.add(list.lines()?))?;
+        self.phrase_lists
+            .iter()
+            .try_for_each(|list| options.phrases.add_selected(list.file.lines()?, &list.selection))?;
         self.held_out.iter().try_for_each(|set| set.add_to(&mut options.exclude))?;
-        let sources: Vec<Source> = self.text.iter().map(|text| Source::Path(text.path.clone())).collect();
+        let sources: Vec<Source> =
+            self.text.iter().map(|(text, format)| Source::Formatted(text.path.clone(), *format)).collect();
         encode(&sources, &options, self.spelling, file, progress)
     }
 }

@@ -102,7 +102,7 @@ impl Layout {
             None => {}
         }
         if self.title_end > 0 {
-            parts.push(format!("a title up to line {}", self.title_end));
+            log::warn!("{}:{}: skipped as a title, with any lines above it", self.path.display(), self.title_end);
         }
         match &self.header {
             Some(header) => parts.push(format!("a header on line {}", header.number)),

@@ -25,6 +25,7 @@ mod quoting;
 mod reader;
 mod row;
 mod sample;
+mod selection;
 mod separator;
 mod settle;
 
@@ -32,9 +33,10 @@ pub use choices::{Choices, Column, Comments, Header, LineBreaks, Overrides, Quot
 pub use layout::Layout;
 pub use reader::{Parser, Reader};
 pub use row::{Row, RowKind};
-pub use sample::Sample;
+pub use sample::{Replay, Sample};
+pub use selection::Selection;
 pub use separator::Separator;
-pub use settle::{Candidate, Fit, Settled};
+pub use settle::{Candidate, Fit, Settled, commonest};
 
 /// A digest of this crate's source, for cache keys.
 #[doc(hidden)]

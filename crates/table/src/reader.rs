@@ -1,11 +1,12 @@
 //! Turns lines into rows, one row at a time.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use phrasemark_io::{Error, Line, Lines, Result, excerpt};
 
 use crate::quoting::{Evidence, Scan};
-use crate::{Layout, LineBreaks, Quotes, Row, RowKind, Sample, Separator};
+use crate::{Layout, LineBreaks, Quotes, Replay, Row, RowKind, Sample, Separator};
 
 /// The longest row of several lines, in bytes: the same as the longest line.
 const MAX_ROW: usize = 1 << 24;
@@ -149,17 +150,14 @@ impl Parser {
 
 /// The rows of a file: first those of its sample, and then the rest. It never reads past the row that it returns.
 pub struct Reader<'a> {
-    sample: Sample,
-    /// How many of the sample's lines have been parsed.
-    replayed: usize,
-    lines: Lines<'a>,
+    lines: Replay<'a>,
     parser: Parser,
 }
 
 impl<'a> Reader<'a> {
     /// `lines` are what is left of the file after `sample`.
     pub fn new(sample: Sample, lines: Lines<'a>, layout: Layout) -> Self {
-        Self { sample, replayed: 0, lines, parser: Parser::new(layout) }
+        Self { lines: Replay::new(sample, lines), parser: Parser::new(layout) }
     }
 
     /// The layout, with the meaning of quotes once a row has shown it.
@@ -170,6 +168,16 @@ impl<'a> Reader<'a> {
     /// The next row of any kind, or `None` at the end.
     pub fn read(&mut self) -> Result<Option<&Row>> {
         Ok(self.advance()?.then_some(&self.parser.row))
+    }
+
+    /// As [`read`](Self::read), with the layout as it stands after that row.
+    pub fn read_with_layout(&mut self) -> Result<Option<(&Row, &Layout)>> {
+        Ok(self.advance()?.then_some((&self.parser.row, &self.parser.layout)))
+    }
+
+    /// Whether the next row would have to be waited for, on an interactive pipe.
+    pub fn is_idle(&mut self, limit: Duration) -> Result<bool> {
+        self.lines.is_idle(limit)
     }
 
     /// The next row of data, or `None` at the end.
@@ -185,15 +193,7 @@ impl<'a> Reader<'a> {
     /// Parses the next row, and says whether there was one.
     fn advance(&mut self) -> Result<bool> {
         loop {
-            let line = match self.sample.line(self.replayed) {
-                Some(line) => {
-                    self.replayed += 1;
-                    Some(line)
-                }
-                None if self.sample.is_whole_file => None,
-                None => self.lines.read()?,
-            };
-            let Some(line) = line else {
+            let Some(line) = self.lines.read()? else {
                 self.parser.finish()?;
                 return Ok(false);
             };

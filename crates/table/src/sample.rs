@@ -1,8 +1,9 @@
 //! The first lines of a file, kept so that they can be read in several ways.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use phrasemark_io::{Line, Lines, Result};
+use phrasemark_io::{Line, Lines, PAUSE, Result};
 
 const MAX_LINES: usize = 1000;
 const MAX_BYTES: usize = 1 << 20;
@@ -25,15 +26,18 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// An empty sample, for a caller that cannot wait for a full one, as on an open pipe.
+    /// An empty sample.
     pub fn new(path: &Path) -> Self {
         Self { path: path.into(), lines: Vec::new(), bytes: 0, is_whole_file: false }
     }
 
-    /// Reads lines until the sample is full or the file ends.
+    /// Reads lines until the sample is full, the file ends, or an interactive pipe pauses.
     pub fn read(lines: &mut Lines) -> Result<Self> {
         let mut sample = Self::new(lines.path());
         while !sample.is_full() && !sample.is_whole_file {
+            if sample.bytes > 0 && lines.is_idle(PAUSE)? {
+                break;
+            }
             match lines.read()? {
                 Some(line) => sample.push(line),
                 None => sample.is_whole_file = true,
@@ -68,5 +72,42 @@ impl Sample {
         let mut line = Line::new(&kept.text, kept.number, &self.path);
         line.gap = kept.gap;
         Some(line)
+    }
+}
+
+/// All the lines of a file: first those of its sample, and then the rest.
+pub struct Replay<'a> {
+    sample: Sample,
+    /// How many of the sample's lines have been read.
+    replayed: usize,
+    rest: Lines<'a>,
+}
+
+impl<'a> Replay<'a> {
+    /// `rest` is what is left of the file after `sample`.
+    pub fn new(sample: Sample, rest: Lines<'a>) -> Self {
+        Self { sample, replayed: 0, rest }
+    }
+
+    /// The file's name in messages.
+    pub fn path(&self) -> &Path {
+        self.sample.path()
+    }
+
+    /// The next line, or `None` at the end.
+    pub fn read(&mut self) -> Result<Option<Line<'_>>> {
+        match self.sample.line(self.replayed) {
+            Some(line) => {
+                self.replayed += 1;
+                Ok(Some(line))
+            }
+            None if self.sample.is_whole_file => Ok(None),
+            None => self.rest.read(),
+        }
+    }
+
+    /// Whether the next line would have to be waited for, on an interactive pipe.
+    pub fn is_idle(&mut self, limit: Duration) -> Result<bool> {
+        Ok(self.replayed == self.sample.lines.len() && self.rest.is_idle(limit)?)
     }
 }

@@ -28,6 +28,35 @@ impl<'a> Candidate<'a> {
         data_of(self.rows)
     }
 
+    /// How many of a column's cells pass a test.
+    pub fn count(&self, column: usize, test: impl Fn(&str) -> bool) -> usize {
+        self.data().filter(|row| test(row.cell(column))).count()
+    }
+
+    /// Whether at least half of a column's cells pass a test. A few faulty cells then get their own message.
+    pub fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        2 * self.count(column, test) >= self.data().count().max(1)
+    }
+
+    /// A score that falls with each row of data that `fits` refuses, and with each line of a title. A header, which the
+    /// caller has checked, raises it, and so does any separator but spaces.
+    pub fn score(&self, fits: impl Fn(&Row) -> bool) -> u32 {
+        const FULL_SCORE: u32 = 1_000_000;
+        let titles = self.rows.iter().filter(|row| row.kind == RowKind::Title).count() as u32;
+        let faulty = self.data().filter(|row| !fits(row)).count() as u32;
+        let header = u32::from(self.layout.header().is_some());
+        FULL_SCORE + 2 * header + u32::from(*self.layout.separator() != Separator::Spaces) - 4 * titles - 8 * faulty
+    }
+
+    /// An error about the first row of data, or about the file if it has none.
+    pub fn error(&self, problem: impl Into<String>) -> Error {
+        Error::Input {
+            path: self.layout.path().into(),
+            line: self.data().next().map(|row| row.number),
+            problem: problem.into(),
+        }
+    }
+
     /// The commonest number of cells in a row of data, or the header's if there is no data.
     pub fn width(&self) -> usize {
         commonest(self.data().map(Row::len)).or(self.layout.header().map(Row::len)).unwrap_or(0)
@@ -57,7 +86,7 @@ fn data_of(rows: &[Row]) -> impl Iterator<Item = &Row> + Clone {
 }
 
 /// The most frequent value, and the largest of those on a tie.
-fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
+pub fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
     let mut counts = BTreeMap::new();
     for value in values {
         *counts.entry(value).or_insert(0_usize) += 1;

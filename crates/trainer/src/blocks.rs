@@ -70,6 +70,7 @@ pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<Learnt> {
         }
         run.tables().into_iter().try_for_each(|table| job.check_values(epoch, table))?;
         place.end_epoch();
+        job.log_epoch(&place.summary);
         let ([making, updating], all, room) =
             (parallel, start.elapsed().as_secs_f64(), pairs as f64 / chains.max(1) as f64);
         log::debug!(

@@ -23,8 +23,13 @@ impl Training<'_> {
     pub(crate) fn check_rows(&self, rows: usize) -> Result<()> {
         let Self { corpus, settings, model, .. } = *self;
         let fewer = if model == Model::Skipb { "lower --max-skip-bigrams" } else { "raise --min-count" };
-        let work = format!("training {} vectors of {} dimensions", thousands(rows as u64), settings.dim);
-        check_memory(&work, settings.memory(rows, corpus.tokens()), &format!("lower --dim, or {fewer}"))
+        let mut work = format!("training {} vectors of {} dimensions", thousands(rows as u64), settings.dim);
+        let mut remedy = format!("lower --dim, or {fewer}");
+        if let Some(subwords) = settings.subwords {
+            work += &format!(", with {} buckets of subwords,", thousands(subwords.buckets as u64));
+            remedy = if subwords.buckets > rows { "lower --buckets or --dim".into() } else { remedy };
+        }
+        check_memory(&work, settings.memory(rows, corpus.tokens()), &remedy)
     }
 }
 

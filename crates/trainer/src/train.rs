@@ -145,6 +145,13 @@ impl Job<'_> {
         )
     }
 
+    /// Logs the epoch that has just ended.
+    pub fn log_epoch(&self, summary: &Summary) {
+        let epoch = summary.losses.len();
+        let loss = summary.losses.last().unwrap_or(&0.0);
+        log::info!(target: "phrasemark_trainer::epochs", "epoch {epoch} of {}, loss {loss:.3}", self.settings.epochs);
+    }
+
     /// The loss is only sampled, so each epoch ends with a look at every value. Squares must fit an `f32`.
     pub fn check_values(&self, epoch: usize, values: &[f32]) -> Result<()> {
         let is_sane = |values: &[f32]| values.iter().fold(true, |sane, value| sane & (value.abs() < 1e18));

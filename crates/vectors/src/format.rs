@@ -52,11 +52,12 @@ impl Format {
     /// Refuses an output that cannot be written, so that this is known before any long work.
     #[doc(hidden)]
     pub fn check_output(path: &Path) -> Result<(), Error> {
-        if path
-            .extension()
-            .is_some_and(|end| ["zip", "xz", "7z", "tar"].iter().any(|other| end.eq_ignore_ascii_case(other)))
+        if path.extension().is_some_and(|end| ["zip", "7z", "tar"].iter().any(|other| end.eq_ignore_ascii_case(other)))
         {
-            return Err(Error::Settings(format!("{}: vectors are packed only as .gz, .bz2 or .zst", path.display())));
+            return Err(Error::Settings(format!(
+                "{}: vectors are packed only as .gz, .bz2, .xz or .zst",
+                path.display()
+            )));
         }
         Ok(())
     }
@@ -64,7 +65,12 @@ impl Format {
     /// Where a bare matrix keeps its words: under its own name with `.words` added.
     #[doc(hidden)]
     pub fn words_beside(matrix: &Path) -> PathBuf {
-        matrix.with_added_extension("words")
+        // A link is written through, so the words lie beside the matrix that it leads to.
+        let own = matrix.with_added_extension("words");
+        match matrix.canonicalize().map(|target| target.with_added_extension("words")) {
+            Ok(target) if matrix.is_symlink() && (target.exists() || !own.exists()) => target,
+            _ => own,
+        }
     }
 }
 

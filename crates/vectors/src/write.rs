@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use npyz::WriterBuilder;
-use phrasemark_io::{AtomicFile, Error, Result, excerpt, write_atomically, write_packed};
+use phrasemark_io::{AtomicFile, Context, Error, Result, excerpt, write_packed};
 use rayon::prelude::*;
 
 use crate::format::FASTTEXT;
@@ -14,7 +14,7 @@ const ROWS: usize = 256;
 const TASKS: usize = 64;
 
 impl Vectors {
-    /// Writes the table into `file`, which the caller then commits. A name that ends in `.gz`, `.bz2`
+    /// Writes the table into `file`, which the caller then commits. A name that ends in `.gz`, `.bz2`, `.xz`
     /// or `.zst` is compressed. Text has the fewest digits that read back to the same values.
     pub fn write(&self, file: &mut AtomicFile, format: Format) -> Result<()> {
         let (path, is_bare) = (file.path().to_owned(), matches!(format, Format::Npy | Format::Safetensors));
@@ -36,10 +36,11 @@ impl Vectors {
             _ => self.write_rows(out, format),
         })?;
         if is_bare {
-            write_atomically(
-                &Format::words_beside(&path),
-                self.words().flat_map(|word| [word, "\n"]).collect::<String>(),
-            )?;
+            let mut list = AtomicFile::create(&Format::words_beside(&path))?;
+            for word in self.words() {
+                writeln!(list, "{word}").context("write it", list.path())?;
+            }
+            file.attach(list)?;
         }
         Ok(())
     }

@@ -81,7 +81,7 @@ fn system(argument: &str) -> Result<Named> {
 
 impl Comparison {
     pub fn profile(&self, context: &Context) -> Result<Profile> {
-        let changes = self.sets.changes().chain(change("ner.seeds", self.seeds)).chain(self.set.iter().cloned());
+        let changes = self.sets.changes()?.chain(change("ner.seeds", self.seeds)).chain(self.set.iter().cloned());
         Profile::load(&self.profile, &changes.collect::<Vec<_>>(), &context.assets)
     }
 

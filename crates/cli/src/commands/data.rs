@@ -41,11 +41,10 @@ impl Data {
         match self {
             Self::List => list(&store, context),
             Self::Fetch(names) => {
-                let files = names
-                    .choose(&store)?
-                    .into_iter()
-                    .map(|set| store.fetch(set, &*context.observer))
-                    .collect::<Result<Vec<_>>>()?;
+                let sets = names.choose(&store)?;
+                store.announce_downloads(sets.iter().copied());
+                let files =
+                    sets.into_iter().map(|set| store.fetch(set, &*context.observer)).collect::<Result<Vec<_>>>()?;
                 let files: Vec<String> = files.concat().iter().map(|file| file.display().to_string()).collect();
                 context.print(&files, files.join("\n") + "\n")
             }
@@ -58,14 +57,14 @@ fn list(store: &Store, context: &Context) -> Result<()> {
     let (mut records, mut text) = (Vec::new(), String::new());
     for set in store.manifest().datasets() {
         let (Dataset { name, about, licence, credit, .. }, place) = (set, store.place(set));
-        records.push(json!({ "name": name, "about": about, "bytes": set.bytes(), "place": place, "licence": licence, "credit": credit }));
+        records.push(json!({ "name": name, "about": about, "bytes": set.bytes(), "download_bytes": set.download_bytes(), "place": place, "licence": licence, "credit": credit }));
+        let bytes = if place == Place::Download { set.download_bytes() } else { set.bytes() };
         let place = match place {
             Place::Cache => "cached",
             Place::Mirror => "in the mirror",
             Place::Download => "to download",
         };
-        text +=
-            &format!("{name:12}{:6.1} MB  {place:15}{about}\n{:38}Licence: {licence}\n", set.bytes() as f64 / 1e6, "");
+        text += &format!("{name:12}{:6.1} MB  {place:15}{about}\n{:38}Licence: {licence}\n", bytes as f64 / 1e6, "");
     }
     context.print(&records, format!("{text}\nThe cache is {}\n", store.cache().display()))
 }

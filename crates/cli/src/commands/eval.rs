@@ -7,7 +7,8 @@ use phrasemark_io::Result;
 use phrasemark_report::{Results, Task, write_report};
 use phrasemark_suite::{Profile, Suite};
 
-use super::columns::ColumnFlags;
+use super::columns::{LabelFlags, SelectionFlags, TableFlags};
+use super::output::check_evaluation;
 use super::report::print_results;
 use super::{change, name_of, only_sets};
 use crate::context::Context;
@@ -49,17 +50,17 @@ pub(crate) enum Flagged {
         /// Epochs for each [default: 20]
         #[arg(long, value_name = "N")]
         epochs: Option<u32>,
-        /// A CoNLL file to train on, in place of CoNLL-2003
+        /// A file of labels to train on, in place of CoNLL-2003
         #[arg(long, alias = "ner-train", value_name = "FILE", requires = "test")]
         train: Option<String>,
-        /// A CoNLL file that picks the best epoch [default: a tenth of --train]
+        /// A file of labels that picks the best epoch [default: a tenth of --train]
         #[arg(long, alias = "ner-dev", value_name = "FILE")]
         dev: Option<String>,
-        /// A CoNLL file to score
+        /// A file of labels to score
         #[arg(long, alias = "ner-test", value_name = "FILE")]
         test: Option<String>,
         #[command(flatten)]
-        columns: ColumnFlags,
+        columns: LabelFlags,
     },
     /// Answer word analogies by 3CosAdd
     #[command(after_help = "Example:\n  phrasemark eval analogy words.bin --cap 30000")]
@@ -84,6 +85,10 @@ pub(crate) enum Flagged {
         /// Two words and a rating on each line [default: WordSim-353, SimLex-999 and MEN]
         #[arg(long, value_name = "FILE")]
         pairs: Option<String>,
+        #[command(flatten)]
+        selection: SelectionFlags,
+        #[command(flatten)]
+        table: TableFlags,
     },
     /// Test whether the words of a phrase lie close together
     #[command(after_help = "Example:\n  phrasemark eval phrases words.bin --phrases names.txt")]
@@ -93,6 +98,10 @@ pub(crate) enum Flagged {
         /// A phrase on each line [default: CoNLL's entities, the corpus's links and WordNet's nouns]
         #[arg(long, value_name = "FILE")]
         phrases: Option<String>,
+        #[command(flatten)]
+        selection: SelectionFlags,
+        #[command(flatten)]
+        table: TableFlags,
     },
     /// Tell animate mentions from inanimate ones by the words around them
     #[command(after_help = "Example:\n  phrasemark eval animacy skipb.bin --coref conll-2012/v4/data")]
@@ -120,7 +129,7 @@ pub(crate) enum Flagged {
         /// Also match the sentences' words and phrases, which scores far higher than summing them
         #[arg(long)]
         align: bool,
-        /// Pairs to train on, laid out as MSRP is [default: MSRP]
+        /// A table of pairs to train on, with two sentences and a label on each row [default: MSRP]
         #[arg(long, value_name = "FILE", requires = "test")]
         train: Option<String>,
         /// Pairs to score
@@ -129,6 +138,10 @@ pub(crate) enum Flagged {
         /// Also write each model's rows into this folder, for LIBLINEAR
         #[arg(long, value_name = "DIR")]
         export: Option<PathBuf>,
+        #[command(flatten)]
+        selection: SelectionFlags,
+        #[command(flatten)]
+        table: TableFlags,
     },
 }
 
@@ -177,15 +190,19 @@ impl Common {
 
 impl Flagged {
     /// The task, and its own flags as changes. `rows` gets the folder to export to, if there is one.
-    fn split(self, rows: &mut Option<PathBuf>) -> (Task, Common, Vec<Option<String>>) {
-        match self {
+    fn split(self, rows: &mut Option<PathBuf>) -> Result<(Task, Common, Vec<Option<String>>)> {
+        Ok(match self {
             Self::Ner { common, seeds, epochs, train, dev, test, columns } => {
                 let sets = [change("ner.train", train), change("ner.dev", dev), only_sets("ner.test", test.as_slice())];
                 (
                     Task::Ner,
                     common,
-                    [&sets[..], &columns.changes(), &[change("ner.seeds", seeds), change("ner.tagger.epochs", epochs)]]
-                        .concat(),
+                    [
+                        &sets[..],
+                        &columns.changes()?,
+                        &[change("ner.seeds", seeds), change("ner.tagger.epochs", epochs)],
+                    ]
+                    .concat(),
                 )
             }
             Self::Analogy { common, questions, cap, exact_case } => {
@@ -195,12 +212,14 @@ impl Flagged {
                     [change("analogy.rules.cap", cap), change("analogy.rules.exact_case", exact_case.then_some(true))];
                 (Task::Analogy, common, [set, rules].concat())
             }
-            Self::Similarity { common, pairs } => {
-                (Task::Similarity, common, vec![only_sets("similarity.sets", pairs.as_slice())])
+            Self::Similarity { common, pairs, selection, table } => {
+                let sets = vec![only_sets("similarity.sets", pairs.as_slice())];
+                (Task::Similarity, common, [sets, selection.changes("similarity", Some(&table))].concat())
             }
-            Self::Phrases { common, phrases } => {
+            Self::Phrases { common, phrases, selection, table } => {
                 let no_others = phrases.is_some().then(|| "phrases = {}".into());
-                (Task::Phrases, common, vec![no_others, only_sets("phrases.lists", phrases.as_slice())])
+                let sets = vec![no_others, only_sets("phrases.lists", phrases.as_slice())];
+                (Task::Phrases, common, [sets, selection.changes("phrases", Some(&table))].concat())
             }
             Self::Animacy { common, coref, folds, combine, export } => {
                 let combine = change("animacy.combine", combine.then(|| [common.system(), common.system()]));
@@ -211,17 +230,14 @@ impl Flagged {
                     vec![only_sets("animacy.sets", coref.as_slice()), change("animacy.folds", folds), combine],
                 )
             }
-            Self::Paraphrase { common, align, train, test, export } => {
+            Self::Paraphrase { common, align, train, test, export, selection, table } => {
                 let align = change("paraphrase.align", align.then(|| common.system()));
                 *rows = export;
                 let name = change("paraphrase.name", test.as_deref().map(name_of));
-                (
-                    Task::Paraphrase,
-                    common,
-                    vec![name, align, change("paraphrase.train", train), change("paraphrase.test", test)],
-                )
+                let sets = vec![name, align, change("paraphrase.train", train), change("paraphrase.test", test)];
+                (Task::Paraphrase, common, [sets, selection.changes("paraphrase", Some(&table))].concat())
             }
-        }
+        })
     }
 }
 
@@ -233,11 +249,12 @@ impl Eval {
     pub fn results(self, context: &Context) -> Result<Results> {
         let mut rows = None;
         let (task, common, flags) = match self {
-            Self::Flagged(flagged) => flagged.split(&mut rows),
+            Self::Flagged(flagged) => flagged.split(&mut rows)?,
             Self::Plain(Plain(task, common)) => (task, common, Vec::new()),
         };
         let changes: Vec<String> = flags.into_iter().flatten().chain(common.set).collect();
         let (profile, store) = (Profile::load(&common.profile, &changes, &context.assets)?, context.store()?);
+        check_evaluation(&profile, &common.vectors, common.out.as_deref(), rows.as_deref(), context)?;
         let results = Suite::new(&store, context.simd(), &*context.observer).exporting_rows(rows).evaluate(
             &profile,
             task,

@@ -38,7 +38,7 @@ impl Experiment {
         self.profile.as_deref().unwrap_or("standard")
     }
 
-    pub fn changes(&self) -> Vec<String> {
+    pub fn changes(&self) -> phrasemark_io::Result<Vec<String>> {
         // The markup and the repeats are the benchmark corpus's, not the user's.
         let own_text = [
             change("corpus.text", Some(&self.corpus)),
@@ -48,6 +48,6 @@ impl Experiment {
         ];
         let lists = change("corpus.phrase_lists", Some(&self.phrases).filter(|lists| !lists.is_empty()));
         let own_text = own_text.into_iter().flatten().filter(|_| !self.corpus.is_empty());
-        own_text.chain(lists).chain(self.sets.changes()).chain(self.set.clone()).collect()
+        Ok(own_text.chain(lists).chain(self.sets.changes()?).chain(self.set.clone()).collect())
     }
 }

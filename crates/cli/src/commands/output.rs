@@ -10,14 +10,6 @@ use phrasemark_suite::Profile;
 use crate::bundle::Bundle;
 use crate::context::Context;
 
-pub(super) fn create<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<AtomicFile> {
-    let mut gate = Gate::new();
-    for input in inputs {
-        gate.reads(input);
-    }
-    gate.create(path)
-}
-
 /// Checks a command that reads `inputs`, and writes a report into `folder`.
 pub(super) fn check_report(inputs: &[PathBuf], folder: &Path, context: &Context) -> Result<()> {
     let mut gate = context.gate(inputs)?;

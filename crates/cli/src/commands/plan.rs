@@ -30,7 +30,7 @@ pub(crate) struct Make {
 impl Make {
     pub fn run(self, context: &Context) -> Result<()> {
         let (name, only, store) = (self.experiment.name(), &self.experiment.only, context.store()?);
-        let profile = Profile::load(name, &self.experiment.changes(), &context.assets)?;
+        let profile = Profile::load(name, &self.experiment.changes()?, &context.assets)?;
         let gate = context.gate(profile.inputs())?;
         let file = self.output.map(|output| context.create(&gate, &output)).transpose()?;
         if let Err(missing) = Forecast::of(&profile, only, &store)?.refuse_missing(name) {

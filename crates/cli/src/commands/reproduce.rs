@@ -36,7 +36,7 @@ pub(crate) struct Reproduce {
 impl Reproduce {
     pub fn run(self, context: &Context) -> Result<()> {
         let (start, store) = (Instant::now(), context.store()?);
-        let (name, changes, only) = (self.experiment.name(), self.experiment.changes(), &self.experiment.only);
+        let (name, changes, only) = (self.experiment.name(), self.experiment.changes()?, &self.experiment.only);
         let profile = Profile::load(name, &changes, &context.assets)?;
 
         let forecast = Forecast::of(&profile, only, &store)?;

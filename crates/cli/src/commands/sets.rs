@@ -1,18 +1,20 @@
 //! The flags that put a user's own test sets in place of a profile's.
 
-use super::columns::ColumnFlags;
+use phrasemark_io::Result;
+
+use super::columns::{ColumnFlags, SelectionFlags};
 use super::{change, name_of, only_sets};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Your own test sets")]
 pub(crate) struct OwnSets {
-    /// A CoNLL file to train taggers on, in place of CoNLL-2003
+    /// A file of labels to train taggers on, in place of CoNLL-2003
     #[arg(long, value_name = "FILE", requires = "ner_test")]
     ner_train: Option<String>,
-    /// A CoNLL file that picks each tagger's epoch [default: a tenth of --ner-train]
+    /// A file of labels that picks each tagger's epoch [default: a tenth of --ner-train]
     #[arg(long, value_name = "FILE")]
     ner_dev: Option<String>,
-    /// A CoNLL file to score; may be repeated
+    /// A file of labels to score; may be repeated
     #[arg(long, value_name = "FILE")]
     ner_test: Vec<String>,
     /// Sentence pairs to train on, in place of MSRP
@@ -26,10 +28,12 @@ pub(crate) struct OwnSets {
     coref: Vec<String>,
     #[command(flatten)]
     columns: ColumnFlags,
+    #[command(flatten)]
+    selection: SelectionFlags,
 }
 
 impl OwnSets {
-    pub fn changes(&self) -> impl Iterator<Item = String> {
+    pub fn changes(&self) -> Result<impl Iterator<Item = String>> {
         let sets = [
             change("ner.train", self.ner_train.as_ref()),
             change("ner.dev", self.ner_dev.as_ref()),
@@ -39,6 +43,6 @@ impl OwnSets {
             change("paraphrase.test", self.pairs_test.as_ref()),
             only_sets("animacy.sets", &self.coref),
         ];
-        sets.into_iter().chain(self.columns.changes()).flatten()
+        Ok(sets.into_iter().chain(self.columns.changes()?).chain(self.selection.changes("paraphrase", None)).flatten())
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use phrasemark_corpus::{Boundaries, EncodedCorpus, Finder, Format, ReadOptions, Source, Spelling};
 use phrasemark_io::{Error, Result};
+use phrasemark_table::{Column, Selection, Separator};
 
 use super::model::only_for;
 use crate::context::Context;
@@ -23,6 +24,12 @@ pub(crate) struct Text {
     /// A list of phrases to mark in the text, one a line; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     phrases: Vec<PathBuf>,
+    /// The column of phrases in those lists, by its name or its number from 1 [default: detected]
+    #[arg(long, value_name = "COLUMN", requires = "phrases", help_heading = "Reading")]
+    phrase_column: Option<Column>,
+    /// Their column separator: tab, comma, semicolon, none or its text [default: detected]
+    #[arg(long, value_name = "SEPARATOR", requires = "phrases", help_heading = "Reading")]
+    phrase_separator: Option<Separator>,
     /// Where the phrases come from: marked (the text's links or marks, and any --phrases), carried (those,
     /// their later mentions and the article's title), or from counts alone by npmi or word2phrase
     #[arg(long, default_value = "marked", help_heading = "Reading")]
@@ -72,8 +79,11 @@ impl Text {
         options.drop_repeats = self.drop_repeats;
         options.max_tokens = self.max_tokens;
         options.allow_truncated = self.allow_truncated;
+        let mut selection = Selection::default();
+        selection.text_columns.extend(self.phrase_column.clone());
+        selection.separator = self.phrase_separator.clone();
         for list in &self.phrases {
-            options.phrases.add(context.lines(list)?)?;
+            options.phrases.add_selected(context.lines(list)?, &selection)?;
         }
         let sources = self.sources.iter().map(|name| source(name, context)).collect::<Result<_>>()?;
         Ok((sources, options))

@@ -144,6 +144,7 @@ impl Train {
     }
 
     pub fn run(self, context: &Context) -> Result<()> {
+        crate::terminal::show_epochs();
         context.print_fields(&self.make(context)?.1)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use phrasemark_io::{AtomicFile, Error, Input, Result, excerpt, suggestion};
+use phrasemark_io::{Error, Input, Result, excerpt, suggestion};
 use phrasemark_vectors::{Format, Lookup, ReadOptions, Vectors};
 use serde_json::json;
 
@@ -100,8 +100,9 @@ impl Command {
             Self::Neighbours { source, words, top } => neighbours(&source, &words, top.into(), context),
             Self::Convert { source, output, named, to } => {
                 let output = output.or(named).unwrap_or_default();
+                let file = Bundle::start_conversion(&source.file, &output, to, context)?;
                 let bundle = Bundle::found_at(&source.file, source.read(context)?.0)?;
-                let (format, vectors) = (bundle.save(AtomicFile::create(&output)?, &output, to)?, &bundle.vectors);
+                let (format, vectors) = (bundle.save(file, &output, to)?, &bundle.vectors);
                 context.print_fields(
                     &json!({ "format": format.to_string(), "words": vectors.len(), "dim": vectors.dim() }),
                 )

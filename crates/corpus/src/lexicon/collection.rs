@@ -7,6 +7,7 @@ use phrasemark_io::{Error, Input, Lines, Result, thousands};
 
 use super::inflect::Class;
 use crate::dump::{for_each_article, is_dump};
+use crate::phrase_table::open_list;
 use crate::tokenise;
 
 type Phrase = (String, String);
@@ -137,11 +138,16 @@ impl Collection {
             })?;
             return Ok(found);
         }
-        let mut lines = Lines::new(input)?;
-        while let Some(line) = lines.read()? {
-            // A spreadsheet may add columns, or part the two words with a tab.
-            let text = line.text.trim().trim_end_matches([',', ';']);
-            let entry = text.split('\t').next().filter(|first| first.contains([' ', '_'])).unwrap_or(text);
+        let (mut reader, column) = open_list(Lines::new(input)?, &Default::default())?;
+        while let Some(row) = reader.read_data()? {
+            // A list may have each of the two words in a column of its own.
+            let both_columns = format!("{} {}", row.cell(column), row.cell(column + 1));
+            let has_two_columns = row.filled_len() == 2 && !row.cell(column + 1).contains(|c: char| c.is_ascii_digit());
+            let entry = if has_two_columns && !row.cell(column).contains([' ', '_']) {
+                &both_columns
+            } else {
+                row.cell(column)
+            };
             add(&serde_json::from_str::<String>(entry).unwrap_or_else(|_| entry.to_owned()));
         }
         Ok(found)

@@ -1,6 +1,5 @@
 //! The markups that a corpus may have: how each is recognised, cut and parsed.
 
-mod columns;
 mod html;
 mod json_lines;
 mod markdown;
@@ -13,9 +12,11 @@ use std::path::Path;
 use std::str::FromStr;
 
 use phrasemark_io::{Error, Result, decode, unpacked_name};
+use phrasemark_labels::{brat_partner, is_labelled};
 
 pub(crate) use self::html::recode;
 pub(crate) use self::wikiextractor::articles;
+use crate::labelled::is_conllu;
 use crate::source::Piece;
 use crate::text::Text;
 
@@ -39,7 +40,7 @@ pub enum Format {
     Markdown,
     /// A JSON object on each line, with [`Text`](Self::Text) in one of its fields.
     Jsonl,
-    /// A token on each line, whose entities are the phrases; or CoNLL-U.
+    /// Entity labels in any layout that `ner` reads, or CoNLL-U. The entities are the phrases.
     Conll,
     /// WikiExtractor's output, as `<doc>` elements or JSON Lines, whose links are the phrases.
     Wikiextractor,
@@ -58,6 +59,7 @@ impl FromStr for Format {
 impl Format {
     /// Goes by content. The name settles only what content leaves open.
     pub(crate) fn of(path: &Path, head: &[u8]) -> Result<Self> {
+        let bytes = head;
         let head = &*decode(head);
         let extension = unpacked_name(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let counts = |marks: &[&str]| marks.iter().map(|mark| head.matches(mark).count()).sum();
@@ -71,8 +73,9 @@ impl Format {
             _ if newswire::is_newswire(head) => Self::Gigaword,
             _ if wikiextractor::has_doc_elements(head) => Self::Wikiextractor,
             _ if html::is_page(head) => Self::Html,
+            _ if is_conllu(head) || (!head.contains(json_lines::SPANS) && is_labelled(bytes)) => Self::Conll,
+            "txt" | "ann" if brat_partner(path).is_some() => Self::Conll,
             _ if json_lines::is_json(head, path)? => Self::Jsonl,
-            _ if columns::is_conll(head) => Self::Conll,
             "md" | "markdown" | "mdx" | "qmd" | "rmd" => Self::Markdown,
             "html" | "htm" | "xhtml" if head.contains('<') => Self::Html,
             _ if head.starts_with("<?xml") => {
@@ -92,8 +95,7 @@ impl Format {
         const BLANK_LINE: &[&str] = &["\n\n", "\n\r\n"];
         const LINE: &[&str] = &["\n", "\r"];
         match self {
-            Self::Auto | Self::Text | Self::Jsonl => (1 << 19, &[LINE]),
-            Self::Conll => (1 << 19, &[BLANK_LINE, LINE]),
+            Self::Auto | Self::Text | Self::Jsonl | Self::Conll => (1 << 19, &[LINE]),
             // MediaWiki's own limit on a page is 2 MiB, so no real page is cut.
             Self::Wikitext | Self::Markdown => (4 << 20, &[BLANK_LINE, LINE]),
             Self::Wikiextractor => (4 << 20, &[&["</doc>"], LINE]),
@@ -123,6 +125,13 @@ pub(crate) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
         Format::Markdown => markdown::parse(piece),
         Format::Wikiextractor => wikiextractor::parse(piece)?,
         Format::Jsonl => json_lines::parse(piece, field)?,
-        Format::Conll => columns::parse(piece)?,
+        // The reader of labelled files has already made each sentence a line with phrase marks.
+        Format::Conll => {
+            let mut text = Text::default();
+            for sentence in piece.text.lines() {
+                text.push(sentence);
+            }
+            text
+        }
     })
 }

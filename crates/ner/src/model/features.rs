@@ -9,7 +9,7 @@ use super::Feature;
 use super::clues::{Bag, clue};
 
 /// A longer document, or a file that marks none, is read as passages of this many sentences.
-pub(super) const PASSAGE: usize = 100;
+pub(crate) const PASSAGE: usize = 100;
 /// The most words in a name that is looked up.
 const LONGEST_NAME: usize = 6;
 

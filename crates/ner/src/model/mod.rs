@@ -20,6 +20,7 @@ mod training;
 mod viterbi;
 mod votes;
 
+pub(crate) use features::PASSAGE;
 pub use settings::{Feature, Settings};
 pub use tagger::Tagger;
 pub use training::{Epoch, Training};

@@ -184,8 +184,7 @@ impl<'a> Training<'a> {
                 let loss = std::mem::take(&mut state.loss) / words.len() as f64;
                 log::info!(
                     target: "phrasemark_ner::epochs",
-                    "tagger, seed {}: epoch {} of {}, loss {loss:.3}, development F1 {dev_f1:.2}",
-                    self.seed,
+                    "epoch {} of {}, loss {loss:.3}, development F1 {dev_f1:.2}",
                     state.epochs.len() + 1,
                     settings.epochs
                 );

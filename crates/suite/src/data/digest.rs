@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use phrasemark_io::{Context, Input, Result};
 use sha2::{Digest, Sha256};
@@ -45,8 +45,17 @@ pub(crate) fn of_path(path: &Path) -> Result<String> {
 /// The digest of a user's data, which may be a member of an archive, or a matrix with its words beside it.
 pub(crate) fn of_input(path: &Path) -> Result<String> {
     let own = if path.exists() { of_path(path)? } else { of_stream(&mut Input::open(path)?.into_reader(), path)? };
+    let mut digests = vec![own];
+    for side_file in side_files(path) {
+        digests.push(of_path(&side_file)?);
+    }
+    Ok(if digests.len() == 1 { digests.remove(0) } else { of_lines(digests.iter().map(String::as_str)) })
+}
+
+/// The other files that are read with this one: a matrix's words, or the other of brat's two files.
+pub(super) fn side_files(path: &Path) -> impl Iterator<Item = PathBuf> {
     let words = phrasemark_vectors::Format::words_beside(path);
-    Ok(if words.is_file() { of_lines([&*own, &of_path(&words)?]) } else { own })
+    [words].into_iter().chain(phrasemark_labels::brat_partner(path)).filter(|file| file.is_file())
 }
 
 fn hex(hasher: Sha256) -> String {

@@ -1,14 +1,13 @@
 //! Brings one entry of the manifest into the cache, or nothing.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use phrasemark_io::{AtomicFile, Context, Error, Input, Progress, Result};
 
 use super::digest;
+use super::download::{Downloader, Patience, Size};
 use super::manifest::Entry;
 use super::set::Gathering;
 
@@ -27,76 +26,105 @@ pub(super) fn is_url(place: &str) -> bool {
     place.starts_with("http://") || place.starts_with("https://")
 }
 
-/// Copies `entry` to `target`, if its digest is right.
-pub(super) fn fetch(entry: &Entry, origin: &Origin, target: &Path, progress: Progress) -> Result<()> {
-    let place = match origin {
-        Origin::Mirror(place) => place,
-        Origin::Public => &entry.url,
-    };
-    let (source, agent) = (Path::new(place), agent());
-    let check = |found: String| {
-        let problem =
-            format!("refused: its SHA-256 is {found} and not {}, so it is cut short or altered", entry.sha256);
-        if found == entry.sha256 { Ok(()) } else { Err(Error::in_file(source, problem)) }
-    };
-    let mut out = AtomicFile::create(target)?;
-    if !entry.is_set() {
-        check(digest::copy(&mut open(&agent, place, progress)?.take(entry.bytes + 1), source, &mut out, target)?.0)?;
-        return out.commit();
-    }
-    let mut set = Gathering::new(target.parent().unwrap_or(target), MAX_GROWTH * entry.bytes)?;
-    if matches!(origin, Origin::Public) && !entry.members.is_empty() {
-        for (done, name) in entry.members.iter().enumerate() {
-            let url = format!("{place}{name}");
-            set.add(name, &mut open(&agent, &url, &|_, _| Ok(()))?, Path::new(&url))?;
-            progress(done as u64, entry.members.len() as u64)?;
+/// One entry on its way to the cache.
+pub(super) struct Fetch<'a> {
+    pub entry: &'a Entry,
+    pub target: &'a Path,
+    /// A folder in which downloads outlast a run that fails or is stopped.
+    pub downloads: &'a Path,
+    pub patience: Patience,
+    pub progress: Progress<'a>,
+}
+
+impl Fetch<'_> {
+    /// Copies the entry to its target, if its digest is right.
+    pub fn from(&self, origin: &Origin) -> Result<()> {
+        let place = match origin {
+            Origin::Mirror(place) => place,
+            Origin::Public => &self.entry.url,
+        };
+        if !is_url(place) {
+            return self.store(place, &[place.into()]);
         }
-    } else {
-        set.add_archive(
-            Input::new(source, open(&agent, place, progress)?)?,
-            entry.within.as_deref().unwrap_or_default(),
-        )?;
+        // Each source has its own folder, since two may pack one set differently.
+        let folder = self.downloads.join(&digest::of_lines([place.as_str(), &self.entry.sha256])[..16]);
+        fs::create_dir_all(self.downloads).context("make the folder", self.downloads)?;
+        let lock_path = self.downloads.join(".lock");
+        let lock = File::create(&lock_path).context("write it", &lock_path)?;
+        // Some file systems have no locks. Two runs then spoil each other's download, which the digest shows.
+        let _ = lock.lock();
+        if super::is_whole(self.entry, self.target) {
+            return Ok(());
+        }
+        let mut is_resumed = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some());
+        loop {
+            fs::create_dir_all(&folder).context("make the folder", &folder)?;
+            let files = self.download(origin, place, &folder)?;
+            let outcome = self.store(place, &files);
+            let _ = fs::remove_dir_all(&folder);
+            // What an earlier run left may be the damaged part.
+            if outcome.is_ok() || !std::mem::take(&mut is_resumed) {
+                return outcome;
+            }
+        }
     }
-    check(set.digest())?;
-    set.write(&mut out).context("write it", target)?;
-    out.commit()
-}
 
-#[expect(deprecated, reason = "ring lacks post-quantum ciphers, but these files are public and checked by digest")]
-fn agent() -> ureq::Agent {
-    let tls = ureq::tls::TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    // With no network, a newcomer should hear so in seconds. The large archive may take its time.
-    let wait = |seconds| Some(Duration::from_secs(seconds));
-    let config =
-        ureq::Agent::config_builder().tls_config(tls.build()).timeout_resolve(wait(10)).timeout_connect(wait(10));
-    config.timeout_recv_response(wait(300)).timeout_recv_body(wait(4 * 3600)).build().into()
-}
-
-fn open<'a>(agent: &ureq::Agent, place: &str, progress: Progress<'a>) -> Result<impl Read + use<'a>> {
-    let (stream, size): (Box<dyn Read>, u64) = if is_url(place) {
-        let body = agent.get(place).call().map_err(io::Error::other).context("download it", place)?.into_body();
-        let size = body.content_length().unwrap_or(0);
-        (Box::new(body.into_reader()), size)
-    } else {
-        let file = File::open(place).context("open it", place)?;
-        let size = file.metadata().context("open it", place)?.len();
-        (Box::new(file), size)
-    };
-    Ok(Watched { stream, done: 0, size, progress })
-}
-
-/// A stream that reports its progress, and breaks off if it is told to.
-struct Watched<'a> {
-    stream: Box<dyn Read>,
-    done: u64,
-    size: u64,
-    progress: Progress<'a>,
-}
-
-impl Read for Watched<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (self.progress)(self.done, self.size).map_err(io::Error::other)?;
-        self.stream.read(buffer).inspect(|read| self.done += *read as u64)
+    /// Returns the one file or archive, or else each member of the set.
+    fn download(&self, origin: &Origin, url: &str, folder: &Path) -> Result<Vec<PathBuf>> {
+        let entry = self.entry;
+        let is_public = matches!(origin, Origin::Public);
+        let expected = if is_public { entry.download_size() } else { entry.bytes };
+        log::info!("downloading {}, about {}, from {url}", entry.path, megabytes(expected));
+        let mut downloader = Downloader::new(self.patience);
+        let size = Size { expected, limit: if entry.is_set() { MAX_GROWTH * entry.bytes } else { entry.bytes } };
+        if !is_public || entry.members.is_empty() {
+            let file = folder.join("whole");
+            return downloader.download(url, &file, size, self.progress).map(|()| vec![file]);
+        }
+        let mut files = Vec::new();
+        for (index, name) in entry.members.iter().enumerate() {
+            let file = folder.join(format!("{index}.member"));
+            if !file.exists() {
+                let partial = file.with_extension("partial");
+                let progress = |_, _| (self.progress)(index as u64, entry.members.len() as u64);
+                downloader.download(&format!("{url}{name}"), &partial, size, &progress)?;
+                fs::rename(&partial, &file).context("write it", &file)?;
+            }
+            files.push(file);
+        }
+        Ok(files)
     }
+
+    /// Checks what has come from `source`, and puts it in the cache.
+    fn store(&self, source: &str, files: &[PathBuf]) -> Result<()> {
+        let Self { entry, target, .. } = *self;
+        let source = Path::new(source);
+        let open = |file: &PathBuf| File::open(file).context("open it", source);
+        let check = |found: String| {
+            let problem =
+                format!("refused: its SHA-256 is {found} and not {}, so it is cut short or altered", entry.sha256);
+            if found == entry.sha256 { Ok(()) } else { Err(Error::in_file(source, problem)) }
+        };
+        let mut out = AtomicFile::create(target)?;
+        if !entry.is_set() {
+            check(digest::copy(&mut open(&files[0])?.take(entry.bytes + 1), source, &mut out, target)?.0)?;
+            return out.commit();
+        }
+        let mut set = Gathering::new(target.parent().unwrap_or(target), MAX_GROWTH * entry.bytes)?;
+        if files[0].extension().is_some_and(|extension| extension == "member") {
+            for (name, file) in entry.members.iter().zip(files) {
+                set.add(name, &mut open(file)?, source)?;
+            }
+        } else {
+            let within = entry.within.as_deref().unwrap_or_default();
+            set.add_archive(Input::new(source, open(&files[0])?)?, within, self.progress)?;
+        }
+        check(set.digest())?;
+        set.write(&mut out).context("write it", target)?;
+        out.commit()
+    }
+}
+
+pub(super) fn megabytes(bytes: u64) -> String {
+    format!("{:.decimals$} MB", bytes as f64 / 1e6, decimals = usize::from(bytes < 10_000_000))
 }

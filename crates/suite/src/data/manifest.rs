@@ -36,6 +36,7 @@ pub struct Dataset {
 pub(crate) struct Entry {
     pub path: String,
     pub bytes: u64,
+    pub download_bytes: Option<u64>,
     pub sha256: String,
     pub url: String,
     pub within: Option<String>,
@@ -44,12 +45,22 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// About how much its public URL sends.
+    pub fn download_size(&self) -> u64 {
+        self.download_bytes.unwrap_or(self.bytes)
+    }
+
     pub fn is_set(&self) -> bool {
         self.within.is_some() || !self.members.is_empty()
     }
 }
 
 impl Dataset {
+    /// About how much its public URLs send.
+    pub fn download_bytes(&self) -> u64 {
+        self.files.iter().map(Entry::download_size).sum()
+    }
+
     /// About how much a mirror's copy takes.
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).sum()

@@ -1,7 +1,9 @@
 //! Finds data: in the cache, then in a mirror, then at its URL, and always by its digest.
 
 mod digest;
+mod download;
 mod fetch;
+mod fingerprint;
 mod manifest;
 mod names;
 mod set;
@@ -14,7 +16,9 @@ use phrasemark_io::{Error, Result, sweep_abandoned, write_atomically};
 use phrasemark_report::DataFile;
 use serde::Serialize;
 
-use self::fetch::{Origin, is_url};
+use self::download::Patience;
+use self::fetch::{Fetch, Origin, is_url, megabytes};
+use self::fingerprint::Fingerprint;
 use self::manifest::Entry;
 pub use self::manifest::{Dataset, Manifest};
 pub(crate) use self::names::Artifact;
@@ -42,6 +46,9 @@ pub struct Store {
     offline: bool,
     /// What has been checked so far.
     found: Mutex<BTreeMap<DataRef, (Artifact, DataFile)>>,
+    /// The user's own files, as they were when their digests were taken.
+    watched: Mutex<Vec<(Artifact, Fingerprint)>>,
+    patience: Patience,
 }
 
 impl Store {
@@ -62,7 +69,16 @@ impl Store {
         let mirror =
             mirror.or_else(|| Some("../shared/datasets".to_owned()).filter(|beside| Path::new(beside).is_dir()));
         let (manifest, cache) = (Manifest::parse(assets.manifest)?, cache.map_or_else(own_folder, Ok)?);
-        Ok(Self { manifest, sample: assets.sample, cache, mirror, offline, found: Mutex::default() })
+        Ok(Self {
+            manifest,
+            sample: assets.sample,
+            cache,
+            mirror,
+            offline,
+            found: Mutex::default(),
+            watched: Mutex::default(),
+            patience: Patience::default(),
+        })
     }
 
     /// The manifest.
@@ -143,7 +159,12 @@ impl Store {
                     "is read more than once here, so it cannot be a pipe; save it as a file first",
                 ));
             }
-            None => (Artifact { path: data.0.clone(), digest: digest::of_input(&data.0)? }, None),
+            None => {
+                let fingerprint = Fingerprint::of(&data.0);
+                let artifact = Artifact { path: data.0.clone(), digest: digest::of_input(&data.0)? };
+                self.watched.lock().unwrap_or_else(PoisonError::into_inner).push((artifact.clone(), fingerprint));
+                (artifact, None)
+            }
         };
         let (licence, credit) = dataset.map(|dataset| (dataset.licence.clone(), dataset.credit.clone())).unzip();
         found.insert(
@@ -151,6 +172,50 @@ impl Store {
             (artifact.clone(), DataFile { name: data.name(), sha256: artifact.digest.clone(), licence, credit }),
         );
         Ok(artifact)
+    }
+
+    /// An error if any of the user's files whose digest passes `is_used` has changed since that was taken.
+    pub(crate) fn check_unchanged(&self, is_used: impl Fn(&str) -> bool) -> Result<()> {
+        for (input, fingerprint) in self.watched.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            if is_used(&input.digest) && Fingerprint::of(&input.path) != *fingerprint {
+                let problem =
+                    "changed while this run was using it, so nothing was stored from it; run the command again";
+                return Err(Error::in_file(&input.path, problem));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets go of every digest, so that a new run sees its files as they are now.
+    pub(crate) fn forget_changed(&self) {
+        if self.check_unchanged(|_| true).is_err() {
+            self.found.lock().unwrap_or_else(PoisonError::into_inner).clear();
+            self.watched.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        }
+    }
+
+    /// The dataset that some data belongs to, if it is listed.
+    pub(crate) fn dataset_of(&self, data: &DataRef) -> Option<&Dataset> {
+        self.manifest.dataset(data.listed()?.split('/').next()?).ok()
+    }
+
+    /// Says how much will be downloaded for these datasets, if anything will.
+    #[doc(hidden)]
+    pub fn announce_downloads<'a>(&self, datasets: impl Iterator<Item = &'a Dataset>) {
+        let from_mirror = self.mirror.as_deref().is_some_and(is_url);
+        let missing = datasets.filter(|dataset| self.place(dataset) == Place::Download);
+        let sizes: BTreeMap<&str, u64> = missing
+            .map(|set| (set.name.as_str(), if from_mirror { set.bytes() } else { set.download_bytes() }))
+            .collect();
+        if !sizes.is_empty() && (from_mirror || !self.offline) {
+            let names: Vec<&str> = sizes.keys().copied().collect();
+            log::info!("about {} will be downloaded, once: {}", megabytes(sizes.values().sum()), names.join(", "));
+        }
+    }
+
+    /// The folder of unfinished downloads.
+    pub(crate) fn downloads(&self) -> PathBuf {
+        self.cache.join("downloads")
     }
 
     /// The size on disk of some data, if it can be told without fetching it.
@@ -209,7 +274,10 @@ impl Store {
         let mut reasons = Vec::new();
         for origin in mirrored.chain((!self.offline).then_some(Origin::Public)) {
             let watcher = observer.begin(&format!("fetch {}", entry.path));
-            match fetch::fetch(entry, &origin, &target, &*watcher) {
+            let downloads = self.downloads();
+            let fetch =
+                Fetch { entry, target: &target, downloads: &downloads, patience: self.patience, progress: &*watcher };
+            match fetch.from(&origin) {
                 Ok(()) => {
                     reasons.iter().for_each(|reason| log::warn!("{reason}"));
                     return Ok(target);

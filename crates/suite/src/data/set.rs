@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use phrasemark_io::{AtomicFile, Context, Input, Result};
+use phrasemark_io::{AtomicFile, Context, Input, Progress, Result};
 
 use super::digest;
 
@@ -49,13 +49,13 @@ impl<'a> Gathering<'a> {
     }
 
     /// Adds the files of a tar archive that lie in a folder whose path ends with `within`.
-    pub fn add_archive(&mut self, archive: Input, within: &str) -> Result<()> {
+    pub fn add_archive(&mut self, archive: Input, within: &str, progress: Progress) -> Result<()> {
         let source = archive.path().to_owned();
         archive.for_each_member(|name, content| {
             if within.is_empty() || name.parent().is_some_and(|folder| folder.ends_with(within)) {
                 self.add(&name.file_name().unwrap_or_default().to_string_lossy(), content, &source)?;
             }
-            Ok(true)
+            progress(self.length, 0).map(|()| true)
         })?;
         Ok(())
     }

@@ -1,6 +1,8 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
 use super::*;
 
@@ -29,7 +31,9 @@ fn store(cache: &Path, mirror: Option<&Path>, sha256: &str, url: &str, more: &st
         "[[dataset]]\nname='d'\nabout=''\nlicence=''\ncredit=''\n[[dataset.file]]\npath='d/f'\nbytes=5\nsha256='{sha256}'\nurl='{url}'\n{more}"
     );
     let assets = Assets { manifest: manifest.leak(), ..Default::default() };
-    Store::new(&assets, Some(cache.into()), mirror.map(|path| path.to_str().unwrap().into()), url.is_empty()).unwrap()
+    let mirror = mirror.map(|path| path.to_str().unwrap().into());
+    let patience = Patience { read: Duration::from_secs(2), first_backoff: Duration::from_millis(1) };
+    Store { patience, ..Store::new(&assets, Some(cache.into()), mirror, url.is_empty()).unwrap() }
 }
 
 fn get(store: &Store) -> Result<Vec<u8>> {
@@ -69,7 +73,7 @@ fn a_cut_or_altered_download_never_enters_the_cache() {
         let cache = tempfile::tempdir().unwrap();
         let outcome = get(&store(cache.path(), None, &sha256("hello"), &serve(vec![body.into()], extra), ""));
         assert!(matches!(outcome, Err(Error::Unavailable(_))), "{body}");
-        assert_eq!(fs::read_dir(cache.path().join("data/d")).unwrap().count(), 0);
+        assert_eq!(fs::read_dir(cache.path().join("data/d")).into_iter().flatten().count(), 0);
     }
 }
 
@@ -95,4 +99,71 @@ fn a_set_is_stored_alike_from_any_source() {
     assert_eq!(stored(vec![public], "within='text'").unwrap(), first);
     assert_eq!(stored(vec!["two".into(), "one".into()], "members=['b', 'a']").unwrap(), first);
     assert!(stored(vec![archive(&[("text/a", "one")])], "within='text'").is_err());
+}
+
+/// Sends each response as it is, and passes on each request in lower case. One that ends in `...` then stalls.
+fn script(responses: &[&str]) -> (String, Receiver<String>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/", listener.local_addr().unwrap());
+    let responses: Vec<String> = responses.iter().map(|response| response.replace('\n', "\r\n")).collect();
+    let (sender, requests) = channel();
+    std::thread::spawn(move || {
+        let mut stalled = Vec::new();
+        for (response, stream) in responses.into_iter().zip(listener.incoming()) {
+            let mut stream = stream.unwrap();
+            let lines = BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+            let _ = sender.send(lines.collect::<Vec<_>>().join("\n").to_lowercase());
+            let _ = stream.write_all(response.trim_end_matches("...").as_bytes());
+            stalled.extend(response.ends_with("...").then_some(stream));
+        }
+    });
+    (url, requests)
+}
+
+const WHOLE: &str = "HTTP/1.1 200 OK\nConnection: close\nContent-Length: 5\n\nhello";
+const START: &str = "HTTP/1.1 200 OK\nConnection: close\nContent-Length: 5\n\nhe";
+const REST: &str =
+    "HTTP/1.1 206 Partial Content\nConnection: close\nContent-Range: bytes 2-4/5\nContent-Length: 3\n\nllo";
+const BUSY: &str = "HTTP/1.1 503 Service Unavailable\nConnection: close\nContent-Length: 0\n\n";
+const MISSING: &str = "HTTP/1.1 404 Not Found\nConnection: close\nContent-Length: 0\n\n";
+
+#[test]
+fn a_busy_server_or_a_dropped_connection_is_tried_again() {
+    let cache = tempfile::tempdir().unwrap();
+    let limited = "HTTP/1.1 429 Too Many Requests\nConnection: close\nRetry-After: 1\nContent-Length: 0\n\n";
+    let (url, _) = script(&[BUSY, "", limited, WHOLE]);
+    let start = Instant::now();
+    assert_eq!(get(&store(cache.path(), None, &sha256("hello"), &url, "")).unwrap(), b"hello");
+    assert!(start.elapsed() >= Duration::from_secs(1));
+}
+
+#[test]
+fn a_cut_or_stalled_download_resumes_where_the_server_allows() {
+    for responses in [[START, REST], [&format!("{START}..."), REST], [START, WHOLE]] {
+        let cache = tempfile::tempdir().unwrap();
+        let (url, requests) = script(&responses);
+        assert_eq!(get(&store(cache.path(), None, &sha256("hello"), &url, "")).unwrap(), b"hello");
+        assert!(requests.iter().nth(1).unwrap().contains("range: bytes=2-"));
+    }
+}
+
+#[test]
+fn a_run_that_fails_keeps_the_members_that_it_fetched() {
+    let cache = tempfile::tempdir().unwrap();
+    let set = digest::of_lines([&*sha256("hello"); 2]);
+    let (url, requests) = script(&[WHOLE, MISSING, WHOLE]);
+    let with = || get(&store(cache.path(), None, &set, &url, "members=['a', 'b']"));
+    assert!(with().unwrap_err().to_string().contains("404"));
+    with().unwrap();
+    let paths: Vec<String> = requests.iter().map(|request| request.split(' ').nth(1).unwrap().to_owned()).collect();
+    assert_eq!(paths, ["/a", "/b", "/b"]);
+}
+
+#[test]
+fn a_damaged_start_from_an_earlier_run_is_fetched_again() {
+    let cache = tempfile::tempdir().unwrap();
+    let (url, _) = script(&[&START.replace("\nhe", "\nje"), MISSING, REST, WHOLE]);
+    let with = || get(&store(cache.path(), None, &sha256("hello"), &url, ""));
+    assert!(with().is_err());
+    assert_eq!(with().unwrap(), b"hello");
 }

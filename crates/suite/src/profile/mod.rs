@@ -51,7 +51,8 @@ impl Profile {
     /// The TOML files that it was read from, and all the data that it names, as paths or as `data:NAME`.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let data = self.data().into_iter().map(|data| &data.0);
-        self.files.iter().chain(data).cloned().collect()
+        let partners = data.clone().filter_map(|file| phrasemark_labels::brat_partner(file));
+        self.files.iter().chain(data).cloned().chain(partners).collect()
     }
 
     /// `name` stands for it in errors.

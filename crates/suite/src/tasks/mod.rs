@@ -10,6 +10,7 @@ mod neighbours;
 mod ner;
 mod paraphrase;
 mod phrases;
+mod selected;
 mod similarity;
 
 use phrasemark_classify::Outcome;
@@ -18,6 +19,7 @@ use phrasemark_report::{Fit, Group, Idea, Key, Results, Run, Task};
 use phrasemark_trainer::Model;
 
 pub(crate) use self::held_out::HeldOut;
+pub(crate) use self::selected::Selected;
 use crate::profile::{Section, section};
 use crate::table::Table;
 use crate::{DataRef, Profile, Store, Suite};
@@ -131,7 +133,10 @@ impl Job<'_> {
     /// Runs a task. If the vectors cover too little of it, it is left out, unless `only` asks for it.
     pub fn attempt(&self, task: Task, config: &dyn Config, only: &[Task], results: &mut Results) -> Result<()> {
         let before = results.clone();
-        match config.run(self, results) {
+        let outcome = config.run(self, results);
+        // Tasks also read their gold labels outside any step.
+        self.suite.store.check_unchanged(|_| true)?;
+        match outcome {
             Err(Error::Unsuited { path, problem }) if only.is_empty() => {
                 let why = format!("{}: {problem}", DataRef(path).name());
                 log::warn!("{} is left out: {why}", task.name());

@@ -63,6 +63,7 @@ pub(crate) fn train(job: &Job, mut saver: Saver) -> Result<Learnt> {
         job.check_values(epoch, &adam.weights.targets)?;
         place.summary.pairs += place.loss.pairs;
         place.end_epoch();
+        job.log_epoch(&place.summary);
     }
     let values = adam.weights.targets.chunks(width).flat_map(|row| &row[..settings.dim]).copied().collect();
     Ok(Learnt { values, subwords: Vec::new(), summary: place.summary })

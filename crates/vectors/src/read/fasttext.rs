@@ -47,6 +47,14 @@ impl Fields<'_> {
     }
 }
 
+/// Whether a file starts with fastText's settings alone: dimension, window, epochs, minimum count, negatives, word
+/// n-grams, and then a loss and a model that are each from 1 to 3.
+pub(super) fn lacks_magic_number(head: &[u8]) -> bool {
+    let Some(settings) = head.get(..32).map(bytemuck::pod_read_unaligned::<[u32; 8]>) else { return false };
+    settings[..6].iter().all(|setting| *setting < 1 << 16)
+        && settings[6..].iter().all(|choice| (1..=3).contains(choice))
+}
+
 pub(super) fn read(reader: Reader, mut rows: Rows) -> Result<Vectors> {
     let path = rows.path.clone();
     let mut file = Fields(reader, &path);

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use bytemuck::pod_read_unaligned;
+use half::{bf16, f16};
 use npyz::{DType, NpyHeader, Order};
 use phrasemark_io::{Context, Error, Input, Lines, Result};
 use safetensors::Dtype;
@@ -13,8 +15,35 @@ use crate::Format;
 /// The header of one matrix takes about a hundred bytes.
 const MAX_HEADER: u64 = 1 << 16;
 
+/// How a matrix stores its numbers.
+#[derive(Clone, Copy)]
+enum Precision {
+    Half,
+    Brain,
+    Single,
+    Double,
+}
+
+impl Precision {
+    /// Fills `row`. `bytes` is scratch space.
+    fn read(self, reader: &mut impl Read, row: &mut [f32], bytes: &mut Vec<u8>) -> io::Result<()> {
+        let (size, convert): (usize, fn(&[u8]) -> f32) = match self {
+            Self::Single => return read_row(reader, row),
+            Self::Half => (2, |bytes| f16::from_bits(pod_read_unaligned(bytes)).to_f32()),
+            Self::Brain => (2, |bytes| bf16::from_bits(pod_read_unaligned(bytes)).to_f32()),
+            Self::Double => (8, |bytes| pod_read_unaligned::<f64>(bytes) as f32),
+        };
+        bytes.resize(size * row.len(), 0);
+        reader.read_exact(bytes)?;
+        for (value, bytes) in row.iter_mut().zip(bytes.chunks(size)) {
+            *value = convert(bytes);
+        }
+        Ok(())
+    }
+}
+
 fn not_one_matrix(rows: &Rows) -> Error {
-    let wanted = "just one matrix, of little-endian float32 or float64 in row order";
+    let wanted = "just one matrix, of little-endian 16-, 32- or 64-bit floats in row order";
     Error::in_file(&rows.path, format!("is damaged, or does not hold {wanted}; save it that way"))
 }
 
@@ -29,12 +58,16 @@ pub(super) fn read_npy(input: Input, rows: &mut Rows) -> Result<()> {
     }
     let mut reader = input.into_reader();
     let header = NpyHeader::from_reader(&mut reader).map_err(|_| not_one_matrix(rows))?;
-    match (header.dtype(), header.shape(), header.order()) {
-        (DType::Plain(kind), &[words, dim], Order::C) if matches!(&*kind.to_string(), "<f4" | "<f8") => {
-            read_values(reader, [words, dim], kind.size_field() == 8, rows)
-        }
-        _ => Err(not_one_matrix(rows)),
-    }
+    let (DType::Plain(kind), &[words, dim], Order::C) = (header.dtype(), header.shape(), header.order()) else {
+        return Err(not_one_matrix(rows));
+    };
+    let precision = match &*kind.to_string() {
+        "<f2" => Precision::Half,
+        "<f4" => Precision::Single,
+        "<f8" => Precision::Double,
+        _ => return Err(not_one_matrix(rows)),
+    };
+    read_values(reader, [words, dim], precision, rows)
 }
 
 pub(super) fn read_safetensors(input: Input, rows: &mut Rows) -> Result<()> {
@@ -42,15 +75,19 @@ pub(super) fn read_safetensors(input: Input, rows: &mut Rows) -> Result<()> {
     reader.read_exact(&mut length).context("read it", &rows.path)?;
     let json = reader.by_ref().take(u64::from_le_bytes(length).min(MAX_HEADER));
     let header: Metadata = serde_json::from_reader(json).map_err(|_| not_one_matrix(rows))?;
-    match header.tensors().into_values().collect::<Vec<_>>()[..] {
-        [only] if only.shape.len() == 2 && matches!(only.dtype, Dtype::F32 | Dtype::F64) => {
-            read_values(reader, [only.shape[0] as u64, only.shape[1] as u64], only.dtype == Dtype::F64, rows)
-        }
-        _ => Err(not_one_matrix(rows)),
-    }
+    let [only] = header.tensors().into_values().collect::<Vec<_>>()[..] else { return Err(not_one_matrix(rows)) };
+    let [words, dim] = only.shape[..] else { return Err(not_one_matrix(rows)) };
+    let precision = match only.dtype {
+        Dtype::F16 => Precision::Half,
+        Dtype::BF16 => Precision::Brain,
+        Dtype::F32 => Precision::Single,
+        Dtype::F64 => Precision::Double,
+        _ => return Err(not_one_matrix(rows)),
+    };
+    read_values(reader, [words as u64, dim as u64], precision, rows)
 }
 
-fn read_values(mut reader: impl Read, [words, dim]: [u64; 2], doubles: bool, rows: &mut Rows) -> Result<()> {
+fn read_values(mut reader: impl Read, [words, dim]: [u64; 2], precision: Precision, rows: &mut Rows) -> Result<()> {
     rows.start(None, dim)?;
     let list = Format::words_beside(&rows.path);
     if !list.exists() {
@@ -59,18 +96,16 @@ fn read_values(mut reader: impl Read, [words, dim]: [u64; 2], doubles: bool, row
             format!("holds no words; list them, one a line, in {}", list.display()),
         ));
     }
-    let (mut lines, mut row, mut wide) = (Lines::open(&list)?, vec![0.0; rows.dim], vec![0.0_f64; rows.dim]);
+    let mut lines = Lines::open(&list)?;
+    let mut row = vec![0.0; rows.dim];
+    let mut bytes = Vec::new();
     let mut listed = 0;
     while let Some(line) = lines.read()? {
         listed += u64::from(!line.text.is_empty());
         if line.text.is_empty() || listed > words {
             continue;
-        } else if doubles {
-            reader.read_exact(bytemuck::cast_slice_mut(&mut wide)).context("read it", &rows.path)?;
-            row.iter_mut().zip(&wide).for_each(|(value, wide)| *value = *wide as f32);
-        } else {
-            read_row(&mut reader, &mut row).context("read it", &rows.path)?;
         }
+        precision.read(&mut reader, &mut row, &mut bytes).context("read it", &rows.path)?;
         rows.add(line.text, &row, None)?;
     }
     if listed != words {

@@ -8,7 +8,7 @@ mod text;
 
 use std::path::Path;
 
-use phrasemark_io::{Input, Lines, Result};
+use phrasemark_io::{Error, Input, Lines, Result};
 
 use self::rows::Rows;
 use crate::{Format, Vectors};
@@ -35,6 +35,11 @@ impl Vectors {
     pub fn read_from(input: Input, options: ReadOptions) -> Result<(Self, Format)> {
         let mut input = input.into_single()?;
         let signed = signature(input.head());
+        if signed.is_none() && fasttext::lacks_magic_number(input.head()) {
+            let problem =
+                "is a fastText model from before 2017, when the format had no magic number; give its .vec file";
+            return Err(Error::in_file(input.path(), problem));
+        }
         if signed.is_none() {
             input = input.into_text()?;
         }

@@ -117,7 +117,9 @@ impl Rows {
 
     pub fn finish(self) -> Result<Vectors> {
         let (path, found) = (&self.path, self.found);
-        if let Some(promised) = self.promised.filter(|promised| *promised != found) {
+        // GloVe's own header leaves out the `<unk>` that it adds at the end.
+        let uncounted = u64::from(self.words.last().is_some_and(|word| &**word == "<unk>"));
+        if let Some(promised) = self.promised.filter(|promised| *promised != found && *promised != found - uncounted) {
             let problem = format!("the header promises {promised} words but the file holds {found}");
             if !self.lenient {
                 let remedy = "copy or download it again, or keep what is there with `vectors convert --lenient`";
@@ -135,6 +137,10 @@ impl Rows {
             let repeats = found - self.skipped - self.words.len() as u64;
             log::warn!("{}: {repeats} repeated words keep their first vector, starting with {first}", path.display());
         }
-        Ok(Vectors::assemble(self.words, self.dim, self.values.into_vec().context("hold it in memory", path)?))
+        let values = self.values.into_vec().context("hold it in memory", path)?;
+        if values.iter().all(|value| *value == 0.0) {
+            log::warn!("{}: every value is zero; train or export the vectors again", path.display());
+        }
+        Ok(Vectors::assemble(self.words, self.dim, values))
     }
 }

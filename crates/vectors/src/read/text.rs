@@ -24,10 +24,23 @@ pub(super) fn header(line: &str) -> Option<[u64; 2]> {
     fields.next().is_none().then_some(header)
 }
 
+/// Whether a first line names the columns, as a data frame's does: `word 0 1`, `token V1 V2`, or the same with no first name.
+fn names_columns(line: &str) -> bool {
+    let mut names = fields(line).map(|name| name.trim_matches('"'));
+    let is_word_column =
+        |name: &str| ["word", "words", "token", "term", "vocab"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    let has_first_name = line.starts_with('\t') || names.next().is_some_and(is_word_column);
+    let numbers: Vec<Option<usize>> =
+        names.map(|name| name.trim_start_matches(|c: char| c.is_alphabetic() || c == '_').parse().ok()).collect();
+    let counts_from = |first: usize| numbers.iter().copied().eq((first..first + numbers.len()).map(Some));
+    has_first_name && numbers.len() > 1 && (counts_from(0) || counts_from(1))
+}
+
 /// Tells the three formats that have no signature apart.
 pub(super) fn layout(head: &[u8]) -> Format {
     let mut lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.trim_ascii().is_empty());
-    let Some([_, dim]) = lines.next().and_then(|line| header(&decode(line))) else { return Format::Glove };
+    let first = decode(lines.next().unwrap_or_default());
+    let Some([_, dim]) = header(&first).filter(|_| !names_columns(&first)) else { return Format::Glove };
     let row = lines.next().unwrap_or_default();
     let decoded = decode(row);
     let is_whole =
@@ -78,11 +91,14 @@ impl Batch {
                 let [words, dim] = header(text).ok_or_else(problem)?;
                 rows.start(Some(words), dim)?;
                 continue;
+            } else if rows.dim == 0 && names_columns(line.text) {
+                line.warn("skipped as a row of column names");
+                continue;
             } else if rows.dim == 0 {
                 if !text.contains(SEPARATORS) {
                     return Err(line.error(format!("{} has no values; {LAYOUT}", excerpt(text))));
                 }
-                rows.start(None, fields(text).count() as u64 - 1)?;
+                rows.start(None, fields(&text[word(text).len()..]).count() as u64)?;
             }
             self.lines.push((line.number, self.text.len()..self.text.len() + text.len()));
             self.text.push_str(text);
@@ -109,8 +125,22 @@ impl Batch {
 const LAYOUT: &str = "a row is one word and then its values, with spaces (not commas or semicolons) between and a point \
     for decimals, and there is no title";
 
+fn first_field(text: &str) -> &str {
+    text.split(SEPARATORS).next().unwrap_or_default()
+}
+
+/// A row's word. Some of GloVe's have spaces, as `. . .` does, so it runs up to the first number if a space is next.
 fn word(line: &str) -> &str {
-    line.split(SEPARATORS).next().unwrap_or_default()
+    let first = first_field(line).len();
+    let mut end = first;
+    while let Some(rest) = line[end..].strip_prefix(' ') {
+        let next = first_field(rest);
+        if next.is_empty() || next.replace(',', ".").parse::<f32>().is_ok() {
+            break;
+        }
+        end += 1 + next.len();
+    }
+    &line[..if end == line.len() { first } else { end }]
 }
 
 fn parse_row(line: &str, row: &mut [f32]) -> Result<(), String> {
@@ -130,7 +160,7 @@ fn parse_row(line: &str, row: &mut [f32]) -> Result<(), String> {
                 }
                 (at, found) = (at + length + 1, found + 1);
             }
-            _ => return Err(format!("{} is not a finite number; {LAYOUT}", excerpt(word(&line[at..])))),
+            _ => return Err(format!("{} is not a finite number; {LAYOUT}", excerpt(first_field(&line[at..])))),
         }
     }
     if found == row.len() {

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use phrasemark_io::Result;
-use phrasemark_ner::{Counts, Evaluation, Mode, Scheme, ScoreOptions};
+use phrasemark_ner::{Column, Counts, Evaluation, Mode, Scheme, ScoreOptions};
 use serde_json::json;
 
-use crate::commands::columns::ColumnFlags;
+use crate::commands::columns::LabelFlags;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ use crate::context::Context;
   phrasemark ner score < output.txt
   phrasemark ner score --strict --gold test.conll --pred mine.conll")]
 pub(crate) struct Score {
-    /// A token a line, ending with its gold and predicted tags
+    /// A file with both gold and predicted labels, such as `ner tag` writes
     #[arg(default_value = "-", conflicts_with = "gold")]
     file: PathBuf,
     /// The gold tags, in a file of their own
@@ -23,6 +23,9 @@ pub(crate) struct Score {
     /// The predicted tags, for the same tokens
     #[arg(long, value_name = "FILE", requires = "gold")]
     pred: Option<PathBuf>,
+    /// The column or JSON field of predictions [default: the last column of tags, or `entities`]
+    #[arg(long, value_name = "COLUMN")]
+    pred_column: Option<Column>,
     /// Count only entities that follow the scheme, as seqeval's strict mode does
     #[arg(long)]
     strict: bool,
@@ -39,7 +42,7 @@ pub(crate) struct Score {
     #[arg(long, short, value_name = "TAG")]
     outside: Option<String>,
     #[command(flatten)]
-    columns: ColumnFlags,
+    columns: LabelFlags,
 }
 
 impl Score {
@@ -50,9 +53,10 @@ impl Score {
         let mut options = ScoreOptions::default();
         (options.mode, options.scheme) = (if self.strict { Mode::Strict } else { Mode::Conlleval }, self.scheme);
         (options.raw_outside, options.columns) =
-            (self.raw.then(|| self.outside.unwrap_or("O".into())), self.columns.columns());
+            (self.raw.then(|| self.outside.unwrap_or("O".into())), self.columns.columns()?);
+        options.columns.predicted = self.pred_column;
         let evaluation = match self.gold.zip(self.pred) {
-            Some((gold, pred)) => Evaluation::read_apart(context.lines(&gold)?, context.lines(&pred)?, &options)?,
+            Some((gold, pred)) => Evaluation::open_apart(&context.path(&gold)?, &context.path(&pred)?, &options)?,
             None => Evaluation::read(context.lines(&self.file)?, &options)?,
         };
         let Evaluation { mode, scheme, illegal: [in_gold, predicted], .. } = evaluation;

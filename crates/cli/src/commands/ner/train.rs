@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use phrasemark_io::{Checkpoint, Result};
+use phrasemark_labels::brat_partner;
 use phrasemark_ner::{Dataset, Feature, NameList, Score, Settings, Training};
 use phrasemark_vectors::{Lookup, Vectors};
 use serde_json::json;
 
 use crate::bundle::Bundle;
-use crate::commands::columns::ColumnFlags;
+use crate::commands::columns::LabelFlags;
 use crate::commands::output::Resuming;
 use crate::context::Context;
 
@@ -18,16 +19,16 @@ use crate::context::Context;
   phrasemark ner train train.conll --vectors words.bin -o my.tagger
   phrasemark ner train train.tsv --tag-column 3 --dev dev.tsv --test test.tsv --vectors words.bin -o my.tagger")]
 pub(crate) struct Train {
-    /// A CoNLL file with any entity types, in IOB1, IOB2, BIOES or BILOU
+    /// A file of labels with any entity types, in any layout; or a folder of brat's files
     #[arg(required_unless_present = "named", conflicts_with = "named")]
     file: Option<PathBuf>,
     /// The same, as a flag
     #[arg(long = "train", value_name = "FILE")]
     named: Option<PathBuf>,
-    /// A CoNLL file that picks the best epoch [default: a tenth of the training file]
+    /// A file of labels that picks the best epoch [default: a tenth of the training file]
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
-    /// A CoNLL file to score once, at the end
+    /// A file of labels to score once, at the end
     #[arg(long, value_name = "FILE")]
     test: Option<PathBuf>,
     /// Word vectors in any format that is read, or from `phrasemark train`; the tagger keeps a copy
@@ -61,7 +62,7 @@ pub(crate) struct Train {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    columns: ColumnFlags,
+    columns: LabelFlags,
     #[command(flatten)]
     resuming: Resuming,
 }
@@ -78,10 +79,13 @@ impl Train {
         settings.check()?;
         let path = self.file.or(self.named).unwrap_or_default();
         let vector_files = Bundle::files_at(&self.vectors);
-        let mut gate = context.gate(vector_files.iter().chain([&path]).chain(&self.dev).chain(&self.test))?;
+        let label_files = [&path].into_iter().chain(&self.dev).chain(&self.test);
+        let partners: Vec<PathBuf> = label_files.clone().filter_map(|file| brat_partner(file)).collect();
+        let mut gate = context.gate(vector_files.iter().chain(label_files).chain(&partners))?;
         let checkpoint = self.resuming.declare(&mut gate, &self.output);
         let mut file = context.create(&gate, &self.output)?;
-        let read = |path: &PathBuf| Dataset::read_columns(context.lines(path)?, &self.columns.columns());
+        let columns = self.columns.columns()?;
+        let read = |path: &PathBuf| Dataset::open(&context.path(path)?, &columns);
         let [training, dev] = match &self.dev {
             Some(dev) => [read(&path)?, read(dev)?],
             None => read(&path)?.split_dev()?,
@@ -95,6 +99,7 @@ impl Train {
         let known = training.tokens().filter_map(|token| Lookup::new(&vectors).vector(token)).count();
 
         self.resuming.apply_restart(checkpoint.as_ref());
+        crate::terminal::show_epochs();
         let start = Instant::now();
         let run =
             Training::new([&training, &dev], &settings, self.seed, context.simd()).with_checkpoint(checkpoint.as_ref());

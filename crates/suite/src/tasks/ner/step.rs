@@ -22,7 +22,7 @@ pub(super) struct Sets {
 impl Sets {
     /// The training set; and the development set, followed by the test sets.
     pub fn read(&self) -> Result<(Dataset, Vec<Dataset>)> {
-        let read = |(file, columns): &(Artifact, Columns)| Dataset::read_columns(file.lines()?, columns);
+        let read = |(file, columns): &(Artifact, Columns)| Dataset::open(&file.path, columns);
         let mut sets = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
         if self.splits_dev {
             let halves = sets.remove(0).split_dev()?;

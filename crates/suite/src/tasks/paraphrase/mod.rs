@@ -6,6 +6,7 @@ use phrasemark_classify::{Pair, Pairs};
 use phrasemark_corpus::{Item, Lexicon, tokenise};
 use phrasemark_io::Result;
 use phrasemark_report::{Disagreement, Group, Key, Results, Run, Task};
+use phrasemark_table::Selection;
 use phrasemark_trainer::Model;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,9 @@ pub(crate) struct Paraphrase {
     /// Adds the classifier that matches the sentences' parts: with no vectors, and with this system's.
     #[serde(skip_serializing_if = "Option::is_none")]
     align: Option<String>,
+    /// Those of the user's own files.
+    #[serde(default, skip_serializing_if = "Selection::is_empty")]
+    columns: Selection,
 }
 
 impl Config for Paraphrase {
@@ -35,7 +39,7 @@ impl Config for Paraphrase {
     }
 
     fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        Ok(suite.resolve_all(self.data())?.into_iter().map(HeldOut::Pairs).collect())
+        self.data().into_iter().map(|data| suite.select(data, &self.columns).map(HeldOut::Pairs)).collect()
     }
 
     fn wants(&self, group: Group, model: Model) -> bool {
@@ -45,7 +49,7 @@ impl Config for Paraphrase {
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
         let all = Set {
             name: self.name.clone(),
-            files: [job.suite.resolve(&self.train)?, job.suite.resolve(&self.test)?],
+            files: [job.suite.select(&self.train, &self.columns)?, job.suite.select(&self.test, &self.columns)?],
             only_with: None,
         };
         let lexicon = job.tables.iter().find_map(|table| table.lexicon.clone());

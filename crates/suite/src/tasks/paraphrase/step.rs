@@ -10,13 +10,14 @@ use phrasemark_vectors::Lookup;
 use crate::cache::Step;
 use crate::data::Artifact;
 use crate::table::Table;
+use crate::tasks::Selected;
 
 /// The training and the test pairs: all of them, or those that hold one of a lexicon's phrases.
 #[derive(Clone, serde::Serialize)]
 pub(super) struct Set {
     #[serde(skip)]
     pub name: String,
-    pub files: [Artifact; 2],
+    pub files: [Selected; 2],
     pub only_with: Option<Artifact>,
 }
 
@@ -26,10 +27,9 @@ fn lexicon(file: Option<&Artifact>) -> Result<Option<Lexicon>> {
 
 impl Set {
     pub fn read(&self) -> Result<[Pairs; 2]> {
-        let (all, lexicon) = (
-            [Pairs::read(self.files[0].lines()?)?, Pairs::read(self.files[1].lines()?)?],
-            lexicon(self.only_with.as_ref())?,
-        );
+        let read = |table: &Selected| Pairs::read_selected(table.file.lines()?, &table.selection);
+        let all = [read(&self.files[0])?, read(&self.files[1])?];
+        let lexicon = lexicon(self.only_with.as_ref())?;
         Ok(all.map(|pairs| lexicon.as_ref().map(|lexicon| pairs.with_phrases(lexicon)).unwrap_or(pairs)))
     }
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use phrasemark_intrinsic::Phrases;
 use phrasemark_io::{Error, Result};
 use phrasemark_report::{Group, Results, Task};
+use phrasemark_table::Selection;
 use serde::{Deserialize, Serialize};
 
 use self::step::{Compare, Source};
@@ -23,11 +24,14 @@ pub(crate) struct PhraseSets {
     links: usize,
     lists: BTreeMap<String, DataRef>,
     draws: usize,
+    /// Those of the user's own files.
+    #[serde(default, skip_serializing_if = "Selection::is_empty")]
+    columns: Selection,
 }
 
 impl Default for PhraseSets {
     fn default() -> Self {
-        Self { entities: BTreeMap::new(), links: 0, lists: BTreeMap::new(), draws: 100 }
+        Self { entities: BTreeMap::new(), links: 0, lists: BTreeMap::new(), draws: 100, columns: Selection::default() }
     }
 }
 
@@ -36,7 +40,11 @@ impl PhraseSets {
         let entities =
             self.entities.iter().map(|(name, files)| Ok((name.as_str(), Source::Entities(suite.resolve_all(files)?))));
         entities
-            .chain(self.lists.iter().map(|(name, file)| Ok((name.as_str(), Source::List(suite.resolve(file)?)))))
+            .chain(
+                self.lists
+                    .iter()
+                    .map(|(name, file)| Ok((name.as_str(), Source::List(suite.select(file, &self.columns)?)))),
+            )
             .collect()
     }
 }

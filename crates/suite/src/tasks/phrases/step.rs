@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::cache::Step;
 use crate::data::Artifact;
 use crate::table::Table;
+use crate::tasks::Selected;
 
 /// Distinct phrases are dealt into this many groups, which stand for documents in the intervals.
 const GROUPS: usize = 100;
@@ -21,7 +22,7 @@ pub(super) enum Source {
     /// The phrases in so many tokens at the start of an encoded corpus.
     Links(Artifact, usize),
     /// A phrase a line, or a WordNet index.
-    List(Artifact),
+    List(Selected),
 }
 
 impl Source {
@@ -30,7 +31,9 @@ impl Source {
         match self {
             Self::Entities(files) => {
                 for file in files {
-                    phrases.extend(Dataset::read(file.lines()?)?.entities().map(|(tokens, _)| tokens.to_vec()));
+                    phrases.extend(
+                        Dataset::open(&file.path, &Default::default())?.entities().map(|(tokens, _)| tokens.to_vec()),
+                    );
                 }
             }
             Self::Links(file, tokens) => {
@@ -46,7 +49,7 @@ impl Source {
                     );
                 }
             }
-            Self::List(file) => phrases = read_phrases(file.lines()?)?,
+            Self::List(list) => phrases = read_phrases(list.file.lines()?, &list.selection)?,
         }
         Ok(phrases.into_iter().collect())
     }

@@ -5,13 +5,13 @@ use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_vectors::Lookup;
 
 use crate::cache::Step;
-use crate::data::Artifact;
 use crate::table::Table;
+use crate::tasks::Selected;
 
 #[derive(serde::Serialize)]
 pub(super) struct Correlate {
     pub table: Table,
-    pub sets: Vec<Artifact>,
+    pub sets: Vec<Selected>,
 }
 
 impl Step for Correlate {
@@ -29,8 +29,8 @@ impl Step for Correlate {
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
         let vectors = self.table.load()?;
         let lookup = Lookup::new(&vectors);
-        let score = |file: &Artifact| {
-            let set = RatedPairs::read(file.lines()?)?;
+        let score = |Selected { file, selection }: &Selected| {
+            let set = RatedPairs::read_selected(file.lines()?, selection)?;
             let (rho, covered) = set.correlate(&lookup);
             Ok((rho, covered, set.pairs.len()))
         };

@@ -1,0 +1,63 @@
+//! The cells of a row of tokens, and the rows that hold none.
+
+use std::borrow::Cow;
+
+use phrasemark_table::{Row, Separator};
+
+use crate::notation::{is_clear_tag, is_outside};
+
+pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
+
+/// A row's cells. Tab-separated files often have some rows with spaces, such as `-DOCSTART- O`.
+pub(super) fn split<'a>(row: &'a Row, separator: &Separator) -> Cells<'a> {
+    let is_spaced = *separator == Separator::Tab || is_marker(row.cell(0));
+    if row.len() == 1 && is_spaced {
+        row.cell(0).split_ascii_whitespace().map(Cow::Borrowed).collect()
+    } else {
+        row.cells().map(Cow::Borrowed).collect()
+    }
+}
+
+pub(super) fn is_marker(cell: &str) -> bool {
+    cell.split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case("-DOCSTART-"))
+}
+
+/// The index of the first tag after the first cell.
+fn first_tag(cells: &Cells) -> Option<usize> {
+    (1..cells.len()).find(|index| is_clear_tag(&cells[*index]))
+}
+
+/// Whether, in a file with spaces between its columns, the words after a tag are the rest of its type, as in
+/// `B-Job Title`. They are if no `O` has such words after it.
+pub(super) fn has_types_with_spaces(rows: &[Cells]) -> bool {
+    let mut has_outside = false;
+    let mut has_words = false;
+    let mut has_lower_case = false;
+    for cells in rows {
+        let mut is_after_outside = false;
+        for cell in &cells[first_tag(cells).unwrap_or(cells.len())..] {
+            if is_clear_tag(cell) {
+                is_after_outside = is_outside(cell);
+                has_outside |= is_after_outside;
+            } else if is_after_outside || !cell.starts_with(|c: char| c.is_alphanumeric() || c == '&') {
+                return false;
+            } else {
+                has_words = true;
+                has_lower_case |= cell.contains(char::is_lowercase);
+            }
+        }
+    }
+    // With no `O` to go by, a word in capitals is more likely a part of speech.
+    has_words && (has_outside || has_lower_case)
+}
+
+/// Joins the words after each tag to it.
+pub(super) fn join_types(mut cells: Cells) -> Cells {
+    for cell in cells.split_off(first_tag(&cells).unwrap_or(cells.len())) {
+        match cells.last_mut() {
+            Some(tag) if !is_clear_tag(&cell) => *tag = format!("{tag} {cell}").into(),
+            _ => cells.push(cell),
+        }
+    }
+    cells
+}

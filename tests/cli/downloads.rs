@@ -1,1 +1,0 @@
-//! Downloads, against a server on loopback.
