@@ -74,17 +74,20 @@ fn whatever_is_tagged_can_be_scored() {
     let sandbox = with_tagger();
     // The gold labels miss Oslo, so a score of 100 would be of gold against gold.
     for (gold, flags) in [
-        ("Jane B-PER\nEyre I-PER\nsailed O\nto O\nOslo O\n", ""),
-        ("word,tag,note\nJane,B-PER,\"a,b\"\nEyre,I-PER,\nsailed,O\nto,O,\nOslo,O,\n", ""),
-        ("# id a1\nJane _ _ B-PER\nEyre _ _ I-PER\nsailed _ _ O\nto _ _ O\nOslo _ _ O\n", "--comments"),
-        ("B-PER\tJane\nI-PER\tEyre\nO\tsailed\nO\tto\nO\tOslo\n", ""),
-        ("1\tJane\tB-PER\t-\tx\n2\tEyre\tI-PER\t-\tx\n3\tsailed\tO\n4\tto\tO\n5\tOslo\tO\n", ""),
-        ("Jane\tPER\nEyre\tPER\nsailed\tO\nto\tO\nOslo\tO\n", ""),
-        ("Jane|B-PER Eyre|I-PER sailed|O to|O Oslo|O\n", ""),
-        ("text,tags\nJane Eyre sailed to Oslo,B-PER I-PER O O O\n", ""),
-        (r#"{"tokens":["Jane","Eyre","sailed","to","Oslo"],"ner_tags":[1,2,0,0,0]}"#, "--tag-names O,B-PER,I-PER"),
-        (r#"{"text":"Jane Eyre sailed to Oslo","label":[[0,9,"PER"]]}"#, ""),
-        (r#"{"text":"Jane Eyre sailed to Oslo","entities":[[0,9,"PER"]]}"#, ""),
+        ("Jane B-PER\nEyre I-PER\nsailed O\nto O\nOslo O\n. O\n", ""),
+        ("word,tag,note\nJane,B-PER,\"a,b\"\nEyre,I-PER,\nsailed,O\nto,O,\nOslo,O,\n.,O,\n", ""),
+        ("# id a1\nJane _ _ B-PER\nEyre _ _ I-PER\nsailed _ _ O\nto _ _ O\nOslo _ _ O\n. _ _ O\n", "--comments"),
+        ("B-PER\tJane\nI-PER\tEyre\nO\tsailed\nO\tto\nO\tOslo\nO\t.\n", ""),
+        ("1\tJane\tB-PER\t-\tx\n2\tEyre\tI-PER\t-\tx\n3\tsailed\tO\n4\tto\tO\n5\tOslo\tO\n6\t.\tO\n", ""),
+        ("Jane\tPER\nEyre\tPER\nsailed\tO\nto\tO\nOslo\tO\n.\tO\n", ""),
+        ("Jane|B-PER Eyre|I-PER sailed|O to|O Oslo|O .|O\n", ""),
+        ("text,tags\nJane Eyre sailed to Oslo .,B-PER I-PER O O O O\n", ""),
+        (
+            r#"{"tokens":["Jane","Eyre","sailed","to","Oslo","."],"ner_tags":[1,2,0,0,0,0]}"#,
+            "--tag-names O,B-PER,I-PER",
+        ),
+        (r#"{"text":"Jane Eyre sailed to Oslo.","label":[[0,9,"PER"]]}"#, ""),
+        (r#"{"text":"Jane Eyre sailed to Oslo.","entities":[[0,9,"PER"]]}"#, ""),
     ] {
         for format in ["conll", "jsonl"] {
             sandbox.write("G", gold).write("P", sandbox.ok(&format!("ner tag T G --to {format} {flags}")));

@@ -121,12 +121,13 @@ fn pairs_keep_their_quotes_and_name_their_faults() {
         .pairs;
     assert_eq!((read.len(), &*read[1].sentences[0], &*read[1].id, read[1].same), (2, "No.\"", "3/4", false));
     for (text, message) in [
-        ("1\t1\t2\ta\tb\n0\t3\t4\ta\n", "f:2: has 4 columns where the first row has 5"),
-        ("1,a,b\n", "f:1: has 1 columns"),
-        ("2\ta\tb\n", "f:1: the label `2`"),
-        ("Quality\ta\tb\n", "holds no pairs"),
+        ("1\t1\t2\ta\tb\n0\t3\t4\ta\n", "f:2: has 4 columns where other rows have 5"),
+        ("1,a\n", "f:1: has no label and two sentences"),
+        ("1\ta\tb\n2\ta\tb\n", "f:2: the label `2`"),
+        ("label\tsentence1\tsentence2\n", "holds no pairs"),
     ] {
-        assert!(pairs(text).unwrap_err().to_string().contains(message), "{text}");
+        let error = pairs(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{text}: {error}");
     }
 }
 

@@ -63,6 +63,7 @@ struct Dump {
     /// The text of the innermost element.
     content: String,
     in_hidden_namespace: bool,
+    in_revision: bool,
     /// Whether a `<content>` is open. It holds a slot other than the main one, such as a file's metadata.
     in_extra_slot: bool,
     is_closed: bool,
@@ -78,7 +79,10 @@ impl Dump {
                 self.in_hidden_namespace = key.is_some_and(|key| HIDDEN_NAMESPACES.contains(&&*key.value));
             }
             "redirect" => self.page.is_redirect = true,
-            "revision" => self.revision = Revision::default(),
+            "revision" => {
+                self.revision = Revision::default();
+                self.in_revision = true;
+            }
             "content" => self.in_extra_slot = true,
             _ => {}
         }
@@ -100,10 +104,15 @@ impl Dump {
             "ns" => self.page.namespace = Some(self.content.trim().into()),
             "timestamp" => self.revision.timestamp = self.content.trim().into(),
             "model" => self.revision.model = Some(self.content.trim().into()),
-            "text" => self.revision.text = std::mem::take(&mut self.content),
+            "text" if self.in_revision => self.revision.text = std::mem::take(&mut self.content),
+            // Extracts of dumps often leave out the `<revision>` round a page's text.
+            "text" => self.page.newest.text = std::mem::take(&mut self.content),
             // Special:Export can list the newest revision first.
-            "revision" if self.revision.timestamp >= self.page.newest.timestamp => {
-                self.page.newest = std::mem::take(&mut self.revision);
+            "revision" => {
+                self.in_revision = false;
+                if self.revision.timestamp >= self.page.newest.timestamp {
+                    self.page.newest = std::mem::take(&mut self.revision);
+                }
             }
             "page" => {
                 self.pages += 1;

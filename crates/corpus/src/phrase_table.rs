@@ -1,7 +1,7 @@
 //! Reads lists of phrases: one on each line, or in one column of a table.
 
 use phrasemark_io::{Error, Lines, Result};
-use phrasemark_table::{Candidate, Choices, Fit, Reader, Row, Selection, Separator};
+use phrasemark_table::{Candidate, Choices, Fit, Reader, Row, RowKind, Selection, Separator};
 
 use crate::{MAX_PHRASE, tokenise};
 
@@ -20,7 +20,11 @@ fn has_columns(candidate: &Candidate, phrases: usize) -> bool {
     let rows = candidate.data().count();
     let is_regular = rows > 1 && candidate.data().all(|row| row.len() == candidate.width());
     let split_rows = candidate.data().filter(|row| row.len() > 1).count();
-    2 * split_rows >= rows.max(1)
+    // In `Top 1,000` the comma is inside a number, but in `Times,12` it can only come before a count.
+    let has_clear_count = candidate
+        .data()
+        .any(|row| row.len() > 1 && has_counts(row) && !row.cell(phrases).ends_with(|c: char| c.is_ascii_digit()));
+    (2 * split_rows >= rows.max(1) || has_clear_count)
         && (candidate.layout.header().is_some()
             || candidate.data().all(|row| is_unspaced(row) && (is_regular || has_counts(row))))
 }
@@ -39,6 +43,10 @@ fn judge(candidate: &Candidate, selection: &Selection) -> Result<Fit<usize>> {
         if !(0..header.len()).any(|column| column != phrases && heads_numbers(column)) {
             return Err(Error::in_file(layout.path(), "has no header row"));
         }
+    }
+    let has_title = candidate.rows().iter().any(|row| row.kind == RowKind::Title && !row.text.contains("sep="));
+    if has_title && layout.header().is_none() {
+        return Err(Error::in_file(layout.path(), "starts with a phrase, which is no title"));
     }
     // `Top 1,000` is one phrase, or a phrase and a count.
     let has_thousands =

@@ -46,14 +46,19 @@ fn files_as_people_save_them_read_the_same() {
 }
 
 #[test]
+fn columns_that_only_entities_have_are_not_read_as_tags() {
+    let set = dataset("1\tAda\tB-PER\t-\tsam\n2\tleft\tO\n3\tfor\tO\n4\tit\tO\n").unwrap();
+    assert_eq!(set.sentences[0].spans, [Span { start: 0, end: 1, kind: "PER".into() }]);
+}
+
+#[test]
 fn malformed_lines_are_named() {
     for (text, message) in [
         ("x O\ny\n", "f:2: `y` is not a token and a tag"),
-        ("x NN O\ny O\n", "f:2: has 2 columns where the first row has 3"),
-        ("x O\ny PER\n", "f:2: `PER` is not a tag"),
+        ("x NN O\nz NN O\ny NN\n", "f:3: `y NN` is not a token and a tag: other rows have 3 columns"),
+        ("x B-PER\ny PER\n", "f:2: `PER` is not a tag"),
         ("x B-\n", "f:1: `B-` is not a tag"),
-        ("x,O\n", "not by commas"),
-        ("# sent_id = 1\nx O\n", "--comments"),
+        ("x O\n#sent_id\nx O\n", "--comments"),
         ("\n", "holds no tokens"),
     ] {
         let error = dataset(text).unwrap_err().to_string();
@@ -106,7 +111,7 @@ fn files_that_drift_apart_are_not_scored() {
     };
     assert_eq!(score("x I-X\ny O\n\nz O").unwrap().score.total().f1(), 100.0);
     assert!(score("x B-X\nw O\n\nz O").unwrap_err().to_string().starts_with("p:2: has `w` where g:2 has `y`"));
-    assert!(score("x B-X\ny O").unwrap_err().to_string().contains("1 sentences where g has 2"));
+    assert!(score("x B-X\ny O").unwrap_err().to_string().contains("no more tokens"));
 }
 
 #[test]

@@ -80,7 +80,9 @@ fn targets(path: &Path) -> Vec<Target> {
         vectors("npy", written(phrasemark_vectors::Format::Npy)),
         vectors("safetensors", written(phrasemark_vectors::Format::Safetensors)),
         vectors("fastText", fixture("fasttext.bin")),
-        target("CoNLL", conll, |path| Dataset::read(Lines::open(path)?).map(Dataset::split_dev)),
+        target("CoNLL", "-DOCSTART- O\n\na B-X\nb I-X\n\nc I-Y\n", |path| {
+            Dataset::read(Lines::open(path)?).map(Dataset::split_dev)
+        }),
         target("named columns", "id\tword\ttag\n1\ta\tS-X\n2\tb\tO\n", |path| {
             Dataset::read_tokens(Lines::open(path)?, &Default::default())
         }),

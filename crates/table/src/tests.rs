@@ -11,7 +11,7 @@ fn judge(candidate: &Candidate, width: usize) -> Result<Fit<()>> {
     }
     match (candidate.layout.header(), candidate.layout.find_any(&["name"])) {
         (Some(header), None) => Err(candidate.layout.error(header, "is no header")),
-        (header, _) => Ok(Fit { score: u32::from(header.is_some()), columns: () }),
+        _ => Ok(Fit { score: candidate.score(|_| true), columns: () }),
     }
 }
 

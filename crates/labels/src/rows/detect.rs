@@ -83,7 +83,9 @@ impl<'a> Sampled<'a> {
         let data = candidate.data().filter(|row| !(has_others && row.text.starts_with("# ")));
         let mut rows: Vec<Cells> = data.map(|row| cells::split(row, layout.separator())).collect();
         rows.retain(|row| !row.iter().any(|cell| cells::is_marker(cell)));
-        let joins_types = *layout.separator() == Separator::Spaces && cells::has_types_with_spaces(&rows);
+        // A tab is never part of a type.
+        let has_tabs = candidate.data().any(|row| row.text.contains('\t'));
+        let joins_types = *layout.separator() == Separator::Spaces && !has_tabs && cells::has_types_with_spaces(&rows);
         if joins_types {
             rows = rows.into_iter().map(cells::join_types).collect();
         }

@@ -21,6 +21,8 @@ struct Evidence {
     outside_tags: usize,
     /// Tags such as `B-PER`, which no sentence ends in.
     clear_tags: usize,
+    /// Tags that start an entity of any type, even one such as `B-X`.
+    begin_tags: usize,
     has_marker: bool,
 }
 
@@ -52,6 +54,7 @@ fn gather(sample: &Sample, request: &Request) -> Option<(Settled<Schema>, Eviden
                 evidence.rows += 1;
                 evidence.regular_rows += usize::from(has_tag && is_token);
                 evidence.outside_tags += usize::from(read.tag == Some(Tag::OUTSIDE));
+                evidence.begin_tags += usize::from(read.tag.as_ref().is_some_and(|tag| tag.place == Place::Begin));
                 evidence.clear_tags += usize::from(read.tag.is_some_and(|tag| is_unlike_a_word(&tag, &row.text)));
             }
             Ok(Content::Marker) => evidence.has_marker = true,
@@ -68,8 +71,9 @@ fn is_tagged(settled: &Settled<Schema>, evidence: &Evidence) -> bool {
     let has_structure =
         evidence.has_marker || settled.layout.header().is_some() || *settled.layout.separator() == Separator::Tab;
     let has_clear_tags = evidence.clear_tags > 0 && (is_pair || evidence.rows > 1);
+    let has_mixed_tags = is_pair && evidence.begin_tags > 0 && evidence.outside_tags > 1;
     !settled.columns.tag_columns.is_empty()
-        && (has_structure || has_clear_tags || evidence.outside_tags >= ROWS_WITHOUT_ENTITIES)
+        && (has_structure || has_clear_tags || has_mixed_tags || evidence.outside_tags >= ROWS_WITHOUT_ENTITIES)
 }
 
 /// Whether a sample clearly has a token and a tag on each row.

@@ -6,6 +6,7 @@ use phrasemark_table::{Layout, Row, Separator};
 use super::cells::{self, Cells};
 use super::roles::TagColumn;
 use crate::Columns;
+use crate::notation::is_clear_tag;
 use crate::tagged::Wanted;
 use crate::tags::Tag;
 
@@ -191,7 +192,10 @@ impl Schema {
         let is_followed_by_tags =
             (column.index + 1..self.width).all(|at| self.tag_columns.iter().any(|own| own.index == at));
         let places = if is_followed_by_tags { [from_end, Some(column.index)] } else { [Some(column.index), from_end] };
-        places.into_iter().flatten().find(is_own_tag).ok_or_else(|| {
+        let places: Vec<usize> = places.into_iter().flatten().filter(is_own_tag).collect();
+        // While a column has shown only `O`, any word could be a bare type, such as the name of an annotator.
+        let clear = places.iter().find(|at| is_clear_tag(&cells[**at]));
+        clear.or(places.first()).copied().ok_or_else(|| {
             let shown = excerpt(&cells.join(" "));
             let wanted =
                 if self.predicted.is_some() { "a token, a gold tag and a predicted tag" } else { "a token and a tag" };
