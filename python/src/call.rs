@@ -37,7 +37,10 @@ impl Log for Logger {
 
     fn log(&self, record: &Record) {
         if self.enabled(record.metadata()) {
-            locked(&MESSAGES).push((record.level() <= log::Level::Warn, record.args().to_string()));
+            locked(&MESSAGES).push((
+                record.level() <= log::Level::Warn,
+                record.args().to_string(),
+            ));
         }
     }
 
@@ -59,13 +62,23 @@ struct Board {
 
 impl Observer for Board {
     fn begin(&self, label: &str) -> Watcher {
-        let (job, stopped) =
-            (Arc::new(Job { label: label.into(), done: 0.into(), total: 0.into() }), self.stopped.clone());
+        let (job, stopped) = (
+            Arc::new(Job {
+                label: label.into(),
+                done: 0.into(),
+                total: 0.into(),
+            }),
+            self.stopped.clone(),
+        );
         locked(&self.jobs).push(Arc::downgrade(&job));
         Box::new(move |done, total| {
             job.done.store(done, Relaxed);
             job.total.store(total, Relaxed);
-            if stopped.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+            if stopped.load(Relaxed) {
+                Err(Error::Interrupted)
+            } else {
+                Ok(())
+            }
         })
     }
 }
@@ -73,7 +86,14 @@ impl Observer for Board {
 impl Board {
     fn show(&self, watch: &Bound<PyAny>) -> PyResult<()> {
         let state = |(number, job): (usize, &Weak<Job>)| {
-            job.upgrade().map(|job| (number, job.label.clone(), job.done.load(Relaxed), job.total.load(Relaxed)))
+            job.upgrade().map(|job| {
+                (
+                    number,
+                    job.label.clone(),
+                    job.done.load(Relaxed),
+                    job.total.load(Relaxed),
+                )
+            })
         };
         let jobs = Vec::from_iter(locked(&self.jobs).iter().enumerate().filter_map(state));
         let messages = std::mem::take(&mut *locked(&MESSAGES));
@@ -92,7 +112,11 @@ pub(crate) fn run<T: Send + 'static>(
         log::set_max_level(LevelFilter::Info);
     }
     let (board, (sender, receiver)) = (Arc::new(Board::default()), channel());
-    let call = Call { assets: phrasemark::ASSETS, observer: board.clone(), flags };
+    let call = Call {
+        assets: phrasemark::ASSETS,
+        observer: board.clone(),
+        flags,
+    };
     std::thread::Builder::new().spawn(move || drop(sender.send(work(call))))?;
     let receiver = Mutex::new(receiver);
     let wait = |time| watch.py().detach(|| locked(&receiver).recv_timeout(time));
@@ -106,7 +130,9 @@ pub(crate) fn run<T: Send + 'static>(
         match outcome {
             Ok(outcome) => return outcome.map_err(exception),
             Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Err(exception(Error::Internal("the work panicked".into()))),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(exception(Error::Internal("the work panicked".into())));
+            }
         }
     }
 }

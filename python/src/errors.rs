@@ -2,7 +2,9 @@
 
 use phrasemark_io::Error;
 use pyo3::PyErr;
-use pyo3::exceptions::{PyArithmeticError, PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{
+    PyArithmeticError, PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError,
+};
 
 pub(crate) fn exception(error: Error) -> PyErr {
     let message = error.to_string();
@@ -13,7 +15,9 @@ pub(crate) fn exception(error: Error) -> PyErr {
             None => PyOSError::new_err(message),
         },
         Error::Unavailable(_) => PyFileNotFoundError::new_err(message),
-        Error::Input { .. } | Error::Unsuited { .. } | Error::Settings(_) => PyValueError::new_err(message),
+        Error::Input { .. } | Error::Unsuited { .. } | Error::Settings(_) => {
+            PyValueError::new_err(message)
+        }
         Error::Diverged(_) => PyArithmeticError::new_err(message),
         _ => PyRuntimeError::new_err(message),
     }

@@ -22,18 +22,29 @@ impl Results {
     }
 
     #[staticmethod]
-    fn compare(watch: &Bound<PyAny>, flags: Vec<OsString>, systems: Vec<(String, Vec<PathBuf>)>) -> PyResult<Self> {
-        let systems = Vec::from_iter(systems.into_iter().map(|(name, files)| System::new(Some(name), files)));
+    fn compare(
+        watch: &Bound<PyAny>,
+        flags: Vec<OsString>,
+        systems: Vec<(String, Vec<PathBuf>)>,
+    ) -> PyResult<Self> {
+        let systems = Vec::from_iter(
+            systems
+                .into_iter()
+                .map(|(name, files)| System::new(Some(name), files)),
+        );
         run(watch, flags, move |call| call.compare(&systems)).map(Self)
     }
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| phrasemark_report::Results::read(&path)).map(Self).map_err(exception)
+        py.detach(|| phrasemark_report::Results::read(&path))
+            .map(Self)
+            .map_err(exception)
     }
 
     fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
-        py.detach(|| write_report(&self.0, &folder)).map_err(exception)
+        py.detach(|| write_report(&self.0, &folder))
+            .map_err(exception)
     }
 
     fn json(&self) -> PyResult<String> {

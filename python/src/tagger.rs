@@ -19,8 +19,11 @@ pub(crate) struct Tagger(Arc<phrasemark_ner::Tagger>);
 impl Tagger {
     #[new]
     fn load(watch: &Bound<PyAny>, flags: Vec<OsString>, path: PathBuf) -> PyResult<Self> {
-        let read = move |level, _: phrasemark_io::Progress| phrasemark_ner::Tagger::read(&path, level);
-        Ok(Self(run(watch, flags, |call| call.run("read the tagger", read))?.into()))
+        let read =
+            move |level, _: phrasemark_io::Progress| phrasemark_ner::Tagger::read(&path, level);
+        Ok(Self(
+            run(watch, flags, |call| call.run("read the tagger", read))?.into(),
+        ))
     }
 
     fn types(&self) -> Vec<String> {
@@ -34,13 +37,28 @@ impl Tagger {
         texts: Vec<String>,
         wrapped: bool,
     ) -> PyResult<Vec<Vec<Fields>>> {
-        let line_breaks = if wrapped { LineBreaks::Wrap } else { LineBreaks::EndParagraph };
+        let line_breaks = if wrapped {
+            LineBreaks::Wrap
+        } else {
+            LineBreaks::EndParagraph
+        };
         let tagger = self.0.clone();
         let found = run(watch, flags, move |call| {
-            call.run("tag", |_, progress| tagger.tag_texts(&texts, line_breaks, progress))
+            call.run("tag", |_, progress| {
+                tagger.tag_texts(&texts, line_breaks, progress)
+            })
         })?;
-        let fields = |Entity { text, kind, start, end, .. }| (text, kind, start, end);
-        Ok(found.into_iter().map(|entities| entities.into_iter().map(fields).collect()).collect())
+        let fields = |Entity {
+                          text,
+                          kind,
+                          start,
+                          end,
+                          ..
+                      }| (text, kind, start, end);
+        Ok(found
+            .into_iter()
+            .map(|entities| entities.into_iter().map(fields).collect())
+            .collect())
     }
 
     fn tag_tokens(
@@ -52,11 +70,15 @@ impl Tagger {
         let tagger = self.0.clone();
         run(watch, flags, move |call| {
             let document = sentences.iter().map(|tokens| (0, &tokens[..]));
-            let found = call.run("tag", |_, progress| tagger.tag_with_progress(document, progress))?;
+            let found = call.run("tag", |_, progress| {
+                tagger.tag_with_progress(document, progress)
+            })?;
             let of_sentence = |(tokens, spans): (&Vec<String>, Vec<Span>)| {
                 spans
                     .into_iter()
-                    .map(|Span { start, end, kind }| (tokens[start..end].join(" "), kind, start, end))
+                    .map(|Span { start, end, kind }| {
+                        (tokens[start..end].join(" "), kind, start, end)
+                    })
                     .collect()
             };
             Ok(sentences.iter().zip(found).map(of_sentence).collect())

@@ -22,8 +22,13 @@ impl Vectors {
     #[new]
     fn new(py: Python, words: Vec<String>, dim: usize, matrix: PyBuffer<f32>) -> PyResult<Self> {
         let values = matrix.to_vec(py)?;
-        let vectors = py.detach(|| phrasemark_vectors::Vectors::new(words, dim, values)).map_err(exception)?;
-        Ok(Self(Arc::new(Bundle { vectors, lexicon: None })))
+        let vectors = py
+            .detach(|| phrasemark_vectors::Vectors::new(words, dim, values))
+            .map_err(exception)?;
+        Ok(Self(Arc::new(Bundle {
+            vectors,
+            lexicon: None,
+        })))
     }
 
     #[staticmethod]
@@ -34,16 +39,25 @@ impl Vectors {
     #[staticmethod]
     fn load(watch: &Bound<PyAny>, path: PathBuf) -> PyResult<Self> {
         let read = move |call: Call| {
-            call.run("read the vectors", |_, _| Bundle::found_at(&path, phrasemark_vectors::Vectors::read(&path)?))
+            call.run("read the vectors", |_, _| {
+                Bundle::found_at(&path, phrasemark_vectors::Vectors::read(&path)?)
+            })
         };
         Ok(Self(run(watch, Vec::new(), read)?.into()))
     }
 
     fn save(&self, watch: &Bound<PyAny>, path: PathBuf, format: Option<&str>) -> PyResult<()> {
-        let (bundle, format) =
-            (self.0.clone(), format.map(str::parse::<Format>).transpose().map_err(PyValueError::new_err)?);
+        let (bundle, format) = (
+            self.0.clone(),
+            format
+                .map(str::parse::<Format>)
+                .transpose()
+                .map_err(PyValueError::new_err)?,
+        );
         run(watch, Vec::new(), move |call| {
-            call.run("write the vectors", |_, _| bundle.save_as(&path, format).map(drop))
+            call.run("write the vectors", |_, _| {
+                bundle.save_as(&path, format).map(drop)
+            })
         })
     }
 
@@ -64,9 +78,19 @@ impl Vectors {
     fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (vectors, interface, is_read_only) = (&self.0.vectors, PyDict::new(py), true);
         interface.set_item("version", 3)?;
-        interface.set_item("typestr", if cfg!(target_endian = "little") { "<f4" } else { ">f4" })?;
+        interface.set_item(
+            "typestr",
+            if cfg!(target_endian = "little") {
+                "<f4"
+            } else {
+                ">f4"
+            },
+        )?;
         interface.set_item("shape", (vectors.len(), vectors.dim()))?;
-        interface.set_item("data", (vectors.values().as_ptr().expose_provenance(), is_read_only))?;
+        interface.set_item(
+            "data",
+            (vectors.values().as_ptr().expose_provenance(), is_read_only),
+        )?;
         Ok(interface)
     }
 }

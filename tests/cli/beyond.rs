@@ -27,12 +27,17 @@ pub const SMALL: &str = "extends = 'beyond'
 fn subwords_are_saved_as_a_fasttext_model_that_knows_unknown_words() {
     let sandbox = Sandbox::new();
     for name in ["v.bin", "v.txt"] {
-        sandbox.ok(&format!("train data:sample/corpus.txt --model joint --subwords --buckets 999 --dim 8 -o {name}"));
+        sandbox.ok(&format!(
+            "train data:sample/corpus.txt --model joint --subwords --buckets 999 --dim 8 -o {name}"
+        ));
     }
     assert_eq!(sandbox.json("vectors info v.bin")["format"], "fasttext");
-    let [stored, printed] =
-        ["v.bin", "v.txt"].map(|name| sandbox.json(&format!("vectors get {name} New_York"))[0]["vector"].take());
-    assert!((0..8).all(|at| (stored[at].as_f64().unwrap() - printed[at].as_f64().unwrap()).abs() < 1e-5));
+    let [stored, printed] = ["v.bin", "v.txt"]
+        .map(|name| sandbox.json(&format!("vectors get {name} New_York"))[0]["vector"].take());
+    assert!(
+        (0..8)
+            .all(|at| (stored[at].as_f64().unwrap() - printed[at].as_f64().unwrap()).abs() < 1e-5)
+    );
     sandbox.ok("vectors get v.bin unheardof");
     sandbox.fails(
         2,
@@ -44,18 +49,36 @@ fn subwords_are_saved_as_a_fasttext_model_that_knows_unknown_words() {
 #[test]
 fn phrases_found_in_plain_text_are_shown_stored_and_trained_on() {
     let sandbox = Sandbox::new();
-    sandbox.write("text", (0..50).map(|n| format!("a{n} New York b{n}\n")).collect::<String>());
-    assert!(sandbox.ok("corpus text text --boundaries npmi").starts_with("a0 [[New York]] b0\n"));
-    assert_eq!(sandbox.json("corpus encode text --boundaries npmi -o found")["phrases"], 50);
+    sandbox.write(
+        "text",
+        (0..50)
+            .map(|n| format!("a{n} New York b{n}\n"))
+            .collect::<String>(),
+    );
+    assert!(
+        sandbox
+            .ok("corpus text text --boundaries npmi")
+            .starts_with("a0 [[New York]] b0\n")
+    );
+    assert_eq!(
+        sandbox.json("corpus encode text --boundaries npmi -o found")["phrases"],
+        50
+    );
     sandbox.ok("train found --model joined --min-count 1 -o v");
     assert!(sandbox.text("v").contains("\nNew_York ") && !sandbox.text("v").contains("\nYork "));
-    sandbox.fails(2, "corpus stats text --threshold 0.3", "applies only with --boundaries");
+    sandbox.fails(
+        2,
+        "corpus stats text --threshold 0.3",
+        "applies only with --boundaries",
+    );
 }
 
 #[test]
 fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
     let sandbox = Sandbox::new();
-    let results = sandbox.write("small.toml", SMALL).json("reproduce --profile small.toml --out run");
+    let results = sandbox
+        .write("small.toml", SMALL)
+        .json("reproduce --profile small.toml --out run");
     for row in [
         ["paraphrase", "sample", "aligned", "f1"],
         ["animacy", "sample", "combined", "accuracy_all"],
@@ -64,15 +87,24 @@ fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
         assert_eq!(values(&results, row).len(), 2);
     }
     let page = sandbox.text("run/README.md");
-    assert!(page.contains("The tagger gains from case at NER on sample") && !page.contains("blind beats"));
+    assert!(
+        page.contains("The tagger gains from case at NER on sample")
+            && !page.contains("blind beats")
+    );
     // Both rows train for one epoch against eight, so the one that lacks a feature shows a gain, and the other a loss.
     let ablations = sandbox.text("run/tables/ablations.md");
     let signs = ["| case ", "| tuning "].map(|start| {
-        let row = ablations.lines().find(|line| line.starts_with(start)).unwrap();
+        let row = ablations
+            .lines()
+            .find(|line| line.starts_with(start))
+            .unwrap();
         row.chars().find(|sign| "+-".contains(*sign)).unwrap()
     });
     assert_eq!(signs, ['+', '-'], "{ablations}");
-    assert!(page.contains("The tagger gains from tuning at") && page.contains("--epochs 1 --with tuning"));
+    assert!(
+        page.contains("The tagger gains from tuning at")
+            && page.contains("--epochs 1 --with tuning")
+    );
     assert!(page.contains("lexicon-filtered beats lexicon at paraphrase on sample"));
     assert!(
         page.split_once("## Advice")
@@ -83,5 +115,9 @@ fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
         "{page}"
     );
     assert_eq!(sandbox.json("report run"), results);
-    sandbox.fails(2, "reproduce --profile small.toml --only paraphrase --set paraphrase.align=nobody", "`nobody`");
+    sandbox.fails(
+        2,
+        "reproduce --profile small.toml --only paraphrase --set paraphrase.align=nobody",
+        "`nobody`",
+    );
 }

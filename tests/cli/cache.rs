@@ -35,7 +35,15 @@ fn an_input_that_changes_during_a_run_stops_it_and_stores_nothing() {
     };
     let replace = || _ = sandbox.write("a.bin", sandbox.read("b.bin"));
     let error = evaluate("cache", &Meddler(replace, AtomicBool::new(false))).unwrap_err();
-    assert!(error.to_string().contains("a.bin: changed while this run was using it"), "{error}");
+    assert!(
+        error
+            .to_string()
+            .contains("a.bin: changed while this run was using it"),
+        "{error}"
+    );
     sandbox.write("a.bin", original);
-    assert_eq!(evaluate("cache", &()).unwrap(), evaluate("fresh", &()).unwrap());
+    assert_eq!(
+        evaluate("cache", &()).unwrap(),
+        evaluate("fresh", &()).unwrap()
+    );
 }

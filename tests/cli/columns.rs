@@ -9,8 +9,14 @@ pub fn read_with(sandbox: &Sandbox, arguments: &str) -> (Vec<String>, String) {
     let (out, err) = sandbox.exits(0, &format!("ner convert --to jsonl -q {arguments}"));
     let sentence = |line: &str| {
         let record: Value = serde_json::from_str(line).unwrap();
-        let pairs = record["tokens"].as_array().unwrap().iter().zip(record["ner_tags"].as_array().unwrap());
-        let words: Vec<_> = pairs.map(|(a, b)| format!("{}/{}", a.as_str().unwrap(), b.as_str().unwrap())).collect();
+        let pairs = record["tokens"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .zip(record["ner_tags"].as_array().unwrap());
+        let words: Vec<_> = pairs
+            .map(|(a, b)| format!("{}/{}", a.as_str().unwrap(), b.as_str().unwrap()))
+            .collect();
         words.join(" ")
     };
     (out.lines().map(sentence).collect(), err)
@@ -45,7 +51,11 @@ fn every_table_of_tokens_gives_the_same_sentences() {
         "Ada left\tB-PER O\nOslo\tB-LOC\n",
         "id,tokens,ner_tags\n1,\"['Ada', 'left']\",\"['B-PER', 'O']\"\n2,['Oslo'],['B-LOC']\n",
     ] {
-        assert_eq!(read(content), ["Ada/B-PER left/O", "Oslo/B-LOC"], "{content:?}");
+        assert_eq!(
+            read(content),
+            ["Ada/B-PER left/O", "Oslo/B-LOC"],
+            "{content:?}"
+        );
     }
 }
 
@@ -57,37 +67,76 @@ fn a_quoted_comma_is_a_token() {
 
 #[test]
 fn every_notation_of_tags_is_read() {
-    assert_eq!(read("北 B-LOC\n京 M-LOC\n市 E-LOC\n"), ["北/B-LOC 京/I-LOC 市/I-LOC"]);
-    assert_eq!(read("New\tLOCATION\nYork\tLOCATION\nis\tO\n"), ["New/B-LOCATION York/I-LOCATION is/O"]);
-    assert_eq!(read("New\tlocation-GPE\nYork\tlocation-GPE\nis\tO\n"), ["New/B-location-GPE York/I-location-GPE is/O"]);
-    assert_eq!(read("head -X- _ B-Job Title\ncook -X- _ I-Job Title\n"), ["head/B-Job Title cook/I-Job Title"]);
-    assert_eq!(read("a O\nb O\ncook B-JOB TITLE\n"), ["a/O b/O cook/B-JOB TITLE"]);
-    assert_eq!(read("Ada B-PER NNP\nKing I-PER NNP\n"), ["Ada/B-PER King/I-PER"]);
+    assert_eq!(
+        read("北 B-LOC\n京 M-LOC\n市 E-LOC\n"),
+        ["北/B-LOC 京/I-LOC 市/I-LOC"]
+    );
+    assert_eq!(
+        read("New\tLOCATION\nYork\tLOCATION\nis\tO\n"),
+        ["New/B-LOCATION York/I-LOCATION is/O"]
+    );
+    assert_eq!(
+        read("New\tlocation-GPE\nYork\tlocation-GPE\nis\tO\n"),
+        ["New/B-location-GPE York/I-location-GPE is/O"]
+    );
+    assert_eq!(
+        read("head -X- _ B-Job Title\ncook -X- _ I-Job Title\n"),
+        ["head/B-Job Title cook/I-Job Title"]
+    );
+    assert_eq!(
+        read("a O\nb O\ncook B-JOB TITLE\n"),
+        ["a/O b/O cook/B-JOB TITLE"]
+    );
+    assert_eq!(
+        read("Ada B-PER NNP\nKing I-PER NNP\n"),
+        ["Ada/B-PER King/I-PER"]
+    );
     let sandbox = Sandbox::new();
-    sandbox.write("f", "1\tAda\t1\n2\tleft\t0\n").fails(1, "ner stats f", "pass --tag-names");
-    assert_eq!(read_with(&sandbox, "f --tag-names O,B-PER").0, ["Ada/B-PER left/O"]);
-    assert_eq!(read_with(&sandbox, "f --tag-names O,B-PER --ignore-types PER").0, ["Ada/O left/O"]);
+    sandbox
+        .write("f", "1\tAda\t1\n2\tleft\t0\n")
+        .fails(1, "ner stats f", "pass --tag-names");
+    assert_eq!(
+        read_with(&sandbox, "f --tag-names O,B-PER").0,
+        ["Ada/B-PER left/O"]
+    );
+    assert_eq!(
+        read_with(&sandbox, "f --tag-names O,B-PER --ignore-types PER").0,
+        ["Ada/O left/O"]
+    );
 }
 
 #[test]
 fn odd_rows_are_read_with_one_counted_warning() {
     let sandbox = Sandbox::new();
-    sandbox.write("f", "Ada\tNNP\tB-PER\nleft\tO\n \t_\tO\nNew York\tNNP\tB-LOC\n");
+    sandbox.write(
+        "f",
+        "Ada\tNNP\tB-PER\nleft\tO\n \t_\tO\nNew York\tNNP\tB-LOC\n",
+    );
     let (sentences, warnings) = read_with(&sandbox, "f");
     assert_eq!(sentences, ["Ada/B-PER left/O  /O New York/B-LOC"]);
     assert!(
-        warnings.lines().count() == 1 && warnings.contains("f:2:") && warnings.contains(": 2, the first"),
+        warnings.lines().count() == 1
+            && warnings.contains("f:2:")
+            && warnings.contains(": 2, the first"),
         "{warnings}"
     );
-    sandbox.write("f", "Ada NNP B-NP B-PER\nleft VBD B-VP O\nRome NNP B-NP\n").fails(1, "ner stats f", "f:3:");
+    sandbox
+        .write("f", "Ada NNP B-NP B-PER\nleft VBD B-VP O\nRome NNP B-NP\n")
+        .fails(1, "ner stats f", "f:3:");
 }
 
 #[test]
 fn the_layout_is_announced_and_two_readings_are_both_named() {
     let sandbox = Sandbox::new();
     sandbox.write("f", "word;tag\nAda;B-PER\n");
-    sandbox.fails(0, "ner stats f", "semicolons, a header on line 1; tokens in column 1 (`word`), tags in column 2");
-    sandbox.write("f", NESTED).fails(1, "ner stats f", "`--tag-column 3` or `--tag-column 4`");
+    sandbox.fails(
+        0,
+        "ner stats f",
+        "semicolons, a header on line 1; tokens in column 1 (`word`), tags in column 2",
+    );
+    sandbox
+        .write("f", NESTED)
+        .fails(1, "ner stats f", "`--tag-column 3` or `--tag-column 4`");
 }
 
 const NESTED: &str = "1\tAda\tB-PER\tO\n2\tleft\tO\tO\n3\tRome\tB-LOC\tO\n";
@@ -95,23 +144,53 @@ const NESTED: &str = "1\tAda\tB-PER\tO\n2\tleft\tO\tO\n3\tRome\tB-LOC\tO\n";
 #[test]
 fn gold_is_never_scored_against_its_own_copy() {
     let sandbox = Sandbox::new();
-    sandbox.write("G", NESTED).write("P", "1\tAda\tB-PER\tO\tO\n2\tleft\tO\tO\tO\n3\tRome\tB-LOC\tO\tB-LOC\n");
-    for command in ["--gold G --pred P --tag-column 3", "P --tag-column 3", "P --tag-column 3 --pred-column 5"] {
-        assert!(sandbox.ok(&format!("ner score {command}")).contains("FB1:  66.67"), "{command}");
+    sandbox.write("G", NESTED).write(
+        "P",
+        "1\tAda\tB-PER\tO\tO\n2\tleft\tO\tO\tO\n3\tRome\tB-LOC\tO\tB-LOC\n",
+    );
+    for command in [
+        "--gold G --pred P --tag-column 3",
+        "P --tag-column 3",
+        "P --tag-column 3 --pred-column 5",
+    ] {
+        assert!(
+            sandbox
+                .ok(&format!("ner score {command}"))
+                .contains("FB1:  66.67"),
+            "{command}"
+        );
     }
     sandbox.fails(1, "ner score P", "`--tag-column 3` or `--tag-column 4`");
     sandbox.fails(1, "ner score P --tag-column 4", "--pred-column");
-    sandbox.fails(2, "ner score P --tag-column 3 --pred-column 3", "one column");
+    sandbox.fails(
+        2,
+        "ner score P --tag-column 3 --pred-column 3",
+        "one column",
+    );
     // Here the predictions have taken the place of the inner layer.
-    sandbox.write("P", "1\tAda\tB-PER\tO\n2\tleft\tO\tO\n3\tRome\tB-LOC\tB-LOC\n");
-    sandbox.fails(1, "ner score --gold G --pred P --tag-column 3", "a copy of the gold tags");
-    assert!(sandbox.ok("ner score --gold G --pred P --tag-column 3 --pred-column 4").contains("FB1:  66.67"));
+    sandbox.write(
+        "P",
+        "1\tAda\tB-PER\tO\n2\tleft\tO\tO\n3\tRome\tB-LOC\tB-LOC\n",
+    );
+    sandbox.fails(
+        1,
+        "ner score --gold G --pred P --tag-column 3",
+        "a copy of the gold tags",
+    );
+    assert!(
+        sandbox
+            .ok("ner score --gold G --pred P --tag-column 3 --pred-column 4")
+            .contains("FB1:  66.67")
+    );
 }
 
 #[test]
 fn universal_ners_other_names_are_no_entities() {
     let rows = "# sent_id = 1\n1\tAda\tB-PER\t-\tx\n2\tsaw\tO\n3\tHamlet\tB-OTH\t-\tx\n4\tthere\tB-O\t-\tx\n";
     let stats = Sandbox::new().write("f", rows).json("ner stats f");
-    assert_eq!((&stats["types"], &stats["ignored_tags"]), (&json!({ "PER": 1 }), &json!(2)));
+    assert_eq!(
+        (&stats["types"], &stats["ignored_tags"]),
+        (&json!({ "PER": 1 }), &json!(2))
+    );
     assert_eq!(read("Hamlet B-OTH\n"), ["Hamlet/B-OTH"]);
 }

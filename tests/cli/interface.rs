@@ -10,13 +10,17 @@ fn every_command_has_an_example_and_a_completion() {
         let help = sandbox.ok(&format!("{command} --help"));
         let Some((_, list)) = help.split_once("Commands:\n") else {
             assert!(
-                help.split_once("Example").is_some_and(|(_, shown)| shown.contains(&format!("phrasemark{command}"))),
+                help.split_once("Example")
+                    .is_some_and(|(_, shown)| shown.contains(&format!("phrasemark{command}"))),
                 "{help}"
             );
             leaves += 1;
             continue;
         };
-        let names = list.lines().take_while(|line| !line.is_empty()).filter_map(|line| line[2..].split(' ').next());
+        let names = list
+            .lines()
+            .take_while(|line| !line.is_empty())
+            .filter_map(|line| line[2..].split(' ').next());
         for name in names.filter(|name| !["", "help"].contains(name)) {
             assert!(scripts.iter().all(|script| script.contains(name)));
             waiting.push(format!("{command} {name}"));
@@ -28,15 +32,28 @@ fn every_command_has_an_example_and_a_completion() {
 #[test]
 fn a_mistyped_name_gets_a_suggestion() {
     let sandbox = Sandbox::new();
-    sandbox.write("v", "london 1 2\n").fails(1, "vectors neighbours v lodnon", "did you mean `london`?");
-    sandbox.fails(1, "reproduce --profile sample --set ner.tagger.epohcs=1", "did you mean `epochs`?");
+    sandbox.write("v", "london 1 2\n").fails(
+        1,
+        "vectors neighbours v lodnon",
+        "did you mean `london`?",
+    );
+    sandbox.fails(
+        1,
+        "reproduce --profile sample --set ner.tagger.epohcs=1",
+        "did you mean `epochs`?",
+    );
     sandbox.fails(1, "reproduce --profile smaple", "did you mean `sample`?");
 }
 
 #[test]
 fn quiet_says_nothing_and_no_color_turns_colour_off() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.exits(0, "reproduce --profile sample --only similarity --quiet").1, "");
+    assert_eq!(
+        sandbox
+            .exits(0, "reproduce --profile sample --only similarity --quiet")
+            .1,
+        ""
+    );
     let is_coloured = |name| {
         sandbox
             .command("--help")
@@ -58,8 +75,15 @@ fn the_cache_is_shown_and_cleared_but_for_files_that_are_not_ours() {
         .write("v", "a 1 2")
         .write("../cache/steps/similarity/notes.txt", "mine")
         .ok("eval similarity v --profile sample");
-    let parts =
-        |line| Vec::from_iter(sandbox.json(line)["parts"].as_array().unwrap().iter().map(|part| part["part"].clone()));
+    let parts = |line| {
+        Vec::from_iter(
+            sandbox.json(line)["parts"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|part| part["part"].clone()),
+        )
+    };
     assert_eq!(parts("cache list"), ["data", "similarity"]);
     assert_eq!(parts("cache clear"), ["similarity"]);
     assert_eq!(parts("cache clear --data"), ["data"]);

@@ -4,16 +4,32 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-const TRAIN: &str = "ner train train --vectors v -o model --hidden 8 --batch 4 --lr 0.03 --epochs 8";
+const TRAIN: &str =
+    "ner train train --vectors v -o model --hidden 8 --batch 4 --lr 0.03 --epochs 8";
 
 /// Trains on a sentence whose two names have these tags, and then removes all but the tagger.
-fn with_tagger(row: impl Fn(usize, &str, &str) -> String, [first, last, only]: [&str; 3], flags: &str) -> Sandbox {
+fn with_tagger(
+    row: impl Fn(usize, &str, &str) -> String,
+    [first, last, only]: [&str; 3],
+    flags: &str,
+) -> Sandbox {
     let sandbox = Sandbox::new();
-    let rows = [("Zoë", first), ("Ann", last), ("likes", "O"), ("tea", only), (".", "O")];
-    let sentence: String = rows.iter().zip(1..).map(|((word, tag), at)| row(at, word, tag) + "\n").collect();
-    sandbox
-        .write("train", (sentence + "\n").repeat(60))
-        .write("v", "zoë 1 0 0 0\nann 0 1 0 0\nlikes 0 0 1 0\ntea 0 0 0 1\n");
+    let rows = [
+        ("Zoë", first),
+        ("Ann", last),
+        ("likes", "O"),
+        ("tea", only),
+        (".", "O"),
+    ];
+    let sentence: String = rows
+        .iter()
+        .zip(1..)
+        .map(|((word, tag), at)| row(at, word, tag) + "\n")
+        .collect();
+    sandbox.write("train", (sentence + "\n").repeat(60)).write(
+        "v",
+        "zoë 1 0 0 0\nann 0 1 0 0\nlikes 0 0 1 0\ntea 0 0 0 1\n",
+    );
     assert_eq!(sandbox.json(&format!("{TRAIN} {flags}"))["dev_f1"], 100.0);
     std::fs::remove_file(sandbox.path("v")).unwrap();
     assert_eq!(sandbox.list(""), ["model", "train"]);
@@ -34,8 +50,15 @@ fn a_tagger_writes_the_scheme_that_it_was_trained_on() {
     ] {
         let sandbox = with_tagger(plain, tags, "");
         let expected = format!("Zoë\t{first}\nAnn\t{last}\nlikes\tO\ntea\t{only}\n.\tO\n\n");
-        assert_eq!(sandbox.piped("ner tag model", "Zoë Ann likes tea."), expected);
-        assert!(sandbox.piped("ner score --strict", sandbox.ok("ner tag model train")).contains("FB1: 100.00"));
+        assert_eq!(
+            sandbox.piped("ner tag model", "Zoë Ann likes tea."),
+            expected
+        );
+        assert!(
+            sandbox
+                .piped("ner score --strict", sandbox.ok("ner tag model train"))
+                .contains("FB1: 100.00")
+        );
     }
 }
 
@@ -43,7 +66,11 @@ fn a_tagger_writes_the_scheme_that_it_was_trained_on() {
 fn columns_are_detected_or_named() {
     let tags = ["B-P", "I-P", "B-D"];
     with_tagger(|at, word, tag| format!("{at}\t{word}\t{tag}\tNN"), tags, "");
-    with_tagger(|_, word, tag| format!("{tag};x;{word};O"), tags, "-d ; --token-column 3 --tag-column 1");
+    with_tagger(
+        |_, word, tag| format!("{tag};x;{word};O"),
+        tags,
+        "-d ; --token-column 3 --tag-column 1",
+    );
 }
 
 #[test]
@@ -54,10 +81,16 @@ fn offsets_point_into_the_original_text() {
     for line in sandbox.piped("ner tag model --json", text).lines() {
         let passage: Value = serde_json::from_str(line).unwrap();
         for entity in passage["entities"].as_array().unwrap().iter() {
-            let [start, end] = ["start", "end"]
-                .map(|edge| (passage["offset"].as_u64().unwrap() + entity[edge].as_u64().unwrap()) as usize);
+            let [start, end] = ["start", "end"].map(|edge| {
+                (passage["offset"].as_u64().unwrap() + entity[edge].as_u64().unwrap()) as usize
+            });
             assert_eq!(entity["text"], String::from_iter(&characters[start..end]));
-            found.extend(entity["text"].as_str().filter(|name| name.starts_with('Z')).map(String::from));
+            found.extend(
+                entity["text"]
+                    .as_str()
+                    .filter(|name| name.starts_with('Z'))
+                    .map(String::from),
+            );
         }
     }
     assert_eq!(found, ["Zoe\u{308}  Ann", "Zoë Ann", "Zoë Ann"]);
@@ -74,18 +107,27 @@ fn a_damaged_or_newer_tagger_is_refused() {
         (changed(12), "upgrade"),
         (changed(0), "is not a tagger"),
     ] {
-        sandbox.write("model", bytes).fails(1, "ner tag model train", message);
+        sandbox
+            .write("model", bytes)
+            .fails(1, "ner tag model train", message);
     }
 }
 
 #[test]
 fn the_mode_is_named_and_illegal_moves_are_counted() {
     let sandbox = Sandbox::new();
-    sandbox.write("rows", "x O O\ny B-X I-X\nz I-X I-X\n").write("iob1", "x I-X I-X\ny O O\nz I-Y O\n");
+    sandbox
+        .write("rows", "x O O\ny B-X I-X\nz I-X I-X\n")
+        .write("iob1", "x I-X I-X\ny O O\nz I-Y O\n");
     for (flag, mode, f1) in [("", "conlleval", 100.0), ("--strict", "strict", 0.0)] {
         let score = sandbox.json(&format!("ner score rows {flag}"));
         assert_eq!(
-            json!([score["mode"], score["scheme"], score["f1"], score["illegal_transitions"]]),
+            json!([
+                score["mode"],
+                score["scheme"],
+                score["f1"],
+                score["illegal_transitions"]
+            ]),
             json!([mode, "IOB2", f1, 1])
         );
     }
@@ -100,14 +142,20 @@ fn the_mode_is_named_and_illegal_moves_are_counted() {
 #[test]
 fn conllevals_flags_work() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.piped("ner score -d ,", "New York,B-X,B-X\n").contains("FB1: 100.00"));
+    assert!(
+        sandbox
+            .piped("ner score -d ,", "New York,B-X,B-X\n")
+            .contains("FB1: 100.00")
+    );
     assert!(
         sandbox
             .piped("ner score -r -o none", "a N N\nb N V\nc none none\n")
             .contains("2 phrases; found: 2 phrases; correct: 1.")
     );
     assert!(
-        sandbox.piped("ner score -l", "a B-A_B B-A_B\n").contains("A\\_B    &  100.00\\% & 100.00\\% & 100.00 \\\\")
+        sandbox
+            .piped("ner score -l", "a B-A_B B-A_B\n")
+            .contains("A\\_B    &  100.00\\% & 100.00\\% & 100.00 \\\\")
     );
 }
 

@@ -14,10 +14,15 @@ fn committed(name: &str) -> String {
 fn the_reports_agree_with_their_results() {
     for report in ["reports", "reports/beyond"] {
         let (sandbox, results) = (Sandbox::new(), format!("{report}/results.json"));
-        sandbox.write(&results, committed(&results)).ok(&format!("report {report}"));
+        sandbox
+            .write(&results, committed(&results))
+            .ok(&format!("report {report}"));
         sandbox.ok(&format!("check {report}"));
         for folder in ["", "/tables", "/plots"].map(|folder| format!("{report}{folder}")) {
-            let names = sandbox.list(&folder).into_iter().map(|name| format!("{folder}/{name}"));
+            let names = sandbox
+                .list(&folder)
+                .into_iter()
+                .map(|name| format!("{folder}/{name}"));
             for name in names.filter(|name| sandbox.path(name).is_file()) {
                 assert!(
                     sandbox.text(&name) == committed(&name),
@@ -32,17 +37,31 @@ fn the_reports_agree_with_their_results() {
 fn the_readme_copies_its_tables_from_the_report() {
     for table in ["reports/tables/verdicts.md", "reports/tables/ner-means.md"] {
         let drawn = committed(table);
-        let grid: String = drawn.lines().filter(|line| line.starts_with('|')).map(|line| format!("{line}\n")).collect();
-        assert!(committed("README.md").contains(&grid), "the README's copy of {table} has drifted");
+        let grid: String = drawn
+            .lines()
+            .filter(|line| line.starts_with('|'))
+            .map(|line| format!("{line}\n"))
+            .collect();
+        assert!(
+            committed("README.md").contains(&grid),
+            "the README's copy of {table} has drifted"
+        );
     }
 }
 
 #[test]
 fn every_dataset_is_credited_with_its_licence() {
-    let (listed, credits) = (Sandbox::new().json("data list"), committed("docs/credits.md"));
+    let (listed, credits) = (
+        Sandbox::new().json("data list"),
+        committed("docs/credits.md"),
+    );
     for set in listed.as_array().unwrap() {
-        let [name, credit, licence] = ["name", "credit", "licence"].map(|field| set[field].as_str().unwrap());
+        let [name, credit, licence] =
+            ["name", "credit", "licence"].map(|field| set[field].as_str().unwrap());
         let line = format!("| `{name}` | {credit} | {licence} |");
-        assert!(credits.contains(&line), "docs/credits.md lacks the line {line}");
+        assert!(
+            credits.contains(&line),
+            "docs/credits.md lacks the line {line}"
+        );
     }
 }

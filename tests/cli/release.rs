@@ -14,7 +14,10 @@ fn sandbox_with_fixtures() -> Sandbox {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/release-1");
     for entry in std::fs::read_dir(folder).unwrap() {
         let entry = entry.unwrap();
-        sandbox.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        sandbox.write(
+            entry.file_name().to_str().unwrap(),
+            std::fs::read(entry.path()).unwrap(),
+        );
     }
     sandbox
 }
@@ -23,21 +26,41 @@ fn sandbox_with_fixtures() -> Sandbox {
 fn a_tagger_with_every_feature_gives_the_same_tags() {
     let sandbox = sandbox_with_fixtures();
     for simd in ["plain", "auto"] {
-        assert_eq!(sandbox.ok(&format!("ner tag tagger.bin text.txt --simd {simd}")), sandbox.text("text-tags.conll"));
-        assert_eq!(sandbox.ok(&format!("ner tag tagger.bin dev.conll --simd {simd}")), sandbox.text("dev-tags.conll"));
+        assert_eq!(
+            sandbox.ok(&format!("ner tag tagger.bin text.txt --simd {simd}")),
+            sandbox.text("text-tags.conll")
+        );
+        assert_eq!(
+            sandbox.ok(&format!("ner tag tagger.bin dev.conll --simd {simd}")),
+            sandbox.text("dev-tags.conll")
+        );
     }
 }
 
 fn assert_resumes(name: &str, command: &str) {
     let sandbox = sandbox_with_fixtures();
-    sandbox.write("out.checkpoint", sandbox.read(&format!("{name}.checkpoint")));
-    sandbox.fails(0, &format!("{command} --simd plain -o out"), "out.checkpoint");
+    sandbox.write(
+        "out.checkpoint",
+        sandbox.read(&format!("{name}.checkpoint")),
+    );
+    sandbox.fails(
+        0,
+        &format!("{command} --simd plain -o out"),
+        "out.checkpoint",
+    );
     if ROUNDS_AS_RELEASED {
         assert!(sandbox.read("out") == sandbox.read(&format!("{name}-result.bin")));
     }
     // A checkpoint that is really read is refused by a run with another seed.
-    sandbox.write("out.checkpoint", sandbox.read(&format!("{name}.checkpoint")));
-    sandbox.fails(1, &format!("{command} --simd plain --seed 2 -o out"), "seed was 1 and is now 2");
+    sandbox.write(
+        "out.checkpoint",
+        sandbox.read(&format!("{name}.checkpoint")),
+    );
+    sandbox.fails(
+        1,
+        &format!("{command} --simd plain --seed 2 -o out"),
+        "seed was 1 and is now 2",
+    );
 }
 
 #[test]
@@ -76,22 +99,42 @@ fn stored_results_open_whole_and_give_the_same_verdicts() {
     for (name, results) in stored {
         sandbox.write(&format!("{name}/results.json"), results);
         let redrawn = sandbox.json(&format!("report {name}"));
-        assert_keeps(&serde_json::from_str(results).unwrap(), &redrawn, Compare::Values, name);
-        assert_eq!(sandbox.text(&format!("{name}/tables/verdicts.csv")), sandbox.text(&format!("{name}-verdicts.csv")));
+        assert_keeps(
+            &serde_json::from_str(results).unwrap(),
+            &redrawn,
+            Compare::Values,
+            name,
+        );
+        assert_eq!(
+            sandbox.text(&format!("{name}/tables/verdicts.csv")),
+            sandbox.text(&format!("{name}-verdicts.csv"))
+        );
     }
 }
 
 #[test]
 fn every_command_still_prints_its_json_fields() {
     let sandbox = sandbox_with_fixtures();
-    sandbox.write("run/results.json", include_str!("../fixtures/results-1.json"));
+    sandbox.write(
+        "run/results.json",
+        include_str!("../fixtures/results-1.json"),
+    );
     for line in sandbox.text("commands.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let command = case["command"].as_str().unwrap();
-        let compare = if case["compare"] == "values" { Compare::Values } else { Compare::Fields };
+        let compare = if case["compare"] == "values" {
+            Compare::Values
+        } else {
+            Compare::Fields
+        };
         let output = sandbox.ok(&format!("{command} --json --simd plain"));
         let printed = serde_json::Deserializer::from_str(&output).into_iter::<Value>();
-        assert_keeps(&case["printed"], &printed.map(Result::unwrap).collect(), compare, command);
+        assert_keeps(
+            &case["printed"],
+            &printed.map(Result::unwrap).collect(),
+            compare,
+            command,
+        );
     }
 }
 
@@ -108,13 +151,17 @@ fn assert_keeps(released: &Value, now: &Value, compare: Compare, place: &str) {
     match (released, now) {
         (Value::Object(fields), Value::Object(fields_now)) => {
             for (name, value) in fields {
-                let value_now = fields_now.get(name).unwrap_or_else(|| panic!("{place} has lost `{name}`"));
+                let value_now = fields_now
+                    .get(name)
+                    .unwrap_or_else(|| panic!("{place} has lost `{name}`"));
                 assert_keeps(value, value_now, compare, &format!("{place}: {name}"));
             }
         }
         (Value::Array(items), Value::Array(items_now)) => {
             match compare {
-                Compare::Fields => assert!(items_now.len() >= items.len(), "{place} has lost its items"),
+                Compare::Fields => {
+                    assert!(items_now.len() >= items.len(), "{place} has lost its items")
+                }
                 Compare::Values => assert_eq!(items_now.len(), items.len(), "{place}"),
             }
             for (item, item_now) in items.iter().zip(items_now) {
@@ -122,6 +169,10 @@ fn assert_keeps(released: &Value, now: &Value, compare: Compare, place: &str) {
             }
         }
         _ if compare == Compare::Values => assert_eq!(now, released, "{place}"),
-        _ => assert_eq!(std::mem::discriminant(now), std::mem::discriminant(released), "{place}"),
+        _ => assert_eq!(
+            std::mem::discriminant(now),
+            std::mem::discriminant(released),
+            "{place}"
+        ),
     }
 }

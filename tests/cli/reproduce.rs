@@ -11,18 +11,36 @@ const SAMPLE: &str = "reproduce --profile sample";
 
 fn steps_run(sandbox: &Sandbox) -> Vec<String> {
     let timings: Value = serde_json::from_slice(&sandbox.read("runs/sample/timings.json")).unwrap();
-    let steps = timings["steps"].as_array().unwrap().iter().filter(|step| step["cached"] == false);
-    steps.map(|step| step["step"].as_str().unwrap().to_owned()).collect()
+    let steps = timings["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|step| step["cached"] == false);
+    steps
+        .map(|step| step["step"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 /// Every file of the report but the timings.
 fn report(sandbox: &Sandbox) -> Vec<(String, Vec<u8>)> {
-    let within =
-        |folder: &str| sandbox.list(folder).into_iter().map(|name| format!("{folder}/{name}")).collect::<Vec<_>>();
-    let names = within("runs/sample")
-        .into_iter()
-        .flat_map(|name| if sandbox.path(&name).is_dir() { within(&name) } else { vec![name] });
-    names.filter(|name| !name.ends_with("timings.json")).map(|name| (name.clone(), sandbox.read(&name))).collect()
+    let within = |folder: &str| {
+        sandbox
+            .list(folder)
+            .into_iter()
+            .map(|name| format!("{folder}/{name}"))
+            .collect::<Vec<_>>()
+    };
+    let names = within("runs/sample").into_iter().flat_map(|name| {
+        if sandbox.path(&name).is_dir() {
+            within(&name)
+        } else {
+            vec![name]
+        }
+    });
+    names
+        .filter(|name| !name.ends_with("timings.json"))
+        .map(|name| (name.clone(), sandbox.read(&name)))
+        .collect()
 }
 
 #[test]
@@ -31,9 +49,18 @@ fn two_uncached_runs_give_the_same_files_on_any_threads() {
     let results = first.json(&format!("{SAMPLE} --threads 1"));
     second.ok(&format!("{SAMPLE} --threads 8"));
     assert!(report(&first) == report(&second));
-    assert_eq!(values(&results, ["ner", "sample", "sphrase-r", "f1"]).len(), 10);
-    for (name, bytes) in report(&first).iter().filter(|(name, _)| !name.ends_with(".json")) {
-        assert!(String::from_utf8_lossy(bytes).contains("not evidence"), "{name}");
+    assert_eq!(
+        values(&results, ["ner", "sample", "sphrase-r", "f1"]).len(),
+        10
+    );
+    for (name, bytes) in report(&first)
+        .iter()
+        .filter(|(name, _)| !name.ends_with(".json"))
+    {
+        assert!(
+            String::from_utf8_lossy(bytes).contains("not evidence"),
+            "{name}"
+        );
     }
     first.ok("check runs/sample");
     std::fs::remove_dir_all(first.path("runs/sample/tables")).unwrap();
@@ -50,7 +77,11 @@ fn only_changed_or_damaged_steps_run_again() {
     sandbox.ok(&line);
     assert!(steps_run(&sandbox).is_empty());
 
-    let file = sandbox.list("../cache/steps/vectors").into_iter().find(|name| name.ends_with(".bin")).unwrap();
+    let file = sandbox
+        .list("../cache/steps/vectors")
+        .into_iter()
+        .find(|name| name.ends_with(".bin"))
+        .unwrap();
     sandbox.write(&format!("../cache/steps/vectors/{file}"), "1 1\nx 1\n");
     assert!(sandbox.exits(0, &line).1.contains("is damaged"));
     assert_eq!(steps_run(&sandbox).len(), 1);
@@ -58,7 +89,10 @@ fn only_changed_or_damaged_steps_run_again() {
 
     sandbox.ok(&format!("{line} --set ner.tagger.epochs=1"));
     let steps = steps_run(&sandbox);
-    assert!(steps.len() == 40 && steps.iter().all(|step| step.starts_with("tagger")), "{steps:?}");
+    assert!(
+        steps.len() == 40 && steps.iter().all(|step| step.starts_with("tagger")),
+        "{steps:?}"
+    );
 }
 
 #[cfg(unix)]
@@ -69,15 +103,27 @@ fn a_stopped_run_goes_on_from_its_last_step() {
     unbroken.ok(&line);
     for (signal, code) in [("-INT", Some(130)), ("-KILL", None)] {
         let sandbox = Sandbox::new();
-        let mut child = sandbox.command(&line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = sandbox
+            .command(&line)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap().contains("] tagger")));
-        sandbox.program("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        sandbox
+            .program("sh")
+            .args(["-c", &format!("kill {signal} {}", child.id())])
+            .status()
+            .unwrap();
         assert_eq!(child.wait().unwrap().code(), code);
         assert!(sandbox.list("runs/sample").is_empty());
         sandbox.ok(&line);
         let steps = steps_run(&sandbox);
-        assert!(steps.len() < 40 && steps.iter().all(|step| step.starts_with("tagger")), "{steps:?}");
+        assert!(
+            steps.len() < 40 && steps.iter().all(|step| step.starts_with("tagger")),
+            "{steps:?}"
+        );
         assert!(report(&sandbox) == report(&unbroken));
     }
 }
@@ -86,11 +132,26 @@ fn a_stopped_run_goes_on_from_its_last_step() {
 fn the_check_catches_damage_and_missing_rows() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("{SAMPLE} --set ner.tagger.bidirectional=false"));
-    assert!(sandbox.exits(1, "check runs/sample").0.contains("ner sample word2vec f1: out of range"));
+    assert!(
+        sandbox
+            .exits(1, "check runs/sample")
+            .0
+            .contains("ner sample word2vec f1: out of range")
+    );
     sandbox.ok(&format!("{SAMPLE} --shuffle-vectors"));
-    assert!(sandbox.exits(1, "check runs/sample").0.contains("out of range"));
+    assert!(
+        sandbox
+            .exits(1, "check runs/sample")
+            .0
+            .contains("out of range")
+    );
     sandbox.ok(&format!("{SAMPLE} --only analogy"));
-    assert!(sandbox.exits(1, "check runs/sample").0.contains("ner sample word2vec f1: the row is missing"));
+    assert!(
+        sandbox
+            .exits(1, "check runs/sample")
+            .0
+            .contains("ner sample word2vec f1: the row is missing")
+    );
     sandbox.ok("ranges runs/sample -o own.csv");
     sandbox.ok("check runs/sample --ranges own.csv");
 }
@@ -98,13 +159,23 @@ fn the_check_catches_damage_and_missing_rows() {
 #[test]
 fn with_no_data_quick_says_so_and_runs_the_sample_unless_strict() {
     let sandbox = Sandbox::new();
-    sandbox.fails(1, "reproduce --profile quick --strict", "phrasemark data fetch");
+    sandbox.fails(
+        1,
+        "reproduce --profile quick --strict",
+        "phrasemark data fetch",
+    );
     sandbox.fails(1, "reproduce --profile standard", "could not be fetched");
     assert!(sandbox.list("").is_empty());
-    for line in ["reproduce --profile quick --only analogy", "reproduce --only analogy"] {
+    for line in [
+        "reproduce --profile quick --only analogy",
+        "reproduce --only analogy",
+    ] {
         let (out, err) = sandbox.exits(0, line);
         assert!(err.contains("NOT EVIDENCE") && out.contains("not evidence"));
-        assert_eq!((sandbox.list(""), sandbox.list("runs")), (vec!["runs".into()], vec!["sample".into()]));
+        assert_eq!(
+            (sandbox.list(""), sandbox.list("runs")),
+            (vec!["runs".into()], vec!["sample".into()])
+        );
     }
 }
 
@@ -112,12 +183,23 @@ fn with_no_data_quick_says_so_and_runs_the_sample_unless_strict() {
 fn a_profile_file_finds_its_data_beside_itself_and_holds_out_the_test_text() {
     let sandbox = Sandbox::new();
     let leaked = "one two three four five six seven eight nine ten eleven twelve thirteen";
-    sandbox.write("mine/text", format!("{leaked}\n{}", "Paris is the capital of France\n".repeat(50)));
+    sandbox.write(
+        "mine/text",
+        format!(
+            "{leaked}\n{}",
+            "Paris is the capital of France\n".repeat(50)
+        ),
+    );
     sandbox.write("mine/test", leaked.replace(' ', " O\n") + " B-LOC");
     let profile = "extends = 'sample'\n[corpus]\ntext = ['text']\n[sphrase]\nseeds = 1\n[ner]\nseeds = 1\ntest = { own = 'test' }";
-    let results = sandbox.write("mine/trial.toml", profile).json("reproduce --profile mine/trial.toml --only ner");
+    let results = sandbox
+        .write("mine/trial.toml", profile)
+        .json("reproduce --profile mine/trial.toml --only ner");
     assert_eq!(
-        [&results["details"]["corpora"][0]["overlapping"], &results["details"]["corpora"][0]["tokens"]],
+        [
+            &results["details"]["corpora"][0]["overlapping"],
+            &results["details"]["corpora"][0]["tokens"]
+        ],
         [1, 300]
     );
     assert!(!sandbox.text("runs/trial/results.json").contains("mine"));
@@ -126,11 +208,27 @@ fn a_profile_file_finds_its_data_beside_itself_and_holds_out_the_test_text() {
 #[test]
 fn the_manuals_profile_is_read_and_removing_what_is_not_there_changes_nothing() {
     let (sandbox, manual) = (Sandbox::new(), include_str!("../../docs/profiles.md"));
-    let profile = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
-    let plan = sandbox.write("p.toml", profile).ok("plan --profile p.toml --set animacy=false");
+    let profile = manual
+        .split("```toml")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    let plan = sandbox
+        .write("p.toml", profile)
+        .ok("plan --profile p.toml --set animacy=false");
     let absent = "--set animacy=false --set beyond=false --set vectors.subwords=false --set corpus.phrase_lists=false";
-    assert_eq!(sandbox.ok(&format!("plan --profile p.toml --set animacy=false {absent}")), plan);
-    assert!(plan.contains("ner-word2vec-1") && !plan.contains("animacy"), "{plan}");
+    assert_eq!(
+        sandbox.ok(&format!(
+            "plan --profile p.toml --set animacy=false {absent}"
+        )),
+        plan
+    );
+    assert!(
+        plan.contains("ner-word2vec-1") && !plan.contains("animacy"),
+        "{plan}"
+    );
     sandbox.fails(1, "plan --profile p.toml --set gird=false", "gird");
 }
 
@@ -147,21 +245,35 @@ fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
 
     let text = include_str!("../../datasets/sample/corpus.txt").replace('\n', "\n\n");
     let page = |title: &str, text: &str| {
-        format!("<mediawiki><page><title>{title}</title><ns>0</ns><text>{text}</text></page></mediawiki>")
+        format!(
+            "<mediawiki><page><title>{title}</title><ns>0</ns><text>{text}</text></page></mediawiki>"
+        )
     };
     let story = format!(
         "<DOC id=\"1\"><TEXT><P>{}</P></TEXT></DOC>",
-        text.replace("[[", "").replace("]]", "").replace("\n\n", "</P><P>")
+        text.replace("[[", "")
+            .replace("]]", "")
+            .replace("\n\n", "</P><P>")
     );
     sandbox.write(
         "paper-data/enwiki-20180920-pages-articles.xml.bz2",
-        text.split("\n\n").take(1200).map(|text| page("T", text)).collect::<String>(),
+        text.split("\n\n")
+            .take(1200)
+            .map(|text| page("T", text))
+            .collect::<String>(),
     );
-    sandbox.write("paper-data/enwiktionary-pages-articles.xml.bz2", page("turned off", "==English=="));
-    sandbox
-        .write("paper-data/gigaword/nyt/1", story)
-        .write("paper-data/bristol-entities.txt", "New York\nJane Eyre\nCape Town");
-    sandbox.write("paper-data/conll-2012/a/b.v4_gold_conll", include_str!("../../datasets/sample/coreference.conll"));
+    sandbox.write(
+        "paper-data/enwiktionary-pages-articles.xml.bz2",
+        page("turned off", "==English=="),
+    );
+    sandbox.write("paper-data/gigaword/nyt/1", story).write(
+        "paper-data/bristol-entities.txt",
+        "New York\nJane Eyre\nCape Town",
+    );
+    sandbox.write(
+        "paper-data/conll-2012/a/b.v4_gold_conll",
+        include_str!("../../datasets/sample/coreference.conll"),
+    );
     sandbox.write("paper-data/collobert.txt", "that 1 0\nhad 0 1\n");
     // The public sets give way to the sample's, and the sizes shrink; the objective stays the paper's.
     let profile = "extends = 'paper'
@@ -174,8 +286,13 @@ fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
         similarity = false
         generalized = { seeds = 2, lexicon = ['paper-data/enwiktionary-pages-articles.xml.bz2'], vectors.dim = 8 }
         paraphrase = { train = 'data:sample/paraphrase-train.tsv', test = 'data:sample/paraphrase-test.tsv' }";
-    let results = sandbox.write("small.toml", profile).json("reproduce --profile small.toml");
-    assert_eq!(results["settings"]["vectors"]["objective"], "sampled-softmax");
+    let results = sandbox
+        .write("small.toml", profile)
+        .json("reproduce --profile small.toml");
+    assert_eq!(
+        results["settings"]["vectors"]["objective"],
+        "sampled-softmax"
+    );
     for row in [
         ["animacy", "ontonotes", "outside", "accuracy"],
         ["phrases", "bristol", "sphrase-r", "accuracy"],

@@ -12,13 +12,23 @@ fn a_setting_that_cannot_fit_is_refused_by_name() {
     sandbox.write("words", "the 1 0\n");
     for (command, setting) in [
         (format!("{TRAIN} --subwords --dim 1000"), "--dim"),
-        (format!("{TRAIN} --subwords --buckets 1000000000"), "buckets"),
+        (
+            format!("{TRAIN} --subwords --buckets 1000000000"),
+            "buckets",
+        ),
         (format!("{TRAIN_TAGGER} --hidden 4096"), "--hidden"),
     ] {
         let script = format!("ulimit -v 1048576; exec \"$0\" {command} --threads 2");
-        let output = sandbox.program("sh").args(["-c", &script, crate::sandbox::BINARY]).output().unwrap();
+        let output = sandbox
+            .program("sh")
+            .args(["-c", &script, crate::sandbox::BINARY])
+            .output()
+            .unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains(setting), "{command}: {message}");
+        assert!(
+            output.status.code() == Some(2) && message.contains(setting),
+            "{command}: {message}"
+        );
     }
 }
 
@@ -26,17 +36,24 @@ fn a_setting_that_cannot_fit_is_refused_by_name() {
 fn a_log_gets_a_line_for_each_epoch() {
     let sandbox = Sandbox::new();
     sandbox.write("words", "the 1 0\n");
-    for command in
-        [TRAIN, &format!("{TRAIN} --objective sampled-softmax --candidates 20"), &format!("{TRAIN_TAGGER} --hidden 2")]
-    {
+    for command in [
+        TRAIN,
+        &format!("{TRAIN} --objective sampled-softmax --candidates 20"),
+        &format!("{TRAIN_TAGGER} --hidden 2"),
+    ] {
         let (_, log) = sandbox.exits(0, command);
-        assert!(log.contains("epoch 1 of 2") && log.contains("epoch 2 of 2"), "{log}");
+        assert!(
+            log.contains("epoch 1 of 2") && log.contains("epoch 2 of 2"),
+            "{log}"
+        );
     }
 }
 
 #[test]
 fn what_a_crash_left_of_a_checkpoint_restarts_the_run() {
     for remnant in [&b""[..], b"PHRASE", &[0; 4096]] {
-        Sandbox::new().write("v.checkpoint", remnant).fails(0, TRAIN, "the run starts again");
+        Sandbox::new()
+            .write("v.checkpoint", remnant)
+            .fails(0, TRAIN, "the run starts again");
     }
 }

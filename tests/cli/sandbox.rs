@@ -39,15 +39,22 @@ impl Sandbox {
 
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env("PHRASEMARK_CACHE", "../cache").env("PHRASEMARK_OFFLINE", "1");
-        command.env_remove("PHRASEMARK_MIRROR").env_remove("PHRASEMARK_SIMD");
+        command
+            .current_dir(self.path(""))
+            .env("PHRASEMARK_CACHE", "../cache")
+            .env("PHRASEMARK_OFFLINE", "1");
+        command
+            .env_remove("PHRASEMARK_MIRROR")
+            .env_remove("PHRASEMARK_SIMD");
         command
     }
 
@@ -60,7 +67,10 @@ impl Sandbox {
     /// Standard output and standard error of a command that must exit with `code`.
     pub fn exits(&self, code: i32, line: &str) -> (String, String) {
         let output = self.command(line).output().unwrap();
-        let (out, err) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        let (out, err) = (
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        );
         assert_eq!(output.status.code(), Some(code), "{line}\n{out}\n{err}");
         (out, err)
     }
@@ -71,7 +81,10 @@ impl Sandbox {
 
     /// Standard output of a command that is given `input`.
     pub fn piped(&self, line: &str, input: impl AsRef<[u8]>) -> String {
-        let done = assert_cmd::Command::from_std(self.command(line)).write_stdin(input.as_ref()).assert().success();
+        let done = assert_cmd::Command::from_std(self.command(line))
+            .write_stdin(input.as_ref())
+            .assert()
+            .success();
         String::from_utf8(done.get_output().stdout.clone()).unwrap()
     }
 
@@ -88,12 +101,22 @@ impl Sandbox {
 /// The values of the one row outside the grid of windows that has these names.
 pub fn values(results: &Value, [task, dataset, system, metric]: [&str; 4]) -> Vec<f64> {
     let named = |row: &&Value| {
-        [("task", task), ("dataset", dataset), ("system", system), ("metric", metric)]
-            .iter()
-            .all(|(key, name)| row[key] == *name)
+        [
+            ("task", task),
+            ("dataset", dataset),
+            ("system", system),
+            ("metric", metric),
+        ]
+        .iter()
+        .all(|(key, name)| row[key] == *name)
     };
-    let rows: Vec<&Value> =
-        results["results"].as_array().unwrap().iter().filter(named).filter(|row| row["window"].is_null()).collect();
+    let rows: Vec<&Value> = results["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(named)
+        .filter(|row| row["window"].is_null())
+        .collect();
     assert_eq!(rows.len(), 1, "{task} {dataset} {system} {metric}");
     serde_json::from_value(rows[0]["values"].clone()).unwrap()
 }
@@ -107,7 +130,9 @@ pub fn bzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
 pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in members {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()

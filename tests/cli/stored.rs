@@ -17,29 +17,45 @@ fn an_encoded_corpus_of_format_1_opens() {
 fn an_encoded_corpus_of_format_2_opens() {
     let sandbox = Sandbox::new();
     sandbox.write("c", include_bytes!("../fixtures/corpus-2.bin"));
-    assert_eq!(sandbox.ok("corpus pairs c --model sphrase-nu --window 1"), "to\tNew\nNew\tto\nYork\tto\n");
+    assert_eq!(
+        sandbox.ok("corpus pairs c --model sphrase-nu --window 1"),
+        "to\tNew\nNew\tto\nYork\tto\n"
+    );
 }
 
 #[test]
 fn a_lexicon_of_format_1_opens() {
     let sandbox = Sandbox::new();
-    sandbox.write("saved", include_str!("../fixtures/lexicon-1.phrases")).write("text", "turn the cold cuts off");
-    assert_eq!(sandbox.ok("corpus text text --model lexicon --lexicon saved"), "turn_off the cold_cuts turn_off\n");
+    sandbox
+        .write("saved", include_str!("../fixtures/lexicon-1.phrases"))
+        .write("text", "turn the cold cuts off");
+    assert_eq!(
+        sandbox.ok("corpus text text --model lexicon --lexicon saved"),
+        "turn_off the cold_cuts turn_off\n"
+    );
 }
 
 #[test]
 fn results_of_format_1_open_whole() {
     let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/results-1.json"));
     let redrawn = sandbox.write("run/results.json", stored).json("report run");
-    assert_eq!(redrawn, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+    assert_eq!(
+        redrawn,
+        serde_json::from_str::<serde_json::Value>(stored).unwrap()
+    );
 }
 
 #[test]
 fn a_profile_of_format_1_runs() {
     let sandbox = Sandbox::new();
     sandbox.write("p.toml", include_str!("../fixtures/profile-1.toml"));
-    assert_eq!(sandbox.json("reproduce --profile p.toml")["profile"], "fixture");
-    sandbox.write("p.toml", "format = 2").fails(1, "reproduce --profile p.toml", "upgrade");
+    assert_eq!(
+        sandbox.json("reproduce --profile p.toml")["profile"],
+        "fixture"
+    );
+    sandbox
+        .write("p.toml", "format = 2")
+        .fails(1, "reproduce --profile p.toml", "upgrade");
 }
 
 #[test]
@@ -47,14 +63,23 @@ fn a_tagger_of_format_1_tags() {
     let sandbox = Sandbox::new();
     sandbox.write("model", include_bytes!("../fixtures/tagger-1.bin"));
     let tagged = sandbox.piped("ner tag model", "Jane Eyre sailed to Oslo.");
-    assert_eq!(tagged, "Jane\tB-PER\nEyre\tI-PER\nsailed\tO\nto\tO\nOslo\tB-LOC\n.\tO\n\n");
+    assert_eq!(
+        tagged,
+        "Jane\tB-PER\nEyre\tI-PER\nsailed\tO\nto\tO\nOslo\tB-LOC\n.\tO\n\n"
+    );
 }
 
 #[test]
 fn a_comparison_of_format_1_opens_whole() {
-    let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/comparison-1.json"));
+    let (sandbox, stored) = (
+        Sandbox::new(),
+        include_str!("../fixtures/comparison-1.json"),
+    );
     let redrawn = sandbox.write("run/results.json", stored).json("report run");
-    assert_eq!(redrawn, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+    assert_eq!(
+        redrawn,
+        serde_json::from_str::<serde_json::Value>(stored).unwrap()
+    );
 }
 
 #[test]
@@ -79,10 +104,17 @@ fn checkpoints_of_format_1_are_gone_on_from() {
         .write("v", "a 1 0\nb 0 1\n");
     let tagger = "ner train rows --vectors v --hidden 2 --epochs 2000 --batch 32 --dropout 0.35 --lr 0.004 --without case,characters,names,document";
     for (saved, line) in [
-        (&include_bytes!("../fixtures/trainer-1.checkpoint")[..], "train text --model sphrase --dim 4 --epochs 2000"),
+        (
+            &include_bytes!("../fixtures/trainer-1.checkpoint")[..],
+            "train text --model sphrase --dim 4 --epochs 2000",
+        ),
         (include_bytes!("../fixtures/tagger-1.checkpoint"), tagger),
     ] {
-        sandbox.write("out.checkpoint", saved).fails(0, &format!("{line} --simd plain -o out"), "going on from");
+        sandbox.write("out.checkpoint", saved).fails(
+            0,
+            &format!("{line} --simd plain -o out"),
+            "going on from",
+        );
         sandbox.ok(&format!("{line} --simd plain -o unbroken"));
         // The first part was computed there, and another system's mathematics may round differently.
         if cfg!(all(target_arch = "x86_64", target_env = "gnu")) {
@@ -95,15 +127,26 @@ fn checkpoints_of_format_1_are_gone_on_from() {
 fn a_plan_of_format_1_runs() {
     let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/plan-1.json"));
     sandbox.write("plan.json", stored);
-    for step in serde_json::from_str::<serde_json::Value>(stored).unwrap()["steps"].as_array().unwrap() {
+    for step in serde_json::from_str::<serde_json::Value>(stored).unwrap()["steps"]
+        .as_array()
+        .unwrap()
+    {
         sandbox.ok(&format!("step {}", step["id"].as_str().unwrap()));
     }
-    assert_eq!(sandbox.json("report runs/sample")["settings"]["simd"], "plain");
+    assert_eq!(
+        sandbox.json("report runs/sample")["settings"]["simd"],
+        "plain"
+    );
 }
 
 #[test]
 fn the_first_form_of_ranges_is_read() {
     let sandbox = Sandbox::new();
-    sandbox.write("run/results.json", include_str!("../fixtures/results-1.json"));
-    sandbox.write("ranges.csv", include_str!("../fixtures/ranges-1.csv")).ok("check run --ranges ranges.csv");
+    sandbox.write(
+        "run/results.json",
+        include_str!("../fixtures/results-1.json"),
+    );
+    sandbox
+        .write("ranges.csv", include_str!("../fixtures/ranges-1.csv"))
+        .ok("check run --ranges ranges.csv");
 }

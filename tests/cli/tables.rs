@@ -11,7 +11,11 @@ fn ratings(text: &str) -> Result<Vec<([String; 2], f64)>> {
 }
 
 fn pairs(text: &str) -> Result<Vec<([String; 2], bool)>> {
-    Ok(Pairs::read(Lines::from_bytes("f", text)?)?.pairs.into_iter().map(|pair| (pair.sentences, pair.same)).collect())
+    Ok(Pairs::read(Lines::from_bytes("f", text)?)?
+        .pairs
+        .into_iter()
+        .map(|pair| (pair.sentences, pair.same))
+        .collect())
 }
 
 #[test]
@@ -25,9 +29,18 @@ fn the_rating_is_found_among_other_columns() {
         "Ratings\n\n\"sun\";\"moon\";\"9,0\"\n",
         "9 sun moon\n",
     ] {
-        assert_eq!(ratings(text).unwrap(), [(["sun".into(), "moon".into()], 9.0)], "{text}");
+        assert_eq!(
+            ratings(text).unwrap(),
+            [(["sun".into(), "moon".into()], 9.0)],
+            "{text}"
+        );
     }
-    assert!(ratings("sun,moon,9,5\n").unwrap_err().to_string().contains("two ratings, or one with a decimal comma"));
+    assert!(
+        ratings("sun,moon,9,5\n")
+            .unwrap_err()
+            .to_string()
+            .contains("two ratings, or one with a decimal comma")
+    );
 }
 
 #[test]
@@ -40,19 +53,38 @@ fn pairs_are_found_among_other_columns() {
         "Ada left, too.;She went.;TRUE\n",
         "1\tAda left, too.\tShe went.\t17\n",
     ] {
-        assert_eq!(pairs(text).unwrap(), [(["Ada left, too.".into(), "She went.".into()], true)], "{text}");
+        assert_eq!(
+            pairs(text).unwrap(),
+            [(["Ada left, too.".into(), "She went.".into()], true)],
+            "{text}"
+        );
     }
-    assert_eq!(pairs("1\t\"Go,\" he said\t\"Go\n0\ta\tb\"\n").unwrap()[0].0, ["\"Go,\" he said", "\"Go"]);
-    assert!(pairs("a b\tc d\te f\t1\n").unwrap_err().to_string().contains("columns 1, 2, 3 all hold text"));
+    assert_eq!(
+        pairs("1\t\"Go,\" he said\t\"Go\n0\ta\tb\"\n").unwrap()[0].0,
+        ["\"Go,\" he said", "\"Go"]
+    );
+    assert!(
+        pairs("a b\tc d\te f\t1\n")
+            .unwrap_err()
+            .to_string()
+            .contains("columns 1, 2, 3 all hold text")
+    );
 }
 
 #[test]
 fn flags_choose_the_columns_of_ratings() {
     let sandbox = Sandbox::new();
-    sandbox.write("v", "a 1 0\nb 1 1\nc 0 1\nd 1 3\n").write("f", "x|y|up|down\na|b|3|1\na|d|2|2\na|c|1|3\n");
+    sandbox
+        .write("v", "a 1 0\nb 1 1\nc 0 1\nd 1 3\n")
+        .write("f", "x|y|up|down\na|b|3|1\na|d|2|2\na|c|1|3\n");
     for (column, rho) in [("up", 100.0), ("down", -100.0)] {
-        let results = sandbox.json(&format!("eval similarity v --pairs f --profile sample --label-column {column}"));
-        assert_eq!(crate::sandbox::values(&results, ["similarity", "f", "v", "spearman"]), [rho]);
+        let results = sandbox.json(&format!(
+            "eval similarity v --pairs f --profile sample --label-column {column}"
+        ));
+        assert_eq!(
+            crate::sandbox::values(&results, ["similarity", "f", "v", "spearman"]),
+            [rho]
+        );
     }
 }
 
@@ -67,12 +99,30 @@ fn phrases_are_found_beside_their_counts() {
         "Route 66,ROAD\nNew York,CITY\n",
         "Route_66,,\n\nNew York,,\n",
     ] {
-        let marked = sandbox.write("list", list).ok("corpus text text --phrases list");
-        assert_eq!(marked, "[[Route 66]] to [[New York]] or Paris , Texas\n", "{list}");
+        let marked = sandbox
+            .write("list", list)
+            .ok("corpus text text --phrases list");
+        assert_eq!(
+            marked, "[[Route 66]] to [[New York]] or Paris , Texas\n",
+            "{list}"
+        );
     }
     for list in ["Paris, Texas\nRome, Georgia\n", "\"Paris, Texas\"\n"] {
-        assert!(sandbox.write("list", list).ok("corpus text text --phrases list").ends_with("[[Paris , Texas]]\n"));
+        assert!(
+            sandbox
+                .write("list", list)
+                .ok("corpus text text --phrases list")
+                .ends_with("[[Paris , Texas]]\n")
+        );
     }
-    sandbox.write("list", "Route 66,120\n").fails(1, "corpus text text --phrases list", "--phrase-separator comma");
-    assert!(sandbox.ok("corpus text text --phrases list --phrase-separator comma").starts_with("[[Route 66]]"));
+    sandbox.write("list", "Route 66,120\n").fails(
+        1,
+        "corpus text text --phrases list",
+        "--phrase-separator comma",
+    );
+    assert!(
+        sandbox
+            .ok("corpus text text --phrases list --phrase-separator comma")
+            .starts_with("[[Route 66]]")
+    );
 }

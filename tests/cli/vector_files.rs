@@ -5,27 +5,47 @@ use crate::sandbox::Sandbox;
 fn words_of(content: &str) -> Vec<String> {
     let sandbox = Sandbox::new();
     sandbox.write("v", content).ok("vectors convert v w.npy");
-    sandbox.text("w.npy.words").lines().map(String::from).collect()
+    sandbox
+        .text("w.npy.words")
+        .lines()
+        .map(String::from)
+        .collect()
 }
 
 #[test]
 fn gloves_quirks_and_a_data_frames_header_are_read() {
-    assert_eq!(words_of("2 2\nthe 0.1 0.2\nof 0.3 0.4\n<unk> 0.2 0.3\n"), ["the", "of", "<unk>"]);
+    assert_eq!(
+        words_of("2 2\nthe 0.1 0.2\nof 0.3 0.4\n<unk> 0.2 0.3\n"),
+        ["the", "of", "<unk>"]
+    );
     assert_eq!(words_of("a 1 2\n. . . 1 2\n"), ["a", ". . ."]);
     assert_eq!(words_of("at a@b.org 1 2\n7 1 2\n"), ["at a@b.org", "7"]);
     for header in ["word\t0\t1", "\t0\t1", "token V1 V2"] {
         assert_eq!(words_of(&format!("{header}\na\t1\t2\n")), ["a"]);
     }
-    Sandbox::new().write("v", "1 2\na 1 2\nb 1 2\n").fails(1, "vectors info v", "promises 1 words");
+    Sandbox::new()
+        .write("v", "1 2\na 1 2\nb 1 2\n")
+        .fails(1, "vectors info v", "promises 1 words");
 }
 
 #[test]
 fn half_precision_and_xz_are_read() {
     let sandbox = Sandbox::new();
-    for (kind, values) in [("F16", [0x00, 0x3c, 0x00, 0xc0]), ("BF16", [0x80, 0x3f, 0x00, 0xc0])] {
+    for (kind, values) in [
+        ("F16", [0x00, 0x3c, 0x00, 0xc0]),
+        ("BF16", [0x80, 0x3f, 0x00, 0xc0]),
+    ] {
         let header = format!(r#"{{"m":{{"dtype":"{kind}","shape":[1,2],"data_offsets":[0,4]}}}}"#);
         sandbox
-            .write("m", [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &values].concat())
+            .write(
+                "m",
+                [
+                    &(header.len() as u64).to_le_bytes(),
+                    header.as_bytes(),
+                    &values,
+                ]
+                .concat(),
+            )
             .write("m.words", "a\n");
         assert_eq!(sandbox.ok("vectors get m a"), "a 1 -2\n");
     }
@@ -33,18 +53,18 @@ fn half_precision_and_xz_are_read() {
     let packed = sandbox.read("v.vec.xz");
     assert!(packed.starts_with(b"\xfd7zXZ"));
     assert_eq!(sandbox.ok("vectors get v.vec.xz a"), "a 1 -2\n");
-    sandbox.write("cut.xz", &packed[..packed.len() - 20]).fails(1, "vectors info cut.xz", "cut.xz");
+    sandbox
+        .write("cut.xz", &packed[..packed.len() - 20])
+        .fails(1, "vectors info cut.xz", "cut.xz");
 }
 
 #[test]
 fn the_true_cause_is_named() {
     let sandbox = Sandbox::new();
     let settings = [100_u32, 5, 5, 5, 5, 1, 2, 2, 2_000_000, 3, 6, 100];
-    sandbox.write("old.bin", settings.map(u32::to_le_bytes).concat()).fails(
-        1,
-        "vectors info old.bin",
-        "no magic number",
-    );
+    sandbox
+        .write("old.bin", settings.map(u32::to_le_bytes).concat())
+        .fails(1, "vectors info old.bin", "no magic number");
     sandbox.write("zeros", "the 0 0\nof 0 0\n").fails(
         1,
         "eval paraphrase zeros --profile sample",

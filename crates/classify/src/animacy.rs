@@ -35,41 +35,63 @@ pub enum Representation<'a> {
 impl<'a> Representation<'a> {
     /// Skip-bigrams if the table has them, else words.
     pub fn of(lookup: &'a Lookup<'a>) -> Self {
-        if lookup.vectors().has_skip_bigrams() { Self::SkipBigram(lookup) } else { Self::Words(lookup) }
+        if lookup.vectors().has_skip_bigrams() {
+            Self::SkipBigram(lookup)
+        } else {
+            Self::Words(lookup)
+        }
     }
 
     /// Whether there are vectors for all of a markable's context.
     pub fn covers(self, markable: &Markable) -> bool {
-        markable.context.is_some() && self.vectors(markable).iter().all(|(vector, _)| vector.is_some())
+        markable.context.is_some()
+            && self
+                .vectors(markable)
+                .iter()
+                .all(|(vector, _)| vector.is_some())
     }
 
     /// Each vector of a row, if there is one, with its length.
     fn vectors(self, markable: &Markable) -> Vec<(Option<Cow<'a, [f32]>>, usize)> {
         let context = markable.context.as_ref();
         let find = |lookup: &Lookup<'a>, word: Option<&String>| {
-            (word.and_then(|word| lookup.vector(word)), lookup.vectors().dim())
+            (
+                word.and_then(|word| lookup.vector(word)),
+                lookup.vectors().dim(),
+            )
         };
         match self {
             Self::SkipBigram(lookup) => {
                 // Subwords would make up a vector for any two words.
-                let name =
-                    context.map(|[left, right]| format!("{left}*{right}")).filter(|name| lookup.row(name).is_some());
+                let name = context
+                    .map(|[left, right]| format!("{left}*{right}"))
+                    .filter(|name| lookup.row(name).is_some());
                 vec![find(lookup, name.as_ref())]
             }
-            Self::Words(lookup) => [0, 1].map(|side| find(lookup, context.map(|words| &words[side]))).into(),
+            Self::Words(lookup) => [0, 1]
+                .map(|side| find(lookup, context.map(|words| &words[side])))
+                .into(),
             Self::OneHot => Vec::new(),
             Self::BackOff(lookup) => {
                 let mut all = Self::Combined([lookup; 2]).vectors(markable);
                 let known = all[0].0.is_some();
-                all[1..].iter_mut().for_each(|(word, _)| _ = word.take_if(|_| known));
+                all[1..]
+                    .iter_mut()
+                    .for_each(|(word, _)| _ = word.take_if(|_| known));
                 all
             }
-            Self::Combined([pairs, words]) => {
-                [Self::SkipBigram(pairs).vectors(markable), Self::Words(words).vectors(markable)].concat()
-            }
+            Self::Combined([pairs, words]) => [
+                Self::SkipBigram(pairs).vectors(markable),
+                Self::Words(words).vectors(markable),
+            ]
+            .concat(),
             Self::Wide(both) => {
                 let beyond = markable.beyond.iter().map(|word| find(both[1], Some(word)));
-                Self::Combined(both).vectors(markable).into_iter().chain(beyond).collect()
+                Self::Combined(both)
+                    .vectors(markable)
+                    .into_iter()
+                    .chain(beyond)
+                    .collect()
             }
         }
     }
@@ -93,10 +115,24 @@ fn one_hot(markables: &[Markable]) -> Features {
     let mut columns = HashMap::default();
     let mut column = |side: usize, markable: &Markable| {
         let next = columns.len();
-        *columns.entry((side, markable.context.as_ref().map(|words| words[side].to_lowercase()))).or_insert(next)
+        *columns
+            .entry((
+                side,
+                markable
+                    .context
+                    .as_ref()
+                    .map(|words| words[side].to_lowercase()),
+            ))
+            .or_insert(next)
     };
-    let rows = markables.iter().map(|markable| [column(0, markable), column(1, markable)]).collect();
-    Features::OneHot { rows, width: columns.len() }
+    let rows = markables
+        .iter()
+        .map(|markable| [column(0, markable), column(1, markable)])
+        .collect();
+    Features::OneHot {
+        rows,
+        width: columns.len(),
+    }
 }
 
 /// Predicts whether each markable is animate, by a model that never saw its document.
@@ -112,8 +148,12 @@ pub fn classify_animacy(
     export: Option<&Path>,
 ) -> Result<Outcome> {
     Error::unless_within("folds", folds, 3..=100)?;
-    let mut documents: Vec<usize> =
-        markables.iter().map(|markable| markable.document).collect::<BTreeSet<_>>().into_iter().collect();
+    let mut documents: Vec<usize> = markables
+        .iter()
+        .map(|markable| markable.document)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     if documents.len() < folds {
         let problem = format!(
             "only {} documents have usable markables, and {folds} folds need as many; give more, or vectors that cover more",
@@ -125,18 +165,38 @@ pub fn classify_animacy(
     documents.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
     let fold_of: HashMap<usize, usize> = documents.into_iter().zip((0..folds).cycle()).collect();
     let rows = |wanted: &dyn Fn(usize) -> bool| {
-        (0..markables.len()).filter(|row| wanted(fold_of[&markables[*row].document])).collect::<Vec<_>>()
+        (0..markables.len())
+            .filter(|row| wanted(fold_of[&markables[*row].document]))
+            .collect::<Vec<_>>()
     };
     let labels = markables.iter().map(|markable| markable.animate).collect();
-    let problem = Problem { features: representation.features(markables), labels, balanced: true, source: corpus };
-    let mut outcome = Outcome { predictions: vec![false; markables.len()], ..Outcome::default() };
+    let problem = Problem {
+        features: representation.features(markables),
+        labels,
+        balanced: true,
+        source: corpus,
+    };
+    let mut outcome = Outcome {
+        predictions: vec![false; markables.len()],
+        ..Outcome::default()
+    };
     for fold in 0..folds {
         let next = (fold + 1) % folds;
-        let tuning = Split { train: rows(&|other| other != fold && other != next), test: rows(&|other| other == next) };
-        let split = Split { train: rows(&|other| other != fold), test: rows(&|other| other == fold) };
+        let tuning = Split {
+            train: rows(&|other| other != fold && other != next),
+            test: rows(&|other| other == next),
+        };
+        let split = Split {
+            train: rows(&|other| other != fold),
+            test: rows(&|other| other == fold),
+        };
         let export = export.map(|stem| stem.with_added_extension(format!("fold{}", fold + 1)));
         let part = problem.solve(&[tuning], &split, export.as_deref())?;
-        split.test.iter().zip(part.predictions).for_each(|(row, prediction)| outcome.predictions[*row] = prediction);
+        split
+            .test
+            .iter()
+            .zip(part.predictions)
+            .for_each(|(row, prediction)| outcome.predictions[*row] = prediction);
         outcome.costs.extend(part.costs);
         outcome.unconverged += part.unconverged;
     }

@@ -11,8 +11,8 @@ use crate::coreference::Document;
 const ANIMATE: [&str; 5] = ["she", "her", "he", "him", "his"];
 const INANIMATE: [&str; 2] = ["it", "its"];
 const OTHER_PRONOUNS: [&str; 22] = [
-    "hers", "herself", "himself", "itself", "i", "me", "my", "mine", "myself", "you", "your", "yours", "yourself",
-    "we", "us", "our", "they", "them", "their", "thou", "thee", "thy",
+    "hers", "herself", "himself", "itself", "i", "me", "my", "mine", "myself", "you", "your",
+    "yours", "yourself", "we", "us", "our", "they", "them", "their", "thou", "thee", "thy",
 ];
 
 /// What a mention is made of. Pronouns stand in places of their own, so they are scored apart too.
@@ -53,11 +53,14 @@ struct Mention<'a> {
 
 impl Mention<'_> {
     fn is_any(&self, words: &[&str]) -> bool {
-        self.word.is_some_and(|own| words.iter().any(|word| word.eq_ignore_ascii_case(own)))
+        self.word
+            .is_some_and(|own| words.iter().any(|word| word.eq_ignore_ascii_case(own)))
     }
 
     fn form(&self) -> Form {
-        let is_pronoun = [&ANIMATE[..], &INANIMATE, &OTHER_PRONOUNS].iter().any(|words| self.is_any(words));
+        let is_pronoun = [&ANIMATE[..], &INANIMATE, &OTHER_PRONOUNS]
+            .iter()
+            .any(|words| self.is_any(words));
         match self.tokens.len() {
             0 => Form::Pronoun,
             1 if is_pronoun => Form::Pronoun,
@@ -74,7 +77,12 @@ impl Mention<'_> {
 
     fn beyond(&self, tokens: &[String]) -> [String; 4] {
         let Range { start, end } = self.tokens;
-        let places = [start.wrapping_sub(2), start.wrapping_sub(3), end + 1, end + 2];
+        let places = [
+            start.wrapping_sub(2),
+            start.wrapping_sub(3),
+            end + 1,
+            end + 2,
+        ];
         places.map(|place| tokens.get(place).cloned().unwrap_or_default())
     }
 }
@@ -83,10 +91,16 @@ fn mentions_of<'a>(chain: &str, document: &'a Document) -> Vec<Mention<'a>> {
     let mut mentions = Vec::new();
     for &(first, last) in document.chains.get(chain).into_iter().flatten() {
         let word = (first == last).then(|| document.tokens[first].as_str());
-        mentions.push(Mention { tokens: first..last + 1, word });
+        mentions.push(Mention {
+            tokens: first..last + 1,
+            word,
+        });
     }
     for zero in document.zeros.get(chain).into_iter().flatten() {
-        mentions.push(Mention { tokens: zero.before..zero.before, word: Some(&zero.word) });
+        mentions.push(Mention {
+            tokens: zero.before..zero.before,
+            word: Some(&zero.word),
+        });
     }
     mentions
 }
@@ -97,7 +111,8 @@ impl Coreference {
         let mut markables = Vec::new();
         for (document, parts) in self.documents.chunk_by(|a, b| a.name == b.name).enumerate() {
             for part in parts {
-                let chains: BTreeSet<&String> = part.chains.keys().chain(part.zeros.keys()).collect();
+                let chains: BTreeSet<&String> =
+                    part.chains.keys().chain(part.zeros.keys()).collect();
                 for chain in chains {
                     let mentions = mentions_of(chain, part);
                     let has = |words: &[&str]| mentions.iter().any(|mention| mention.is_any(words));

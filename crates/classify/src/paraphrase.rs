@@ -26,9 +26,12 @@ pub struct Pair {
 impl Pair {
     /// Whether either sentence holds one of a lexicon's phrases.
     pub(crate) fn holds_phrase(&self, lexicon: &Lexicon) -> bool {
-        self.sentences
-            .iter()
-            .any(|sentence| lexicon.find(&tokenise(sentence)).iter().any(|item| matches!(item, Item::Phrase(..))))
+        self.sentences.iter().any(|sentence| {
+            lexicon
+                .find(&tokenise(sentence))
+                .iter()
+                .any(|item| matches!(item, Item::Phrase(..)))
+        })
     }
 }
 
@@ -47,26 +50,41 @@ impl Pairs {
     pub fn with_phrases(&self, lexicon: &Lexicon) -> Self {
         Self {
             path: self.path.clone(),
-            pairs: self.pairs.iter().filter(|pair| pair.holds_phrase(lexicon)).cloned().collect(),
+            pairs: self
+                .pairs
+                .iter()
+                .filter(|pair| pair.holds_phrase(lexicon))
+                .cloned()
+                .collect(),
         }
     }
 }
 
 /// The sum of a sentence's vectors. A phrase counts once, or as its two words if it has no vector.
-pub(crate) fn sentence_vector(sentence: &str, lookup: &Lookup, lexicon: Option<&Lexicon>) -> Vec<f32> {
+pub(crate) fn sentence_vector(
+    sentence: &str,
+    lookup: &Lookup,
+    lexicon: Option<&Lexicon>,
+) -> Vec<f32> {
     let tokens = tokenise(sentence);
-    let items = lexicon.map_or_else(|| (0..tokens.len()).map(Item::Word).collect(), |lexicon| lexicon.find(&tokens));
+    let items = lexicon.map_or_else(
+        || (0..tokens.len()).map(Item::Word).collect(),
+        |lexicon| lexicon.find(&tokens),
+    );
     let mut sum = vec![0.0; lookup.vectors().dim()];
     for item in items {
         let vectors = match (item, lookup.vector(&item.text(|at| &tokens[at]))) {
             (Item::Echo(..), _) => [None, None],
-            (Item::Phrase(first, second), None) => [first, second].map(|at| lookup.vector(&tokens[at])),
+            (Item::Phrase(first, second), None) => {
+                [first, second].map(|at| lookup.vector(&tokens[at]))
+            }
             (_, vector) => [vector, None],
         };
-        vectors
-            .into_iter()
-            .flatten()
-            .for_each(|vector| sum.iter_mut().zip(&*vector).for_each(|(sum, value)| *sum += value));
+        vectors.into_iter().flatten().for_each(|vector| {
+            sum.iter_mut()
+                .zip(&*vector)
+                .for_each(|(sum, value)| *sum += value)
+        });
     }
     sum
 }
@@ -81,8 +99,12 @@ pub fn classify_paraphrases(
     export: Option<&Path>,
 ) -> Result<Outcome> {
     let pairs = || train.pairs.iter().chain(&test.pairs);
-    let row =
-        |pair: &Pair| pair.sentences.iter().flat_map(|sentence| sentence_vector(sentence, lookup, lexicon)).collect();
+    let row = |pair: &Pair| {
+        pair.sentences
+            .iter()
+            .flat_map(|sentence| sentence_vector(sentence, lookup, lexicon))
+            .collect()
+    };
     let (rows, known): (Vec<Vec<f32>>, _) = (pairs().map(row).collect(), train.pairs.len());
     for (set, rows) in [(train, &rows[..known]), (test, &rows[known..])] {
         if rows.iter().flatten().all(|value| *value == 0.0) {
@@ -96,7 +118,11 @@ pub fn classify_paraphrases(
 }
 
 /// `rows` has the features of each training pair, and then of each test pair.
-pub(crate) fn solve([train, test]: [&Pairs; 2], rows: Vec<Vec<f32>>, export: Option<&Path>) -> Result<Outcome> {
+pub(crate) fn solve(
+    [train, test]: [&Pairs; 2],
+    rows: Vec<Vec<f32>>,
+    export: Option<&Path>,
+) -> Result<Outcome> {
     let (pairs, known) = (|| train.pairs.iter().chain(&test.pairs), train.pairs.len());
     let problem = Problem {
         features: Features::Dense(rows),
@@ -108,13 +134,25 @@ pub(crate) fn solve([train, test]: [&Pairs; 2], rows: Vec<Vec<f32>>, export: Opt
     let mut dealt: Vec<usize> = (0..known).collect();
     dealt.sort_by_key(|row| problem.labels[*row]);
     let part = |fold: usize, held: bool| {
-        dealt.iter().enumerate().filter(|(at, _)| (at % FOLDS == fold) == held).map(|(_, row)| *row).collect()
+        dealt
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| (at % FOLDS == fold) == held)
+            .map(|(_, row)| *row)
+            .collect()
     };
-    let tuning: Vec<Split> =
-        (0..FOLDS).map(|fold| Split { train: part(fold, false), test: part(fold, true) }).collect();
+    let tuning: Vec<Split> = (0..FOLDS)
+        .map(|fold| Split {
+            train: part(fold, false),
+            test: part(fold, true),
+        })
+        .collect();
     problem.solve(
         &tuning,
-        &Split { train: (0..known).collect(), test: (known..problem.labels.len()).collect() },
+        &Split {
+            train: (0..known).collect(),
+            test: (known..problem.labels.len()).collect(),
+        },
         export,
     )
 }

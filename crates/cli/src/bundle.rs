@@ -20,18 +20,35 @@ impl Bundle {
     /// Vectors that were read from `path`, with any lexicon that lies beside that.
     pub fn found_at(path: &Path, vectors: Vectors) -> Result<Self> {
         let saved = Lexicon::path_beside(path);
-        Ok(Self { vectors, lexicon: saved.exists().then(|| Lexicon::read(Lines::open(&saved)?)).transpose()? })
+        Ok(Self {
+            vectors,
+            lexicon: saved
+                .exists()
+                .then(|| Lexicon::read(Lines::open(&saved)?))
+                .transpose()?,
+        })
     }
 
     /// The files that may be read for the vectors at `path`: that one, its words and its lexicon.
     pub(crate) fn files_at(path: &Path) -> [PathBuf; 3] {
-        [path.into(), Format::words_beside(path), Lexicon::path_beside(path)]
+        [
+            path.into(),
+            Format::words_beside(path),
+            Lexicon::path_beside(path),
+        ]
     }
 
     /// Declares the words that go beside the vectors at `path`, if their format has no room for them.
-    pub(crate) fn declare_words(gate: &mut Gate, path: &Path, format: Option<Format>) -> Result<()> {
+    pub(crate) fn declare_words(
+        gate: &mut Gate,
+        path: &Path,
+        format: Option<Format>,
+    ) -> Result<()> {
         Format::check_output(path)?;
-        if matches!(format.unwrap_or(Format::for_path(path, false)), Format::Npy | Format::Safetensors) {
+        if matches!(
+            format.unwrap_or(Format::for_path(path, false)),
+            Format::Npy | Format::Safetensors
+        ) {
             gate.writes_side_file(path, &Format::words_beside(path), is_own_output);
         }
         Ok(())
@@ -68,7 +85,12 @@ impl Bundle {
     }
 
     /// Writes and commits `file`, which was started for `path`. With no format, the name chooses one.
-    pub fn save(&self, mut file: AtomicFile, path: &Path, format: Option<Format>) -> Result<Format> {
+    pub fn save(
+        &self,
+        mut file: AtomicFile,
+        path: &Path,
+        format: Option<Format>,
+    ) -> Result<Format> {
         let format = format.unwrap_or(Format::for_path(path, self.vectors.has_subwords()));
         self.vectors.write(&mut file, format)?;
         let beside = Lexicon::path_beside(path);

@@ -53,7 +53,12 @@ pub(crate) struct Context {
 
 impl Context {
     pub fn new(assets: Assets, options: Options, observer: Arc<dyn Observer + Send>) -> Self {
-        Self { assets, options, observer, is_stdout_taken: AtomicBool::new(false) }
+        Self {
+            assets,
+            options,
+            observer,
+            is_stdout_taken: AtomicBool::new(false),
+        }
     }
 
     /// The gate of a command that reads these files, folders or `data:NAME`s. Nothing is fetched.
@@ -75,7 +80,8 @@ impl Context {
     /// Checks the whole command, and starts its output.
     pub fn create(&self, gate: &Gate, output: &Path) -> Result<AtomicFile> {
         let file = gate.create(output)?;
-        self.is_stdout_taken.fetch_or(file.is_standard_output(), Ordering::Relaxed);
+        self.is_stdout_taken
+            .fetch_or(file.is_standard_output(), Ordering::Relaxed);
         Ok(file)
     }
 
@@ -86,19 +92,35 @@ impl Context {
     /// Does some work on as many threads as were asked for.
     pub fn on_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         let threads = self.options.threads.map_or(0, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
-        pool.map_err(|error| Error::Settings(format!("cannot start the threads: {error}; lower --threads")))?
-            .install(work)
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(8 << 20)
+            .build();
+        pool.map_err(|error| {
+            Error::Settings(format!(
+                "cannot start the threads: {error}; lower --threads"
+            ))
+        })?
+        .install(work)
     }
 
     pub fn store(&self) -> Result<Store> {
-        Store::new(&self.assets, self.options.cache.clone(), self.options.mirror.clone(), self.options.offline)
+        Store::new(
+            &self.assets,
+            self.options.cache.clone(),
+            self.options.mirror.clone(),
+            self.options.offline,
+        )
     }
 
     /// Any file argument may name a dataset, as `data:wikigold` does.
     pub fn path(&self, file: &Path) -> Result<PathBuf> {
         let data = DataRef(file.into());
-        if data.is_listed() { self.store()?.path(&data, &*self.observer) } else { Ok(data.0) }
+        if data.is_listed() {
+            self.store()?.path(&data, &*self.observer)
+        } else {
+            Ok(data.0)
+        }
     }
 
     pub fn lines(&self, file: &Path) -> Result<Lines<'static>> {
@@ -108,7 +130,9 @@ impl Context {
     /// Prints a result in the form that was asked for. `text` ends with its own newline.
     pub fn print(&self, json: &impl Serialize, text: impl Display) -> Result<()> {
         let shown = if self.options.json {
-            serde_json::to_string_pretty(json).map_err(|error| Error::Internal(error.to_string()))? + "\n"
+            serde_json::to_string_pretty(json)
+                .map_err(|error| Error::Internal(error.to_string()))?
+                + "\n"
         } else {
             text.to_string()
         };
@@ -131,7 +155,9 @@ impl Context {
         let fields = json.as_object().into_iter().flatten();
         self.print(
             json,
-            fields.map(|(name, value)| format!("{:22}{}\n", name.replace('_', " "), shown(value))).collect::<String>(),
+            fields
+                .map(|(name, value)| format!("{:22}{}\n", name.replace('_', " "), shown(value)))
+                .collect::<String>(),
         )
     }
 }
@@ -141,7 +167,9 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
 }
 
 /// Lends buffered standard output, and reports a failed flush.
-pub(crate) fn with_stdout(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<()>) -> Result<()> {
+pub(crate) fn with_stdout(
+    write: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<()>,
+) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     write(&mut out)?;
     out.flush().context("write to it", STDOUT)

@@ -36,19 +36,39 @@ struct NoFlags {}
 /// Clap's message, without its usage and its pointer to `--help`.
 fn refusal(error: clap::Error) -> Error {
     let text = error.to_string();
-    let own = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-    let lines = own.map(str::trim).filter(|line| !line.is_empty() && !line.contains("as a value, use"));
-    Error::Settings(Vec::from_iter(lines).join(" ").trim_start_matches("error: ").into())
+    let own = text
+        .lines()
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let lines = own
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.contains("as a value, use"));
+    Error::Settings(
+        Vec::from_iter(lines)
+            .join(" ")
+            .trim_start_matches("error: ")
+            .into(),
+    )
 }
 
 impl Call {
     fn parse<F: Args>(self) -> Result<(F, Context)> {
         // A host needs no file, since it gets the result itself.
-        let command = Options::augment_args(F::augment_args(Command::new("phrasemark").no_binary_name(true)))
-            .mut_args(|flag| if flag.get_id() == "output" { flag.required(false) } else { flag });
+        let command = Options::augment_args(F::augment_args(
+            Command::new("phrasemark").no_binary_name(true),
+        ))
+        .mut_args(|flag| {
+            if flag.get_id() == "output" {
+                flag.required(false)
+            } else {
+                flag
+            }
+        });
         let found = command.try_get_matches_from(self.flags).map_err(refusal)?;
         let options = Options::from_arg_matches(&found).map_err(refusal)?;
-        Ok((F::from_arg_matches(&found).map_err(refusal)?, Context::new(self.assets, options, self.observer)))
+        Ok((
+            F::from_arg_matches(&found).map_err(refusal)?,
+            Context::new(self.assets, options, self.observer),
+        ))
     }
 
     /// `train`.
@@ -68,12 +88,20 @@ impl Call {
         let (comparison, context) = self.parse::<Comparison>()?;
         context.on_pool(|| {
             let profile = comparison.profile(&context)?;
-            comparison.results(&profile, systems, &Suite::new(&context.store()?, context.simd(), &*context.observer))
+            comparison.results(
+                &profile,
+                systems,
+                &Suite::new(&context.store()?, context.simd(), &*context.observer),
+            )
         })
     }
 
     /// Any other work, under the global flags.
-    pub fn run<T: Send>(self, label: &str, work: impl FnOnce(Level, Progress) -> Result<T> + Send) -> Result<T> {
+    pub fn run<T: Send>(
+        self,
+        label: &str,
+        work: impl FnOnce(Level, Progress) -> Result<T> + Send,
+    ) -> Result<T> {
         let (NoFlags {}, context) = self.parse()?;
         context.on_pool(|| work(context.simd(), &*context.observer.begin(label)))
     }

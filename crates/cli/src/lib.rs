@@ -63,7 +63,11 @@ pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> u8
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
             terminal::say(&format!("error: {error}"));
-            if matches!(error, Error::Settings(_)) { 2 } else { 1 }
+            if matches!(error, Error::Settings(_)) {
+                2
+            } else {
+                1
+            }
         }
     }
 }

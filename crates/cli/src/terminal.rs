@@ -26,7 +26,9 @@ pub(crate) fn show_epochs() {
 }
 
 fn is_new(message: &str) -> bool {
-    SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into())
+    SAID.lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .insert(message.into())
 }
 
 /// A watcher that writes lines, since a file cannot show a bar.
@@ -39,7 +41,10 @@ fn logging_watcher(label: &str) -> Watcher {
         let lines_due = seconds / LOG_EVERY.as_secs();
         if lines_written.fetch_max(lines_due, Ordering::Relaxed) < lines_due {
             let share = done.saturating_mul(100).checked_div(total);
-            let progress = share.map_or_else(|| format!("{} done", thousands(done)), |share| format!("{share}%"));
+            let progress = share.map_or_else(
+                || format!("{} done", thousands(done)),
+                |share| format!("{share}%"),
+            );
             say(&format!("{label}: {progress} after {seconds} s"));
         }
         Ok(())
@@ -79,10 +84,13 @@ impl Observer for Terminal {
             return logging_watcher(label);
         }
         let style = |template| {
-            ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar()).progress_chars("=> ")
+            ProgressStyle::with_template(template)
+                .unwrap_or(ProgressStyle::default_bar())
+                .progress_chars("=> ")
         };
-        let bar =
-            ProgressBar::no_length().with_style(style("{msg} {spinner} {elapsed}")).with_message(label.to_owned());
+        let bar = ProgressBar::no_length()
+            .with_style(style("{msg} {spinner} {elapsed}"))
+            .with_message(label.to_owned());
         let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
         bar.enable_steady_tick(Duration::from_millis(200));
         Box::new(move |done, total| {
@@ -104,7 +112,8 @@ struct Logger;
 impl Log for Logger {
     fn enabled(&self, metadata: &Metadata) -> bool {
         let is_epoch = metadata.target().ends_with("::epochs");
-        metadata.target().starts_with("phrasemark") && (!is_epoch || SHOWS_EPOCHS.load(Ordering::Relaxed))
+        metadata.target().starts_with("phrasemark")
+            && (!is_epoch || SHOWS_EPOCHS.load(Ordering::Relaxed))
     }
 
     fn log(&self, record: &Record) {

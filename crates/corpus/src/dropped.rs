@@ -30,7 +30,12 @@ impl MostlyDropped {
         if piece.starts_document {
             self.end_file();
         }
-        let new_file = || FileShare { path: piece.path.clone(), format: piece.format, kept: 0, dropped: 0 };
+        let new_file = || FileShare {
+            path: piece.path.clone(),
+            format: piece.format,
+            kept: 0,
+            dropped: 0,
+        };
         let file = self.current.get_or_insert_with(new_file);
         file.kept += text.kept_bytes();
         file.dropped += text.dropped_bytes;

@@ -14,8 +14,17 @@ const MAX_PAGE: u64 = 64 << 20;
 /// The keys of the namespaces of files and of categories, whose links show nothing in the text.
 const HIDDEN_NAMESPACES: [&str; 2] = ["6", "14"];
 /// The names that every wiki accepts for its namespaces. Each has a twin that ends in ` talk`.
-const CANONICAL_NAMESPACES: [&str; 9] =
-    ["talk", "user", "project", "file", "image", "mediawiki", "template", "help", "category"];
+const CANONICAL_NAMESPACES: [&str; 9] = [
+    "talk",
+    "user",
+    "project",
+    "file",
+    "image",
+    "mediawiki",
+    "template",
+    "help",
+    "category",
+];
 
 /// An article, as its newest revision has it.
 pub(crate) struct Article {
@@ -29,7 +38,8 @@ pub(crate) struct Article {
 pub(crate) fn is_dump(head: &[u8]) -> bool {
     let start = head[..head.len().min(1024)].trim_ascii_start();
     let has = |tag: &str| memchr::memmem::find(start, tag.as_bytes()).is_some();
-    (start.starts_with(b"<") && has("<mediawiki")) || (start.starts_with(b"<page>") && has("<revision>"))
+    (start.starts_with(b"<") && has("<mediawiki"))
+        || (start.starts_with(b"<page>") && has("<revision>"))
 }
 
 #[derive(Default)]
@@ -76,7 +86,8 @@ impl Dump {
         match tag.name().0 {
             "namespace" => {
                 let key = tag.try_get_attribute("key").ok().flatten();
-                self.in_hidden_namespace = key.is_some_and(|key| HIDDEN_NAMESPACES.contains(&&*key.value));
+                self.in_hidden_namespace =
+                    key.is_some_and(|key| HIDDEN_NAMESPACES.contains(&&*key.value));
             }
             "redirect" => self.page.is_redirect = true,
             "revision" => {
@@ -118,7 +129,11 @@ impl Dump {
                 self.pages += 1;
                 let page = std::mem::take(&mut self.page);
                 if self.is_article(&page) {
-                    return Some(Article { title: page.title, text: page.newest.text, hidden: self.hidden.clone() });
+                    return Some(Article {
+                        title: page.title,
+                        text: page.newest.text,
+                        hidden: self.hidden.clone(),
+                    });
                 }
             }
             "mediawiki" => self.is_closed = true,
@@ -128,19 +143,31 @@ impl Dump {
     }
 
     fn is_article(&self, page: &Page) -> bool {
-        if page.is_redirect || page.newest.model.as_ref().is_some_and(|model| model != "wikitext") {
+        if page.is_redirect
+            || page
+                .newest
+                .model
+                .as_ref()
+                .is_some_and(|model| model != "wikitext")
+        {
             return false;
         }
         match &page.namespace {
             Some(key) => key == "0",
-            None => !self.has_namespace_prefix(&page.title) && !is_redirect_in_any_language(&page.newest.text),
+            None => {
+                !self.has_namespace_prefix(&page.title)
+                    && !is_redirect_in_any_language(&page.newest.text)
+            }
         }
     }
 
     fn has_namespace_prefix(&self, title: &str) -> bool {
-        let Some((prefix, _)) = title.split_once(':') else { return false };
+        let Some((prefix, _)) = title.split_once(':') else {
+            return false;
+        };
         let prefix = prefix.to_lowercase();
-        self.namespaces.contains(&prefix) || CANONICAL_NAMESPACES.contains(&prefix.trim_end_matches(" talk"))
+        self.namespaces.contains(&prefix)
+            || CANONICAL_NAMESPACES.contains(&prefix.trim_end_matches(" talk"))
     }
 
     fn whole_pages(&self) -> String {
@@ -150,9 +177,14 @@ impl Dump {
 
 /// Whether wikitext starts as `#WEITERLEITUNG [[Eule]]` does. The oldest dumps have no `<redirect>`.
 fn is_redirect_in_any_language(text: &str) -> bool {
-    let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
+    let Some(rest) = text.trim_start().strip_prefix('#') else {
+        return false;
+    };
     let after_keyword = rest.trim_start_matches(char::is_alphabetic);
-    after_keyword.len() < rest.len() && after_keyword.trim_start_matches([' ', ':']).starts_with("[[")
+    after_keyword.len() < rest.len()
+        && after_keyword
+            .trim_start_matches([' ', ':'])
+            .starts_with("[[")
 }
 
 /// Why a dump could not be read to its end.
@@ -167,15 +199,21 @@ impl Fault {
     /// `rest` is what follows the place of the error.
     fn of(error: quick_xml::Error, rest: &mut impl BufRead) -> Self {
         match error {
-            quick_xml::Error::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Self::Truncated,
+            quick_xml::Error::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+                Self::Truncated
+            }
             quick_xml::Error::Io(cause) => Self::Damaged(cause.to_string()),
             // People add the last tag to a dump that they have cut within a page.
-            quick_xml::Error::IllFormed(IllFormedError::MismatchedEndTag { found, .. }) if found == "mediawiki" => {
+            quick_xml::Error::IllFormed(IllFormedError::MismatchedEndTag { found, .. })
+                if found == "mediawiki" =>
+            {
                 Self::Truncated
             }
             // A cut can fall within a tag, a reference or a character.
             _ if rest.fill_buf().is_ok_and(<[u8]>::is_empty) => Self::Truncated,
-            quick_xml::Error::Encoding(_) => Self::Damaged("it is not UTF-8, as every dump is".into()),
+            quick_xml::Error::Encoding(_) => {
+                Self::Damaged("it is not UTF-8, as every dump is".into())
+            }
             other => Self::Damaged(other.to_string()),
         }
     }
@@ -196,7 +234,9 @@ impl Fault {
                 "the page {} is over the limit of 64 MiB, where MediaWiki allows 2 MiB; remove it from the dump",
                 excerpt(&dump.page.title)
             ),
-            Self::Damaged(cause) => format!("the dump is damaged after {pages} ({cause}); download it again"),
+            Self::Damaged(cause) => {
+                format!("the dump is damaged after {pages} ({cause}); download it again")
+            }
         };
         Error::in_file(path, problem)
     }
@@ -270,7 +310,11 @@ pub(crate) fn read_articles(
         }
     };
     if on_truncation == OnTruncation::KeepWholePages && matches!(fault, Fault::Truncated) {
-        log::warn!("{}: the dump is truncated after {}, which are kept", path.display(), dump.whole_pages());
+        log::warn!(
+            "{}: the dump is truncated after {}, which are kept",
+            path.display(),
+            dump.whole_pages()
+        );
         return Ok(true);
     }
     Err(fault.into_error(&path, &dump, on_truncation))

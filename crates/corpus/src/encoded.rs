@@ -39,7 +39,14 @@ impl Token {
     pub(crate) const MAX_WORDS: usize = 1 << 30;
 
     pub(crate) fn new(word: WordId, starts_paragraph: bool) -> Self {
-        Self(word.0 | if starts_paragraph { Self::STARTS_PARAGRAPH } else { 0 })
+        Self(
+            word.0
+                | if starts_paragraph {
+                    Self::STARTS_PARAGRAPH
+                } else {
+                    0
+                },
+        )
     }
 
     /// Which word this is.
@@ -67,7 +74,10 @@ impl Token {
     }
 }
 
-const _: () = assert!(cfg!(target_endian = "little"), "stored formats are read and written as little-endian memory");
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "stored formats are read and written as little-endian memory"
+);
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Index {
@@ -89,7 +99,10 @@ pub(crate) struct CorpusWriter<'a> {
 
 impl<'a> CorpusWriter<'a> {
     pub fn start(out: &'a mut dyn Write) -> std::io::Result<Self> {
-        let mut writer = Self { out, digest: blake3::Hasher::new() };
+        let mut writer = Self {
+            out,
+            digest: blake3::Hasher::new(),
+        };
         writer.put(MAGIC)?;
         writer.put(&VERSION.to_le_bytes())?;
         Ok(writer)
@@ -114,12 +127,23 @@ impl<'a> CorpusWriter<'a> {
 
 /// Checks the digest at a file's end, and returns the length of what comes before it.
 fn verify(file: &mut File, size: u64, path: &Path) -> Result<u64> {
-    let content =
-        size.checked_sub(blake3::OUT_LEN as u64).filter(|content| *content > HEADER).ok_or_else(|| damaged(path))?;
+    let content = size
+        .checked_sub(blake3::OUT_LEN as u64)
+        .filter(|content| *content > HEADER)
+        .ok_or_else(|| damaged(path))?;
     let mut stored = [0; blake3::OUT_LEN];
-    read_at(file, content, &mut stored).and_then(|()| file.rewind()).context("read it", path)?;
-    let found = blake3::Hasher::new().update_reader(file.take(content)).context("read it", path)?.finalize();
-    if found == stored { Ok(content) } else { Err(damaged(path)) }
+    read_at(file, content, &mut stored)
+        .and_then(|()| file.rewind())
+        .context("read it", path)?;
+    let found = blake3::Hasher::new()
+        .update_reader(file.take(content))
+        .context("read it", path)?
+        .finalize();
+    if found == stored {
+        Ok(content)
+    } else {
+        Err(damaged(path))
+    }
 }
 
 /// A corpus as word ids. Only its vocabulary is held in memory.
@@ -135,12 +159,20 @@ impl EncodedCorpus {
     #[doc(hidden)]
     pub fn is_at(path: &Path) -> bool {
         let mut start = [0; MAGIC.len()];
-        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *MAGIC
+        path.is_file()
+            && File::open(path)
+                .and_then(|mut file| file.read_exact(&mut start))
+                .is_ok()
+            && start == *MAGIC
     }
 
     /// Opens a file that [`encode`](crate::encode) wrote.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::from_file(File::open(path).context("open it", path)?, path, path.parent().unwrap_or(path))
+        Self::from_file(
+            File::open(path).context("open it", path)?,
+            path,
+            path.parent().unwrap_or(path),
+        )
     }
 
     /// Reads an open file, which may have no name on disk; `path` stands for it in errors.
@@ -148,16 +180,25 @@ impl EncodedCorpus {
         let size = file.metadata().context("read it", path)?.len();
         let mut header = [0; HEADER as usize];
         if read_at(&mut file, 0, &mut header).is_err() || !header.starts_with(MAGIC) {
-            return Err(Error::in_file(path, "is not an encoded corpus; make one with `phrasemark corpus encode`"));
+            return Err(Error::in_file(
+                path,
+                "is not an encoded corpus; make one with `phrasemark corpus encode`",
+            ));
         }
         let version: u32 = bytemuck::pod_read_unaligned(&header[MAGIC.len()..]);
         if version > VERSION {
             return Err(Error::in_file(
                 path,
-                format!("has format {version}, and this release reads {VERSION}; upgrade phrasemark"),
+                format!(
+                    "has format {version}, and this release reads {VERSION}; upgrade phrasemark"
+                ),
             ));
         }
-        let size = if version == 1 { size } else { verify(&mut file, size, path)? };
+        let size = if version == 1 {
+            size
+        } else {
+            verify(&mut file, size, path)?
+        };
         let mut offset = [0; 8];
         read_at(&mut file, size - 8, &mut offset).context("read it", path)?;
         let offset = u64::from_le_bytes(offset);
@@ -172,11 +213,20 @@ impl EncodedCorpus {
             && index.chunk_ends.last() == Some(&tokens)
             && index.words.len() == index.counts.len()
             && index.counts.iter().rev().is_sorted()
-            && index.counts.iter().try_fold(0_u64, |sum, count| sum.checked_add(*count)) == Some(tokens);
+            && index
+                .counts
+                .iter()
+                .try_fold(0_u64, |sum, count| sum.checked_add(*count))
+                == Some(tokens);
         if !whole || tokens == 0 {
             return Err(damaged(path));
         }
-        Ok(Self { path: path.into(), folder: Path::new(".").join(folder), file: RwLock::new(file), index })
+        Ok(Self {
+            path: path.into(),
+            folder: Path::new(".").join(folder),
+            file: RwLock::new(file),
+            index,
+        })
     }
 
     pub(crate) fn index(&self) -> &Index {
@@ -200,7 +250,9 @@ impl EncodedCorpus {
 
     /// How many words occur at least `min_count` times.
     pub fn vocabulary_size(&self, min_count: u64) -> usize {
-        self.index.counts.partition_point(|count| *count >= min_count)
+        self.index
+            .counts
+            .partition_point(|count| *count >= min_count)
     }
 
     /// How the words were spelled when they were stored.
@@ -218,7 +270,11 @@ impl EncodedCorpus {
     /// system's may be held in memory.
     #[doc(hidden)]
     pub fn scratch_folder(&self) -> PathBuf {
-        if tempfile::tempfile_in(&self.folder).is_ok() { self.folder.clone() } else { std::env::temp_dir() }
+        if tempfile::tempfile_in(&self.folder).is_ok() {
+            self.folder.clone()
+        } else {
+            std::env::temp_dir()
+        }
     }
 
     /// What was read to make this corpus.
@@ -240,20 +296,33 @@ impl EncodedCorpus {
     /// How many tokens the chunks before `chunk` hold.
     #[doc(hidden)]
     pub fn tokens_before(&self, chunk: usize) -> u64 {
-        chunk.checked_sub(1).map_or(0, |last| self.index.chunk_ends[last])
+        chunk
+            .checked_sub(1)
+            .map_or(0, |last| self.index.chunk_ends[last])
     }
 
     /// Gives `each` every paragraph, with spaces between its tokens and `[[phrases]]` marked.
     pub fn for_each_line(&self, mut each: impl FnMut(&str) -> Result<()>) -> Result<()> {
         let mut tokens = Vec::new();
         let unit = |unit: &[Token]| {
-            let text = Vec::from_iter(unit.iter().map(|token| &*self.words()[token.word().index()])).join(" ");
-            if unit.len() > 1 { format!("[[{text}]]") } else { text }
+            let text = Vec::from_iter(
+                unit.iter()
+                    .map(|token| &*self.words()[token.word().index()]),
+            )
+            .join(" ");
+            if unit.len() > 1 {
+                format!("[[{text}]]")
+            } else {
+                text
+            }
         };
         for chunk in 0..self.chunks() {
             self.read_chunk(chunk, &mut tokens)?;
             for paragraph in tokens.chunk_by(|_, next| !next.starts_paragraph()) {
-                each(&Vec::from_iter(paragraph.chunk_by(|_, next| next.joined()).map(unit)).join(" "))?;
+                each(
+                    &Vec::from_iter(paragraph.chunk_by(|_, next| next.joined()).map(unit))
+                        .join(" "),
+                )?;
             }
         }
         Ok(())
@@ -263,13 +332,20 @@ impl EncodedCorpus {
     #[doc(hidden)]
     pub fn digest(&self) -> Result<String> {
         let of_chunk = |tokens: &mut Vec<Token>, chunk| {
-            self.read_chunk(chunk, tokens).map(|()| blake3::hash(bytemuck::cast_slice(tokens)))
+            self.read_chunk(chunk, tokens)
+                .map(|()| blake3::hash(bytemuck::cast_slice(tokens)))
         };
-        let chunks: Vec<blake3::Hash> =
-            (0..self.chunks()).into_par_iter().map_init(Vec::new, of_chunk).collect::<Result<_>>()?;
+        let chunks: Vec<blake3::Hash> = (0..self.chunks())
+            .into_par_iter()
+            .map_init(Vec::new, of_chunk)
+            .collect::<Result<_>>()?;
         let mut hasher = blake3::Hasher::new();
-        chunks.iter().for_each(|chunk| _ = hasher.update(chunk.as_bytes()));
-        self.words().chunks(4096).for_each(|words| _ = hasher.update(words.join("\n").as_bytes()).update(b"\n"));
+        chunks
+            .iter()
+            .for_each(|chunk| _ = hasher.update(chunk.as_bytes()));
+        self.words()
+            .chunks(4096)
+            .for_each(|words| _ = hasher.update(words.join("\n").as_bytes()).update(b"\n"));
         Ok(hasher.finalize().to_string())
     }
 
@@ -287,9 +363,18 @@ impl EncodedCorpus {
             offset,
         );
         #[cfg(not(unix))]
-        let read = read_at(&mut self.file.write().unwrap_or_else(PoisonError::into_inner), offset, bytes);
+        let read = read_at(
+            &mut self.file.write().unwrap_or_else(PoisonError::into_inner),
+            offset,
+            bytes,
+        );
         read.context("read it", &self.path)?;
-        if tokens.iter().map(|token| token.word().0).max().is_some_and(|id| id as usize >= self.words().len()) {
+        if tokens
+            .iter()
+            .map(|token| token.word().0)
+            .max()
+            .is_some_and(|id| id as usize >= self.words().len())
+        {
             return Err(damaged(&self.path));
         }
         Ok(())
@@ -302,5 +387,8 @@ fn read_at(file: &mut File, offset: u64, bytes: &mut [u8]) -> std::io::Result<()
 }
 
 fn damaged(path: &Path) -> Error {
-    Error::in_file(path, "is a truncated or damaged encoded corpus; encode the text again")
+    Error::in_file(
+        path,
+        "is a truncated or damaged encoded corpus; encode the text again",
+    )
 }

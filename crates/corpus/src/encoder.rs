@@ -26,7 +26,11 @@ pub struct Spelling {
 impl Spelling {
     /// Respells text.
     pub fn apply(self, text: &str) -> Cow<'_, str> {
-        let mut text = if self.lowercase { Cow::Owned(text.to_lowercase()) } else { Cow::Borrowed(text) };
+        let mut text = if self.lowercase {
+            Cow::Owned(text.to_lowercase())
+        } else {
+            Cow::Borrowed(text)
+        };
         if self.zero_digits && text.contains(|c: char| c.is_ascii_digit()) {
             text = Cow::Owned(text.replace(|c: char| c.is_ascii_digit(), "0"));
         }
@@ -78,7 +82,11 @@ fn spool(
 ) -> Result<Encoder> {
     let mut encoder = Encoder::new(scratch, spelling, false)?;
     encoder.stats = read(sources, options, progress, |paragraph| {
-        encoder.push(paragraph.units().flat_map(|unit| unit.tokens().enumerate().map(|(at, token)| (token, at > 0))))
+        encoder.push(
+            paragraph
+                .units()
+                .flat_map(|unit| unit.tokens().enumerate().map(|(at, token)| (token, at > 0))),
+        )
     })?;
     encoder.stats.refuse_empty(sources)?;
     Ok(encoder)
@@ -99,9 +107,22 @@ pub(crate) struct Encoder {
 
 impl Encoder {
     pub fn new(scratch: &Path, spelling: Spelling, rewritten: bool) -> Result<Self> {
-        let spool = BufWriter::with_capacity(1 << 18, tempfile::tempfile_in(scratch).context("write in it", scratch)?);
+        let spool = BufWriter::with_capacity(
+            1 << 18,
+            tempfile::tempfile_in(scratch).context("write in it", scratch)?,
+        );
         let (counts, paragraph, tokens, chunk_ends, stats) = Default::default();
-        Ok(Self { scratch: scratch.into(), spool, counts, paragraph, tokens, chunk_ends, spelling, rewritten, stats })
+        Ok(Self {
+            scratch: scratch.into(),
+            spool,
+            counts,
+            paragraph,
+            tokens,
+            chunk_ends,
+            spelling,
+            rewritten,
+            stats,
+        })
     }
 
     /// Finishes into a nameless file; `name` stands for it in errors.
@@ -116,18 +137,26 @@ impl Encoder {
     pub fn push<'t>(&mut self, tokens: impl Iterator<Item = (&'t str, bool)>) -> Result<()> {
         self.paragraph.clear();
         for (token, joined) in tokens {
-            let id = self.counts.get_index_of(token).unwrap_or_else(|| self.counts.insert_full(token.into(), 0).0);
+            let id = self
+                .counts
+                .get_index_of(token)
+                .unwrap_or_else(|| self.counts.insert_full(token.into(), 0).0);
             self.counts[id] += 1;
-            self.paragraph.push(Token::new(WordId(id as u32), self.paragraph.is_empty()).with_joined(joined));
+            self.paragraph
+                .push(Token::new(WordId(id as u32), self.paragraph.is_empty()).with_joined(joined));
         }
         if self.counts.len() > Token::MAX_WORDS {
-            return Err(Error::Settings("the corpus has over 2³⁰ distinct tokens; check that it is text".into()));
+            return Err(Error::Settings(
+                "the corpus has over 2³⁰ distinct tokens; check that it is text".into(),
+            ));
         }
         self.tokens += self.paragraph.len() as u64;
         if self.tokens >= self.chunk_ends.last().unwrap_or(&0) + EncodedCorpus::CHUNK {
             self.chunk_ends.push(self.tokens);
         }
-        self.spool.write_all(bytemuck::cast_slice(&self.paragraph)).context("write in it", &self.scratch)
+        self.spool
+            .write_all(bytemuck::cast_slice(&self.paragraph))
+            .context("write in it", &self.scratch)
     }
 
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
@@ -140,14 +169,32 @@ impl Encoder {
         let mut writer = CorpusWriter::start(out)?;
         let (mut tokens, mut start) = (Vec::new(), 0);
         for end in &self.chunk_ends {
-            tokens.resize((end - std::mem::replace(&mut start, *end)) as usize, Token::new(WordId(0), false));
+            tokens.resize(
+                (end - std::mem::replace(&mut start, *end)) as usize,
+                Token::new(WordId(0), false),
+            );
             spool.read_exact(bytemuck::cast_slice_mut(&mut tokens))?;
-            tokens.iter_mut().for_each(|token| *token = token.with_word(ranks[token.word().index()]));
+            tokens
+                .iter_mut()
+                .for_each(|token| *token = token.with_word(ranks[token.word().index()]));
             writer.tokens(&tokens)?;
         }
         let (words, counts) = ranked.into_iter().unzip();
-        let Self { spelling, rewritten, stats, chunk_ends, .. } = self;
-        writer.finish(&Index { spelling, rewritten, stats, chunk_ends, words, counts })
+        let Self {
+            spelling,
+            rewritten,
+            stats,
+            chunk_ends,
+            ..
+        } = self;
+        writer.finish(&Index {
+            spelling,
+            rewritten,
+            stats,
+            chunk_ends,
+            words,
+            counts,
+        })
     }
 }
 
@@ -167,6 +214,9 @@ fn rank(seen: Counts, spelling: Spelling) -> (Vec<(String, u64)>, Vec<WordId>) {
     for (rank, (id, _)) in ranked.iter().enumerate() {
         ranks[*id] = WordId(rank as u32);
     }
-    let words = ranked.into_iter().map(|(_, (word, count))| (word.into(), count)).collect();
+    let words = ranked
+        .into_iter()
+        .map(|(_, (word, count))| (word.into(), count))
+        .collect();
     (words, merged_ids.into_iter().map(|id| ranks[id]).collect())
 }

@@ -15,7 +15,9 @@ type Emit<'a> = &'a mut dyn FnMut(&str) -> bool;
 
 /// Whether a file starts as CoNLL-U does.
 pub(crate) fn is_conllu(head: &str) -> bool {
-    let mut rows = head.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let mut rows = head
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
     rows.next().is_some_and(|row| {
         let ends_in_tag = row.rsplit('\t').next().and_then(Tag::parse).is_some();
         row.split('\t').count() == CONLLU_COLUMNS && row.starts_with('1') && !ends_in_tag
@@ -35,8 +37,14 @@ pub(crate) fn read_sentences(input: Input, text_field: Option<&str>, emit: Emit)
     let mut tags = Vec::new();
     loop {
         let next = reader.read()?;
-        if next.as_ref().is_none_or(|token| token.starts_sentence || tokens.len() >= MAX_PARAGRAPH) {
-            let phrases: Vec<_> = spans(&tags).into_iter().map(|span| span.start..span.end).collect();
+        if next
+            .as_ref()
+            .is_none_or(|token| token.starts_sentence || tokens.len() >= MAX_PARAGRAPH)
+        {
+            let phrases: Vec<_> = spans(&tags)
+                .into_iter()
+                .map(|span| span.start..span.end)
+                .collect();
             if !emit(&marked(&tokens, &phrases)) {
                 return Ok(false);
             }
@@ -51,7 +59,10 @@ pub(crate) fn read_sentences(input: Input, text_field: Option<&str>, emit: Emit)
 
 /// A sentence as one line. No two `phrases` overlap.
 fn marked(tokens: &[String], phrases: &[Range<usize>]) -> String {
-    let mut words: Vec<String> = tokens.iter().map(|token| token.replace(char::is_control, " ")).collect();
+    let mut words: Vec<String> = tokens
+        .iter()
+        .map(|token| token.replace(char::is_control, " "))
+        .collect();
     for phrase in phrases {
         words[phrase.start].insert(0, OPEN);
         words[phrase.end - 1].push(CLOSE);
@@ -82,13 +93,24 @@ impl Sentence {
         if !id.contains(['-', '.']) {
             self.tokens.push(word.into());
         }
-        let entity = misc.trim_end().split('|').find_map(|attribute| attribute.strip_prefix("Entity="));
-        for mark in entity.and_then(|cell| notation.marks(cell)).unwrap_or_default() {
+        let entity = misc
+            .trim_end()
+            .split('|')
+            .find_map(|attribute| attribute.strip_prefix("Entity="));
+        for mark in entity
+            .and_then(|cell| notation.marks(cell))
+            .unwrap_or_default()
+        {
             if mark.opens {
                 self.open.push((mark.chain.into(), start));
             }
-            if let Some(at) = self.open.iter().rposition(|(chain, _)| mark.closes && chain == mark.chain) {
-                self.mentions.push(self.open.remove(at).1..self.tokens.len());
+            if let Some(at) = self
+                .open
+                .iter()
+                .rposition(|(chain, _)| mark.closes && chain == mark.chain)
+            {
+                self.mentions
+                    .push(self.open.remove(at).1..self.tokens.len());
             }
         }
         Ok(())
@@ -96,7 +118,8 @@ impl Sentence {
 
     /// Mentions nest, and the innermost ones of several words are the phrases.
     fn into_marked(mut self) -> String {
-        self.mentions.retain(|mention| (2..=MAX_PHRASE).contains(&mention.len()));
+        self.mentions
+            .retain(|mention| (2..=MAX_PHRASE).contains(&mention.len()));
         self.mentions.sort_by_key(|mention| mention.len());
         let mut is_taken = vec![false; self.tokens.len()];
         self.mentions.retain(|mention| {
@@ -120,7 +143,9 @@ fn read_conllu(mut lines: Lines, emit: Emit) -> Result<bool> {
         } else if !is_blank {
             sentence.add(line, notation)?;
         }
-        if (is_blank || sentence.tokens.len() >= MAX_PARAGRAPH) && !emit(&std::mem::take(&mut sentence).into_marked()) {
+        if (is_blank || sentence.tokens.len() >= MAX_PARAGRAPH)
+            && !emit(&std::mem::take(&mut sentence).into_marked())
+        {
             return Ok(false);
         }
     }

@@ -38,7 +38,10 @@ impl MentionNotation {
         if let Some((key, attributes)) = comment.split_once('=')
             && key.trim() == "global.Entity"
         {
-            self.id_attribute = attributes.trim().split('-').position(|name| matches!(name, "eid" | "GRP"));
+            self.id_attribute = attributes
+                .trim()
+                .split('-')
+                .position(|name| matches!(name, "eid" | "GRP"));
         }
     }
 
@@ -52,7 +55,10 @@ impl MentionNotation {
             let (label, after) = body.split_at(body.find(['(', ')', '|']).unwrap_or(body.len()));
             let closes = after.starts_with(')');
             // A closing mark usually has the id alone.
-            let id = label.split('-').nth(self.id_attribute.unwrap_or(0)).unwrap_or(label);
+            let id = label
+                .split('-')
+                .nth(self.id_attribute.unwrap_or(0))
+                .unwrap_or(label);
             let (chain, part) = match id.split_once('[') {
                 Some((chain, part)) => (chain, Some(parse_part(part)?)),
                 None => (id, None),
@@ -64,7 +70,12 @@ impl MentionNotation {
             if !is_id || !(opens || closes) {
                 return None;
             }
-            marks.push(MentionMark { chain, part, opens, closes });
+            marks.push(MentionMark {
+                chain,
+                part,
+                opens,
+                closes,
+            });
             rest = after[usize::from(closes)..].trim_start_matches('|');
         }
         Some(marks)
@@ -74,6 +85,9 @@ impl MentionNotation {
 /// Reads `1/2]`.
 fn parse_part(text: &str) -> Option<MentionPart> {
     let (number, total) = text.strip_suffix(']')?.split_once('/')?;
-    let part = MentionPart { number: number.parse().ok()?, total: total.parse().ok()? };
+    let part = MentionPart {
+        number: number.parse().ok()?,
+        total: total.parse().ok()?,
+    };
     (1..=part.total).contains(&part.number).then_some(part)
 }

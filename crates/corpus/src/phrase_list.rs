@@ -30,8 +30,15 @@ impl Trie {
 
     /// The length of the longest phrase that `words` start with, or 0.
     fn longest(&self, words: &[Option<u32>]) -> usize {
-        let path = words.iter().scan(0, |node, word| self.edges.get(&(*node, (*word)?)).inspect(|edge| *node = edge.0));
-        path.zip(1..).filter(|(edge, _)| edge.1).last().map_or(0, |(_, length)| length)
+        let path = words.iter().scan(0, |node, word| {
+            self.edges
+                .get(&(*node, (*word)?))
+                .inspect(|edge| *node = edge.0)
+        });
+        path.zip(1..)
+            .filter(|(edge, _)| edge.1)
+            .last()
+            .map_or(0, |(_, length)| length)
     }
 }
 
@@ -59,7 +66,12 @@ impl PhraseList {
     pub(crate) fn add_phrase(&mut self, phrase: &[String]) {
         if (2..=MAX_PHRASE).contains(&phrase.len()) {
             let has_capitals = phrase.iter().any(|word| word.contains(char::is_uppercase));
-            if has_capitals { &mut self.exact } else { &mut self.any_case }.add(phrase);
+            if has_capitals {
+                &mut self.exact
+            } else {
+                &mut self.any_case
+            }
+            .add(phrase);
         }
     }
 
@@ -79,11 +91,21 @@ impl PhraseList {
                 };
                 trie.words.get(&*token).copied()
             };
-            tokens.iter().map(|token| token.filter(|_| !trie.words.is_empty()).and_then(number)).collect()
+            tokens
+                .iter()
+                .map(|token| token.filter(|_| !trie.words.is_empty()).and_then(number))
+                .collect()
         };
-        let (exact, folded, mut at) = (numbers(&self.exact, false), numbers(&self.any_case, true), 0);
+        let (exact, folded, mut at) = (
+            numbers(&self.exact, false),
+            numbers(&self.any_case, true),
+            0,
+        );
         while at < tokens.len() {
-            let length = self.exact.longest(&exact[at..]).max(self.any_case.longest(&folded[at..]));
+            let length = self
+                .exact
+                .longest(&exact[at..])
+                .max(self.any_case.longest(&folded[at..]));
             if length > 0 {
                 each(at, length);
             }

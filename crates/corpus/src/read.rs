@@ -72,7 +72,11 @@ pub struct Stats {
 impl Stats {
     /// The tokens that lie in phrases.
     pub fn phrase_tokens(&self) -> u64 {
-        self.phrases_by_length.iter().zip(2..).map(|(count, length)| count * length).sum()
+        self.phrases_by_length
+            .iter()
+            .zip(2..)
+            .map(|(count, length)| count * length)
+            .sum()
     }
 
     /// An error if reading `sources` gave no token.
@@ -81,15 +85,26 @@ impl Stats {
         if self.tokens > 0 {
             return Ok(());
         }
-        let why = if self.overlapping > 0 { "all of it repeats evaluation text" } else { "it is empty, or all markup" };
+        let why = if self.overlapping > 0 {
+            "all of it repeats evaluation text"
+        } else {
+            "it is empty, or all markup"
+        };
         let name = sources.first().map_or("the corpus".as_ref(), Source::name);
-        Err(Error::in_file(name, format!("0 tokens read: {why}; give a corpus with running text")))
+        Err(Error::in_file(
+            name,
+            format!("0 tokens read: {why}; give a corpus with running text"),
+        ))
     }
 
     fn count(&mut self, paragraph: Paragraph) {
         self.paragraphs += 1;
         self.tokens += paragraph.tokens().len() as u64;
-        for length in paragraph.units().map(|unit| unit.tokens().len()).filter(|length| *length > 1) {
+        for length in paragraph
+            .units()
+            .map(|unit| unit.tokens().len())
+            .filter(|length| *length > 1)
+        {
             self.count_phrase(length);
         }
     }
@@ -108,7 +123,10 @@ pub fn read(
     progress: Progress,
     mut each: impl FnMut(Paragraph) -> Result<()>,
 ) -> Result<Stats> {
-    let size = sources.iter().map(Source::size).try_fold(0, |sum, size| (size > 0).then_some(sum + size));
+    let size = sources
+        .iter()
+        .map(Source::size)
+        .try_fold(0, |sum, size| (size > 0).then_some(sum + size));
     let bytes_read = AtomicU64::new(0);
     let mut stats = Stats::default();
     let mut seen = HashSet::default();
@@ -121,7 +139,11 @@ pub fn read(
         // Returns whether to go on.
         let mut hand_on = |batch: Vec<(Piece, Result<Parsed>)>| {
             for (piece, parsed) in batch {
-                let Parsed { text, overlapping, fates } = parsed?;
+                let Parsed {
+                    text,
+                    overlapping,
+                    fates,
+                } = parsed?;
                 listed += text.listed_phrases;
                 recoded |= piece.recoded;
                 mostly_dropped.add(&piece, &text);
@@ -133,13 +155,18 @@ pub fn read(
                 for (paragraph, fate) in text.paragraphs().zip(fates) {
                     match fate {
                         Fate::Drop => continue,
-                        Fate::KeepOnce(digest) if !seen.insert(digest) => stats.repeated_paragraphs += 1,
+                        Fate::KeepOnce(digest) if !seen.insert(digest) => {
+                            stats.repeated_paragraphs += 1
+                        }
                         Fate::Keep | Fate::KeepOnce(_) => {
                             stats.count(paragraph);
                             each(paragraph)?;
                         }
                     }
-                    if options.max_tokens.is_some_and(|limit| stats.tokens >= limit) {
+                    if options
+                        .max_tokens
+                        .is_some_and(|limit| stats.tokens >= limit)
+                    {
                         return Ok(false);
                     }
                 }
@@ -159,7 +186,12 @@ pub fn read(
             };
             let (mut parsed, before) = (Vec::new(), std::mem::take(&mut ready));
             let goes_on = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| pieces.par_iter().map(|piece| parse(piece, options)).collect_into_vec(&mut parsed));
+                scope.spawn(|_| {
+                    pieces
+                        .par_iter()
+                        .map(|piece| parse(piece, options))
+                        .collect_into_vec(&mut parsed)
+                });
                 hand_on(before)
             });
             if !goes_on? {
@@ -176,7 +208,9 @@ pub fn read(
         );
     }
     if recoded {
-        log::warn!("some of the corpus is not UTF-8; such bytes are read as Latin-1 (Windows-1252)");
+        log::warn!(
+            "some of the corpus is not UTF-8; such bytes are read as Latin-1 (Windows-1252)"
+        );
     }
     if stats.long_tokens > 0 {
         log::warn!(
@@ -204,8 +238,16 @@ fn send_batches(
         size = 0;
         sender.send(Ok(std::mem::take(&mut batch))).is_ok()
     };
-    let mut walker = Walker { options, format: options.format, bytes_read, emit };
-    let end = sources.iter().map(|source| walker.source(source)).find(|outcome| !matches!(outcome, Ok(true)));
+    let mut walker = Walker {
+        options,
+        format: options.format,
+        bytes_read,
+        emit,
+    };
+    let end = sources
+        .iter()
+        .map(|source| walker.source(source))
+        .find(|outcome| !matches!(outcome, Ok(true)));
     // A failed send means that the receiver has all that it wants.
     let _ = sender.send(Ok(batch));
     if let Some(Err(error)) = end {
@@ -240,8 +282,16 @@ fn parse(piece: &Piece, options: &ReadOptions) -> Result<Parsed> {
     if !options.phrases.is_empty() {
         text.mark(&options.phrases);
     }
-    if is_article && options.exclude.touches(text.paragraphs().flat_map(Paragraph::tokens)) {
-        return Ok(Parsed { text: Text::default(), overlapping: 1, fates: Vec::new() });
+    if is_article
+        && options
+            .exclude
+            .touches(text.paragraphs().flat_map(Paragraph::tokens))
+    {
+        return Ok(Parsed {
+            text: Text::default(),
+            overlapping: 1,
+            fates: Vec::new(),
+        });
     }
     let fate = |paragraph: Paragraph| {
         if !is_article && options.exclude.touches(paragraph.tokens()) {
@@ -254,6 +304,13 @@ fn parse(piece: &Piece, options: &ReadOptions) -> Result<Parsed> {
         }
     };
     let fates: Vec<Fate> = text.paragraphs().map(fate).collect();
-    let overlapping = fates.iter().filter(|fate| matches!(fate, Fate::Drop)).count() as u64;
-    Ok(Parsed { text, overlapping, fates })
+    let overlapping = fates
+        .iter()
+        .filter(|fate| matches!(fate, Fate::Drop))
+        .count() as u64;
+    Ok(Parsed {
+        text,
+        overlapping,
+        fates,
+    })
 }

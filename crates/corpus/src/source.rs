@@ -49,9 +49,11 @@ impl Source {
     pub(crate) fn size(&self) -> u64 {
         fn on_disk(path: &Path, depth: usize) -> Option<u64> {
             match fs::metadata(path).ok()? {
-                found if found.is_dir() && depth < MAX_DEPTH => {
-                    list_folder(path).ok()?.iter().map(|entry| on_disk(entry, depth + 1)).sum()
-                }
+                found if found.is_dir() && depth < MAX_DEPTH => list_folder(path)
+                    .ok()?
+                    .iter()
+                    .map(|entry| on_disk(entry, depth + 1))
+                    .sum(),
                 found => found.is_file().then_some(found.len()),
             }
         }
@@ -96,7 +98,11 @@ impl Piece {
     /// The article's title without any `(qualifier)`: the one that its markup `stated`, or the dump's name
     /// for it, or else its first bold words, where wikitext has its title.
     pub fn title<'a>(&'a self, stated: &'a str) -> &'a str {
-        let name = if stated.is_empty() { &self.name } else { stated };
+        let name = if stated.is_empty() {
+            &self.name
+        } else {
+            stated
+        };
         let bold = || {
             self.text
                 .split("'''")
@@ -114,7 +120,11 @@ impl Piece {
 
     /// Each line with its number, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
-        (self.line..).zip(self.text.lines().map(|line| line.trim_start_matches('\u{feff}').trim()))
+        (self.line..).zip(
+            self.text
+                .lines()
+                .map(|line| line.trim_start_matches('\u{feff}').trim()),
+        )
     }
 }
 
@@ -138,7 +148,8 @@ impl Walker<'_> {
             Source::Path(path) | Source::Formatted(path, _) => self.path(path, 0),
             Source::Bytes(name, bytes) => {
                 let outcome = self.stream(Input::new(name, &bytes[..])?, 0);
-                self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+                self.bytes_read
+                    .fetch_add(bytes.len() as u64, Ordering::Relaxed);
                 outcome
             }
         }
@@ -169,22 +180,31 @@ impl Walker<'_> {
         if input.is_archive() {
             check_depth(&path, depth)?;
             return input.for_each_member(|name, content| {
-                self.stream(Input::new(format!("{}/{}", path.display(), name.display()), content)?, depth + 1)
+                self.stream(
+                    Input::new(format!("{}/{}", path.display(), name.display()), content)?,
+                    depth + 1,
+                )
             });
         }
         // A saved web site has its pictures and scripts beside its pages.
         let extension = path.extension().unwrap_or_default();
-        let is_asset = ["png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "css", "js", "woff", "woff2", "ttf"]
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known));
+        let is_asset = [
+            "png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "css", "js", "woff", "woff2", "ttf",
+        ]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
         if depth > 0 && is_asset {
-            log::warn!("pictures, fonts, styles and scripts in the corpus's folders and archives are left out");
+            log::warn!(
+                "pictures, fonts, styles and scripts in the corpus's folders and archives are left out"
+            );
             return Ok(true);
         }
         // brat's annotations are read with their text.
         if depth > 0 && extension == "ann" {
             if !path.exists() {
-                log::warn!("brat's .ann files in an archive are left out; unpack it to have their entities as phrases");
+                log::warn!(
+                    "brat's .ann files in an archive are left out; unpack it to have their entities as phrases"
+                );
             }
             return Ok(true);
         }
@@ -197,7 +217,10 @@ impl Walker<'_> {
         let mut piece = Piece::new(String::new(), Format::Conll, &path);
         let goes_on = read_sentences(input, self.options.text_field.as_deref(), &mut |sentence| {
             piece.text.extend([sentence, "\n"]);
-            let next = || Piece { starts_document: false, ..Piece::new(String::new(), Format::Conll, &path) };
+            let next = || Piece {
+                starts_document: false,
+                ..Piece::new(String::new(), Format::Conll, &path)
+            };
             piece.text.len() < size || (self.emit)(std::mem::replace(&mut piece, next()))
         })?;
         Ok(goes_on && (self.emit)(piece))
@@ -207,17 +230,40 @@ impl Walker<'_> {
         let path = Arc::<Path>::from(input.path());
         let piece = |text: String, format: Format| Piece::new(tidied(text, format), format, &path);
         if is_dump(input.head()) && self.format != Format::Text {
-            let on_truncation =
-                if self.options.allow_truncated { OnTruncation::KeepWholePages } else { OnTruncation::SuggestFlag };
-            return read_articles(input, on_truncation, |Article { title, text, hidden }| {
-                (self.emit)(Piece { name: title, hidden, ..piece(text, Format::Wikitext) })
-            });
+            let on_truncation = if self.options.allow_truncated {
+                OnTruncation::KeepWholePages
+            } else {
+                OnTruncation::SuggestFlag
+            };
+            return read_articles(
+                input,
+                on_truncation,
+                |Article {
+                     title,
+                     text,
+                     hidden,
+                 }| {
+                    (self.emit)(Piece {
+                        name: title,
+                        hidden,
+                        ..piece(text, Format::Wikitext)
+                    })
+                },
+            );
         }
-        let format = if self.format == Format::Auto { Format::of(&path, input.head())? } else { self.format };
+        let format = if self.format == Format::Auto {
+            Format::of(&path, input.head())?
+        } else {
+            self.format
+        };
         if format == Format::Conll {
             return self.labelled(input);
         }
-        let reads_text_field = self.options.text_field.as_ref().is_none_or(|field| field == "text");
+        let reads_text_field = self
+            .options
+            .text_field
+            .as_ref()
+            .is_none_or(|field| field == "text");
         let has_records = match format {
             Format::Jsonl => reads_text_field && has_article_records(input.head()),
             Format::Wikiextractor => input.head().trim_ascii_start().starts_with(b"{"),
@@ -225,7 +271,11 @@ impl Walker<'_> {
         };
         // WikiExtractor's records are cut as any JSON Lines are, and then read as articles.
         let cut_as = if has_records { Format::Jsonl } else { format };
-        let format = if has_records { Format::Wikiextractor } else { format };
+        let format = if has_records {
+            Format::Wikiextractor
+        } else {
+            format
+        };
         let page_head = (format == Format::Html).then(|| input.head().to_vec());
         let mut reader = input.into_reader();
         let (mut bytes, mut line, mut starts_document) = (Vec::new(), 1, true);
@@ -234,21 +284,37 @@ impl Walker<'_> {
             if bytes.is_empty() {
                 return Ok(true);
             } else if memchr::memchr(0, &bytes).is_some() {
-                return Err(Error::in_file(&path, "holds zero bytes, so it is not text; leave it out of the corpus"));
+                return Err(Error::in_file(
+                    &path,
+                    "holds zero bytes, so it is not text; leave it out of the corpus",
+                ));
             } else if bytes.len() as u64 > MAX_RECORD {
-                return Err(Error::in_file(&path, "has a line over the limit of 64 MiB; write an object on each line"));
+                return Err(Error::in_file(
+                    &path,
+                    "has a line over the limit of 64 MiB; write an object on each line",
+                ));
             }
             let lines = memchr::memchr_iter(b'\n', &bytes).count() as u64;
             let (text, recoded) = match String::from_utf8(std::mem::replace(&mut bytes, rest)) {
                 Ok(text) => (text, false),
-                Err(error) => match page_head.as_ref().and_then(|head| recode(head, error.as_bytes())) {
+                Err(error) => match page_head
+                    .as_ref()
+                    .and_then(|head| recode(head, error.as_bytes()))
+                {
                     Some(text) => (text, false),
                     None => (decode(error.as_bytes()).into_owned(), true),
                 },
             };
-            let piece = Piece { line, starts_document, recoded, ..piece(text, format) };
+            let piece = Piece {
+                line,
+                starts_document,
+                recoded,
+                ..piece(text, format)
+            };
             let goes_on = match format {
-                Format::Wikiextractor => articles(&piece, has_records).into_iter().all(&mut *self.emit),
+                Format::Wikiextractor => articles(&piece, has_records)
+                    .into_iter()
+                    .all(&mut *self.emit),
                 _ => (self.emit)(piece),
             };
             if !goes_on {
@@ -271,22 +337,46 @@ fn tidied(mut text: String, format: Format) -> String {
 }
 
 /// Fills `bytes` with the next piece, and returns what was read beyond it.
-fn next_piece(reader: &mut impl BufRead, bytes: &mut Vec<u8>, format: Format) -> std::io::Result<Vec<u8>> {
+fn next_piece(
+    reader: &mut impl BufRead,
+    bytes: &mut Vec<u8>,
+    format: Format,
+) -> std::io::Result<Vec<u8>> {
     let (size, marks) = format.cutting();
     if reader.take(size as u64).read_to_end(bytes)? < size {
         return Ok(Vec::new());
     } else if format == Format::Jsonl {
-        return reader.take(MAX_RECORD).read_until(b'\n', bytes).map(|_| Vec::new());
+        return reader
+            .take(MAX_RECORD)
+            .read_until(b'\n', bytes)
+            .map(|_| Vec::new());
     }
-    let after = |pattern: &str| memchr::memmem::rfind(bytes, pattern.as_bytes()).map(|at| at + pattern.len());
-    let space = || {
-        let unclosed = after("[[").filter(|open| Some(*open) > after("]]") && *open > bytes.len() - 4096);
-        bytes[..unclosed.unwrap_or(bytes.len())].iter().rposition(|byte| *byte == b' ').map(|at| at + 1)
+    let after = |pattern: &str| {
+        memchr::memmem::rfind(bytes, pattern.as_bytes()).map(|at| at + pattern.len())
     };
-    let character = || bytes.iter().rposition(|byte| byte & 0xc0 != 0x80).filter(|at| *at > 0);
+    let space = || {
+        let unclosed =
+            after("[[").filter(|open| Some(*open) > after("]]") && *open > bytes.len() - 4096);
+        bytes[..unclosed.unwrap_or(bytes.len())]
+            .iter()
+            .rposition(|byte| *byte == b' ')
+            .map(|at| at + 1)
+    };
+    let character = || {
+        bytes
+            .iter()
+            .rposition(|byte| byte & 0xc0 != 0x80)
+            .filter(|at| *at > 0)
+    };
     // A CR at the very end may be half of a CRLF.
     let is_whole = |cut: &usize| *cut < bytes.len() || !bytes.ends_with(b"\r");
-    let marked = marks.iter().find_map(|equals| equals.iter().filter_map(|mark| after(mark)).filter(is_whole).max());
+    let marked = marks.iter().find_map(|equals| {
+        equals
+            .iter()
+            .filter_map(|mark| after(mark))
+            .filter(is_whole)
+            .max()
+    });
     let cut = marked.or_else(space).or_else(character);
     Ok(bytes.split_off(cut.unwrap_or(bytes.len())))
 }

@@ -23,7 +23,12 @@ pub struct Tally {
 impl Tally {
     /// Holds up to `capacity` keys, at 8 bytes each, and spills the rest into `folder`.
     pub fn new(capacity: usize, folder: &Path) -> Self {
-        Self { keys: Vec::with_capacity(capacity), capacity, folder: folder.into(), runs: Vec::new() }
+        Self {
+            keys: Vec::with_capacity(capacity),
+            capacity,
+            folder: folder.into(),
+            runs: Vec::new(),
+        }
     }
 
     /// Counts one key.
@@ -46,9 +51,15 @@ impl Tally {
     }
 
     fn spill(&mut self) -> io::Result<()> {
-        let runs = if self.runs.len() == MAX_RUNS { std::mem::take(&mut self.runs) } else { Vec::new() };
+        let runs = if self.runs.len() == MAX_RUNS {
+            std::mem::take(&mut self.runs)
+        } else {
+            Vec::new()
+        };
         let mut out = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&self.folder)?);
-        self.merge(runs, |key, count| out.write_all(bytemuck::bytes_of(&[key, count])))?;
+        self.merge(runs, |key, count| {
+            out.write_all(bytemuck::bytes_of(&[key, count]))
+        })?;
         let mut run = out.into_inner()?;
         run.rewind()?;
         self.runs.push(run);
@@ -56,10 +67,20 @@ impl Tally {
     }
 
     /// Merges `runs` with the keys in memory, and clears those.
-    fn merge(&mut self, runs: Vec<File>, mut each: impl FnMut(u64, u64) -> io::Result<()>) -> io::Result<()> {
+    fn merge(
+        &mut self,
+        runs: Vec<File>,
+        mut each: impl FnMut(u64, u64) -> io::Result<()>,
+    ) -> io::Result<()> {
         self.keys.par_sort_unstable();
-        let mut held = self.keys.chunk_by(|a, b| a == b).map(|equal| [equal[0], equal.len() as u64]);
-        let mut readers: Vec<_> = runs.into_iter().map(|run| BufReader::with_capacity(1 << 16, run)).collect();
+        let mut held = self
+            .keys
+            .chunk_by(|a, b| a == b)
+            .map(|equal| [equal[0], equal.len() as u64]);
+        let mut readers: Vec<_> = runs
+            .into_iter()
+            .map(|run| BufReader::with_capacity(1 << 16, run))
+            .collect();
         let sources = readers.len() + 1;
         let mut next = |source: usize| -> io::Result<_> {
             let entry = match readers.get_mut(source) {
@@ -68,13 +89,17 @@ impl Tally {
             };
             Ok(entry.map(|[key, count]| Reverse((key, count, source))))
         };
-        let mut heads: BinaryHeap<_> =
-            (0..sources).filter_map(|source| next(source).transpose()).collect::<io::Result<_>>()?;
+        let mut heads: BinaryHeap<_> = (0..sources)
+            .filter_map(|source| next(source).transpose())
+            .collect::<io::Result<_>>()?;
         let mut total = 0;
         while let Some(Reverse((key, count, source))) = heads.pop() {
             heads.extend(next(source)?);
             total += count;
-            if heads.peek().is_none_or(|Reverse((other, ..))| *other != key) {
+            if heads
+                .peek()
+                .is_none_or(|Reverse((other, ..))| *other != key)
+            {
                 each(key, std::mem::take(&mut total))?;
             }
         }

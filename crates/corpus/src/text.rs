@@ -24,7 +24,10 @@ const MAX_TOKEN_BYTES: usize = 200;
 pub fn tokenise(sentence: &str) -> Vec<String> {
     let mut text = Text::default();
     text.push(sentence);
-    text.paragraphs().flat_map(|paragraph| paragraph.tokens()).map(str::to_owned).collect()
+    text.paragraphs()
+        .flat_map(|paragraph| paragraph.tokens())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Where a token lies in [`Text::buffer`].
@@ -80,8 +83,16 @@ impl Text {
         });
         let mut next = first;
         for span in spans.into_iter().filter(|span| !span.is_empty()) {
-            let start = next + self.places[next..].iter().take_while(|place| place.end as usize <= span.start).count();
-            next = start + self.places[start..].iter().take_while(|place| (place.start as usize) < span.end).count();
+            let start = next
+                + self.places[next..]
+                    .iter()
+                    .take_while(|place| place.end as usize <= span.start)
+                    .count();
+            next = start
+                + self.places[start..]
+                    .iter()
+                    .take_while(|place| (place.start as usize) < span.end)
+                    .count();
             self.join(start..next);
         }
         self.end_paragraph(first);
@@ -96,12 +107,18 @@ impl Text {
                 self.long_tokens += 1;
             } else {
                 let start = self.buffer.len() as u32;
-                self.places.push(Place { start, end: start + token.len() as u32, joined: false });
+                self.places.push(Place {
+                    start,
+                    end: start + token.len() as u32,
+                    joined: false,
+                });
                 self.buffer.extend([token, " "]);
             }
         }
         edges.push(self.places.len());
-        spans.iter().for_each(|[start, end]| self.join(edges[*start]..edges[*end]));
+        spans
+            .iter()
+            .for_each(|[start, end]| self.join(edges[*start]..edges[*end]));
         self.end_paragraph(first);
     }
 
@@ -110,7 +127,10 @@ impl Text {
         if phrase.len() > MAX_PHRASE {
             self.long_phrases += 1;
         } else {
-            self.places[phrase].iter_mut().skip(1).for_each(|place| place.joined = true);
+            self.places[phrase]
+                .iter_mut()
+                .skip(1)
+                .for_each(|place| place.joined = true);
         }
     }
 
@@ -118,7 +138,10 @@ impl Text {
     fn append(&mut self, mut marked: &str) -> Vec<Range<usize>> {
         let (mut spans, mut open) = (Vec::new(), None);
         loop {
-            let plain = marked.bytes().position(|byte| !(b' '..=b'~').contains(&byte)).unwrap_or(marked.len());
+            let plain = marked
+                .bytes()
+                .position(|byte| !(b' '..=b'~').contains(&byte))
+                .unwrap_or(marked.len());
             self.buffer.push_str(&marked[..plain]);
             let mut chars = marked[plain..].chars();
             let Some(c) = chars.next() else { return spans };
@@ -143,7 +166,11 @@ impl Text {
         let mut seen = PhraseList::default();
         seen.add_phrase(&crate::tokenise(title));
         for range in self.paragraphs.clone() {
-            let units = Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] }.units();
+            let units = Paragraph {
+                buffer: &self.buffer,
+                places: &self.places[range.clone()],
+            }
+            .units();
             units
                 .filter(|unit| unit.places.len() > 1)
                 .for_each(|unit| seen.add_phrase(&Vec::from_iter(unit.tokens().map(String::from))));
@@ -153,12 +180,26 @@ impl Text {
 
     /// Returns how many it marked.
     fn mark_within(&mut self, range: Range<usize>, list: &PhraseList) -> u64 {
-        let units = Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] }.units();
-        let free: Vec<Option<&str>> =
-            units.flat_map(|unit| unit.tokens().map(move |token| (unit.places.len() == 1).then_some(token))).collect();
+        let units = Paragraph {
+            buffer: &self.buffer,
+            places: &self.places[range.clone()],
+        }
+        .units();
+        let free: Vec<Option<&str>> = units
+            .flat_map(|unit| {
+                unit.tokens()
+                    .map(move |token| (unit.places.len() == 1).then_some(token))
+            })
+            .collect();
         let mut found = Vec::new();
-        list.find(&free, |start, length| found.push(range.start + start + 1..range.start + start + length));
-        found.iter().cloned().flatten().for_each(|at| self.places[at].joined = true);
+        list.find(&free, |start, length| {
+            found.push(range.start + start + 1..range.start + start + length)
+        });
+        found
+            .iter()
+            .cloned()
+            .flatten()
+            .for_each(|at| self.places[at].joined = true);
         found.len() as u64
     }
 
@@ -178,7 +219,10 @@ impl Text {
     }
 
     pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph<'_>> {
-        self.paragraphs.iter().map(|range| Paragraph { buffer: &self.buffer, places: &self.places[range.clone()] })
+        self.paragraphs.iter().map(|range| Paragraph {
+            buffer: &self.buffer,
+            places: &self.places[range.clone()],
+        })
     }
 }
 
@@ -192,12 +236,16 @@ pub struct Paragraph<'a> {
 impl<'a> Paragraph<'a> {
     /// The tokens, in order.
     pub fn tokens(self) -> impl ExactSizeIterator<Item = &'a str> {
-        self.places.iter().map(|place| &self.buffer[place.start as usize..place.end as usize])
+        self.places
+            .iter()
+            .map(|place| &self.buffer[place.start as usize..place.end as usize])
     }
 
     /// The units, in order: each is a phrase or a lone word.
     pub fn units(self) -> impl Iterator<Item = Paragraph<'a>> {
-        self.places.chunk_by(|_, next| next.joined).map(move |places| Paragraph { places, ..self })
+        self.places
+            .chunk_by(|_, next| next.joined)
+            .map(move |places| Paragraph { places, ..self })
     }
 
     /// The text from the first token to the last, as it was spaced.
@@ -209,7 +257,11 @@ impl<'a> Paragraph<'a> {
 impl fmt::Display for Paragraph<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Most tokens already stand one space apart, so text is copied a stretch at a time.
-        let (mut line, mut from, mut to) = (String::with_capacity(self.source().len() + self.places.len()), 0, 0);
+        let (mut line, mut from, mut to) = (
+            String::with_capacity(self.source().len() + self.places.len()),
+            0,
+            0,
+        );
         for (at, place) in self.places.iter().enumerate() {
             let opens = !place.joined && self.places.get(at + 1).is_some_and(|next| next.joined);
             let closes = !place.joined && at > 0 && self.places[at - 1].joined;
@@ -225,7 +277,14 @@ impl fmt::Display for Paragraph<'_> {
             }
             to = place.end as usize;
         }
-        line.extend([&self.buffer[from..to], if self.places[self.places.len() - 1].joined { "]]" } else { "" }]);
+        line.extend([
+            &self.buffer[from..to],
+            if self.places[self.places.len() - 1].joined {
+                "]]"
+            } else {
+                ""
+            },
+        ]);
         f.write_str(&line)
     }
 }

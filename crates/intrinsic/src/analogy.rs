@@ -35,7 +35,10 @@ pub struct AnalogyRules {
 
 impl Default for AnalogyRules {
     fn default() -> Self {
-        Self { cap: 300_000, exact_case: false }
+        Self {
+            cap: 300_000,
+            exact_case: false,
+        }
     }
 }
 
@@ -61,7 +64,10 @@ impl Analogies {
             }
         }
         if questions.is_empty() {
-            return Err(Error::in_file(lines.path(), "holds no questions; each is a line of four words"));
+            return Err(Error::in_file(
+                lines.path(),
+                "holds no questions; each is a line of four words",
+            ));
         }
         Ok(Self { questions })
     }
@@ -69,12 +75,26 @@ impl Analogies {
     /// Whether each question is answered rightly; `None` if one of its words has no vector.
     ///
     /// The question's own three words are never the answer.
-    pub fn answer(&self, vectors: &Vectors, rules: &AnalogyRules, level: Level) -> Vec<Option<bool>> {
+    pub fn answer(
+        &self,
+        vectors: &Vectors,
+        rules: &AnalogyRules,
+        level: Level,
+    ) -> Vec<Option<bool>> {
         let lookup = Lookup::new(vectors);
-        let find = |word: &str| if rules.exact_case { vectors.row(word) } else { lookup.row_ignoring_case(word) };
+        let find = |word: &str| {
+            if rules.exact_case {
+                vectors.row(word)
+            } else {
+                lookup.row_ignoring_case(word)
+            }
+        };
         let same_as: Vec<Option<usize>> = vectors.words().take(rules.cap).map(find).collect();
         let rows_of = |question: &Question| {
-            let [a, b, c, d] = question.words.each_ref().map(|word| find(word).filter(|row| *row < rules.cap));
+            let [a, b, c, d] = question
+                .words
+                .each_ref()
+                .map(|word| find(word).filter(|row| *row < rules.cap));
             Some([a?, b?, c?, d?])
         };
         let rows: Vec<Option<[usize; 4]>> = self.questions.iter().map(rows_of).collect();
@@ -84,11 +104,20 @@ impl Analogies {
             let [a, b, c] = [0, 1, 2].map(|at| vectors.unit_vector(rows[at]));
             queries.extend((0..vectors.dim()).map(|at| b[at] - a[at] + c[at]));
         }
-        let allowed = |query: usize, row: usize| !covered[query][..3].iter().any(|given| same_as[row] == Some(*given));
-        let mut best = Search::new(vectors, rules.cap, level).nearest(&queries, 1, allowed).into_iter();
-        let mut is_right = |rows: [usize; 4]| {
-            best.next().is_some_and(|best| best.iter().any(|word| same_as[word.row] == Some(rows[3])))
+        let allowed = |query: usize, row: usize| {
+            !covered[query][..3]
+                .iter()
+                .any(|given| same_as[row] == Some(*given))
         };
-        rows.into_iter().map(|rows| rows.map(&mut is_right)).collect()
+        let mut best = Search::new(vectors, rules.cap, level)
+            .nearest(&queries, 1, allowed)
+            .into_iter();
+        let mut is_right = |rows: [usize; 4]| {
+            best.next()
+                .is_some_and(|best| best.iter().any(|word| same_as[word.row] == Some(rows[3])))
+        };
+        rows.into_iter()
+            .map(|rows| rows.map(&mut is_right))
+            .collect()
     }
 }

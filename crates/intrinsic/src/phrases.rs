@@ -55,13 +55,20 @@ impl Phrases {
         let (mut numbers, mut units) = (HashMap::new(), Vec::new());
         let mut number = |word: &String| {
             let unit = lookup.unit_vector(word)?;
-            Some(*numbers.entry(Vec::from_iter(unit.iter().map(|value| value.to_bits()))).or_insert_with(|| {
-                units.push(unit);
-                units.len() - 1
-            }))
+            Some(
+                *numbers
+                    .entry(Vec::from_iter(unit.iter().map(|value| value.to_bits())))
+                    .or_insert_with(|| {
+                        units.push(unit);
+                        units.len() - 1
+                    }),
+            )
         };
-        let rows: Vec<Vec<Option<usize>>> =
-            self.mentions.keys().map(|words| words.iter().map(&mut number).collect()).collect();
+        let rows: Vec<Vec<Option<usize>>> = self
+            .mentions
+            .keys()
+            .map(|words| words.iter().map(&mut number).collect())
+            .collect();
         let mut rivals = Vec::new();
         for (phrase, (rows, mentions)) in rows.iter().zip(self.mentions.values()).enumerate() {
             for &row in rows.iter().flatten() {
@@ -71,12 +78,20 @@ impl Phrases {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut scores = Vec::new();
         for (phrase, (rows, &mentions)) in rows.iter().zip(self.mentions.values()).enumerate() {
-            let mut score = PhraseScore { length: rows.len(), mentions, trials: 0, wins: 0 };
-            for (first, second) in
-                rows.windows(2).filter_map(|pair| pair[0].zip(pair[1])).filter(|(first, second)| first != second)
+            let mut score = PhraseScore {
+                length: rows.len(),
+                mentions,
+                trials: 0,
+                wins: 0,
+            };
+            for (first, second) in rows
+                .windows(2)
+                .filter_map(|pair| pair[0].zip(pair[1]))
+                .filter(|(first, second)| first != second)
             {
                 let own = dot(&units[first], &units[second]);
-                for (source, rival) in (0..draws).map(|_| rivals[rng.random_range(0..rivals.len())]) {
+                for (source, rival) in (0..draws).map(|_| rivals[rng.random_range(0..rivals.len())])
+                {
                     let counts = source != phrase && rival != first && rival != second;
                     score.trials += u64::from(counts);
                     score.wins += u64::from(counts && own > dot(&units[first], &units[rival]));

@@ -20,13 +20,13 @@ impl RatedPairs {
     /// There is no ρ if the cosines or the ratings are all equal. Case is ignored.
     pub fn correlate(&self, lookup: &Lookup) -> (Option<f64>, usize) {
         let unit = |word: &String| lookup.unit_vector_ignoring_case(word);
-        let scored = self
-            .pairs
-            .iter()
-            .filter_map(|([first, second], rating)| Some((f64::from(dot(&unit(first)?, &unit(second)?)), *rating)));
+        let scored = self.pairs.iter().filter_map(|([first, second], rating)| {
+            Some((f64::from(dot(&unit(first)?, &unit(second)?)), *rating))
+        });
         let (cosines, ratings): (Vec<f64>, Vec<f64>) = scored.unzip();
         let covered = cosines.len();
-        let [a, b] = [cosines, ratings].map(|values| Data::new(values).ranks(RankTieBreaker::Average));
+        let [a, b] =
+            [cosines, ratings].map(|values| Data::new(values).ranks(RankTieBreaker::Average));
         (
             Some(a.iter().covariance(b.iter()) / (a.iter().std_dev() * b.iter().std_dev()))
                 .filter(|rho| rho.is_finite()),

@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use crate::paths::{STANDARD_OUTPUT, folder_of, is_standard_stream, is_stream, nearest_existing, resolve};
+use crate::paths::{
+    STANDARD_OUTPUT, folder_of, is_standard_stream, is_stream, nearest_existing, resolve,
+};
 use crate::{Context, Error, Result};
 
 const PREFIX: &str = ".phrasemark-";
@@ -49,15 +51,24 @@ impl AtomicFile {
     pub(crate) fn start(path: &Path) -> Result<Self> {
         if is_standard_stream(path) {
             let name = Path::new(STANDARD_OUTPUT);
-            return Ok(Self::in_place(name, standard_output().context("write to it", name)?));
+            return Ok(Self::in_place(
+                name,
+                standard_output().context("write to it", name)?,
+            ));
         }
         if is_stream(path) {
-            let file = File::options().write(true).open(path).context("write it", path)?;
+            let file = File::options()
+                .write(true)
+                .open(path)
+                .context("write it", path)?;
             return Ok(Self::in_place(path, file));
         }
         // A link is written through, not replaced.
-        let path =
-            if path.is_symlink() { fs::canonicalize(path).context("follow the link", path)? } else { path.into() };
+        let path = if path.is_symlink() {
+            fs::canonicalize(path).context("follow the link", path)?
+        } else {
+            path.into()
+        };
         let replaced = fs::metadata(resolve(&path)).ok();
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX).suffix(SUFFIX);
@@ -67,7 +78,9 @@ impl AtomicFile {
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         }
         let mut registry = unfinished();
-        let made = builder.tempfile_in(nearest_existing(folder_of(&path))).context("write it", &path)?;
+        let made = builder
+            .tempfile_in(nearest_existing(folder_of(&path)))
+            .context("write it", &path)?;
         let (file, partial) = made.into_parts();
         if let Some(replaced) = replaced {
             copy_access(&replaced, &file);
@@ -76,11 +89,23 @@ impl AtomicFile {
         let _ = file.try_lock();
         registry.push(partial.to_path_buf());
         let file = BufWriter::with_capacity(1 << 18, file);
-        Ok(Self { path, file, partial: Some(partial), unsynced: 0, attached: Vec::new() })
+        Ok(Self {
+            path,
+            file,
+            partial: Some(partial),
+            unsynced: 0,
+            attached: Vec::new(),
+        })
     }
 
     fn in_place(path: &Path, file: File) -> Self {
-        Self { path: path.into(), file: BufWriter::new(file), partial: None, unsynced: 0, attached: Vec::new() }
+        Self {
+            path: path.into(),
+            file: BufWriter::new(file),
+            partial: None,
+            unsynced: 0,
+            attached: Vec::new(),
+        }
     }
 
     /// Where the file will be.
@@ -96,7 +121,10 @@ impl AtomicFile {
     /// A folder for scratch files: beside this one, since the system's may be held in memory.
     #[doc(hidden)]
     pub fn scratch_folder(&self) -> PathBuf {
-        self.partial.as_ref().and_then(|partial| partial.parent()).map_or_else(std::env::temp_dir, Path::to_owned)
+        self.partial
+            .as_ref()
+            .and_then(|partial| partial.parent())
+            .map_or_else(std::env::temp_dir, Path::to_owned)
     }
 
     /// Makes another file a part of this one's [`commit`](Self::commit).
@@ -127,7 +155,10 @@ impl AtomicFile {
         }
         self.file.flush().context("write it", &self.path)?;
         if self.partial.is_some() {
-            self.file.get_ref().sync_all().context("write it", &self.path)?;
+            self.file
+                .get_ref()
+                .sync_all()
+                .context("write it", &self.path)?;
             let folder = folder_of(&self.path);
             fs::create_dir_all(folder).context("make the folder", folder)?;
         }
@@ -138,9 +169,14 @@ impl AtomicFile {
         for side_file in &mut self.attached {
             side_file.rename(registry)?;
         }
-        let Some(partial) = self.partial.take() else { return Ok(()) };
+        let Some(partial) = self.partial.take() else {
+            return Ok(());
+        };
         registry.retain(|path| **path != *partial);
-        partial.persist(&self.path).map_err(|failed| failed.error).context("write it", &self.path)
+        partial
+            .persist(&self.path)
+            .map_err(|failed| failed.error)
+            .context("write it", &self.path)
     }
 }
 
@@ -179,7 +215,9 @@ impl Write for AtomicFile {
             self.file.get_ref().sync_data()?;
             self.unsynced = 0;
         }
-        self.file.write(&bytes[..bytes.len().min(SYNC_EVERY)]).inspect(|written| self.unsynced += written)
+        self.file
+            .write(&bytes[..bytes.len().min(SYNC_EVERY)])
+            .inspect(|written| self.unsynced += written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -214,7 +252,10 @@ pub fn discard_unfinished(exit: impl FnOnce()) {
 /// Removes the unfinished files that killed processes left in `folder`.
 pub fn sweep_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        let ours = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
         // A writer locks its file just after making it; the age covers that gap.
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
         if ours

@@ -26,7 +26,10 @@ impl Checkpoint {
     ///
     /// By default it is saved each minute, or less often if that would take over 2% of the time.
     pub fn beside(output: &Path, every: Option<Duration>) -> Self {
-        Self { path: output.with_added_extension("checkpoint"), every }
+        Self {
+            path: output.with_added_extension("checkpoint"),
+            every,
+        }
     }
 
     /// Removes the file, once its run's output is safe or to start again.
@@ -57,10 +60,15 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
     }
 
     /// Gives the saved state to `read`, if there is one. That of any other run is refused.
-    pub fn resume<S>(&self, read: impl FnOnce(&mut StoredReader) -> Result<S>) -> Result<Option<S>> {
+    pub fn resume<S>(
+        &self,
+        read: impl FnOnce(&mut StoredReader) -> Result<S>,
+    ) -> Result<Option<S>> {
         let path = &self.checkpoint.path;
         // Another run that shares the file may remove it at any time, so it is opened only once.
-        let Ok(file) = std::fs::File::open(path) else { return Ok(None) };
+        let Ok(file) = std::fs::File::open(path) else {
+            return Ok(None);
+        };
         let open = || StoredReader::new(Input::new(path, &file)?, self.kind);
         let whole = open().and_then(StoredReader::verify);
         (&file).rewind().context("read it", path)?;
@@ -69,14 +77,19 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
         (&file).rewind().context("read it", path)?;
         let stored = (!is_remnant).then(open).transpose()?;
         let Some(mut stored) = stored.filter(|_| whole.is_ok()) else {
-            log::warn!("{}: this checkpoint is damaged, so the run starts again", path.display());
+            log::warn!(
+                "{}: this checkpoint is damaged, so the run starts again",
+                path.display()
+            );
             return Ok(None);
         };
         // Reading it as `T` gives the settings that an older release lacked their defaults.
-        let [then, now] =
-            [&stored.json::<T>()?, &self.identity].map(|identity| serde_json::to_value(identity).unwrap_or_default());
+        let [then, now] = [&stored.json::<T>()?, &self.identity]
+            .map(|identity| serde_json::to_value(identity).unwrap_or_default());
         if let Some(change) = first_change("", &then, &now) {
-            let problem = format!("is from another run: {change}; undo that to go on, or pass --restart to discard it");
+            let problem = format!(
+                "is from another run: {change}; undo that to go on, or pass --restart to discard it"
+            );
             return Err(Error::in_file(path, problem));
         }
         log::info!("going on from {}", path.display());
@@ -95,8 +108,12 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
         write(&mut out)?;
         out.finish()?;
         file.commit()?;
-        (self.last, self.pause) =
-            (Instant::now(), self.checkpoint.every.unwrap_or(PAUSE.max(WORK_A_SAVE * start.elapsed())));
+        (self.last, self.pause) = (
+            Instant::now(),
+            self.checkpoint
+                .every
+                .unwrap_or(PAUSE.max(WORK_A_SAVE * start.elapsed())),
+        );
         Ok(())
     }
 }
@@ -104,7 +121,8 @@ impl<T: Serialize + DeserializeOwned> Keeper<T> {
 /// Whether a file is too short to say what it is, or starts with zeros.
 fn is_remnant(head: &[u8]) -> bool {
     const HEADER_BYTES: usize = 16;
-    head.get(..HEADER_BYTES).is_none_or(|header| header == [0; HEADER_BYTES])
+    head.get(..HEADER_BYTES)
+        .is_none_or(|header| header == [0; HEADER_BYTES])
 }
 
 fn first_change(name: &str, then: &Value, now: &Value) -> Option<String> {
@@ -112,11 +130,18 @@ fn first_change(name: &str, then: &Value, now: &Value) -> Option<String> {
         _ if then == now => None,
         // A setting that is left at its default may be missing from either.
         Value::Object(fields) if now.is_object() => {
-            let mut names = fields.keys().chain(now.as_object().into_iter().flat_map(|fields| fields.keys()));
+            let mut names = fields
+                .keys()
+                .chain(now.as_object().into_iter().flat_map(|fields| fields.keys()));
             names.find_map(|name| first_change(name, &then[name], &now[name]))
         }
         // A digest means nothing to a reader.
-        Value::String(digest) if digest.len() == 64 => Some(format!("the {} changed", name.replace('_', " "))),
-        _ => Some(format!("{} was {then} and is now {now}", name.replace('_', "-"))),
+        Value::String(digest) if digest.len() == 64 => {
+            Some(format!("the {} changed", name.replace('_', " ")))
+        }
+        _ => Some(format!(
+            "{} was {then} and is now {now}",
+            name.replace('_', "-")
+        )),
     }
 }

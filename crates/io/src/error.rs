@@ -59,19 +59,30 @@ impl Error {
     /// A fault in a file as a whole.
     #[doc(hidden)]
     pub fn in_file(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
-        Self::Input { path: path.as_ref().into(), line: None, problem: problem.into() }
+        Self::Input {
+            path: path.as_ref().into(),
+            line: None,
+            problem: problem.into(),
+        }
     }
 
     /// A fault on one line of a file.
     #[doc(hidden)]
     pub fn at_line(path: impl AsRef<Path>, line: u64, problem: impl Into<String>) -> Self {
-        Self::Input { path: path.as_ref().into(), line: Some(line), problem: problem.into() }
+        Self::Input {
+            path: path.as_ref().into(),
+            line: Some(line),
+            problem: problem.into(),
+        }
     }
 
     /// A test that these vectors cannot take.
     #[doc(hidden)]
     pub fn unsuited(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
-        Self::Unsuited { path: path.as_ref().into(), problem: problem.into() }
+        Self::Unsuited {
+            path: path.as_ref().into(),
+            problem: problem.into(),
+        }
     }
 
     /// Refuses a setting outside `range`.
@@ -85,7 +96,9 @@ impl Error {
             return Ok(());
         }
         let (low, high) = range.into_inner();
-        Err(Self::Settings(format!("{setting} is {value}, but must be from {low} to {high}")))
+        Err(Self::Settings(format!(
+            "{setting} is {value}, but must be from {low} to {high}"
+        )))
     }
 }
 
@@ -93,13 +106,17 @@ fn remedy(error: &io::Error) -> &'static str {
     use io::ErrorKind as Kind;
     match error.kind() {
         Kind::NotFound => "; check the path",
-        Kind::PermissionDenied | Kind::ReadOnlyFilesystem => "; check its permissions, or choose another place",
+        Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
+            "; check its permissions, or choose another place"
+        }
         Kind::StorageFull | Kind::QuotaExceeded | Kind::FileTooLarge => {
             "; free some space or choose another disk, then run the command again"
         }
         Kind::IsADirectory => "; give a file, not a folder",
         Kind::UnexpectedEof => "; the file is truncated, so copy or download it again",
-        Kind::InvalidData | Kind::InvalidInput => "; the file is damaged, so copy or download it again",
+        Kind::InvalidData | Kind::InvalidInput => {
+            "; the file is damaged, so copy or download it again"
+        }
         _ => "",
     }
 }
@@ -112,7 +129,11 @@ pub trait Context<T> {
 
 impl<T> Context<T> for io::Result<T> {
     fn context(self, action: &'static str, path: impl AsRef<Path>) -> Result<T> {
-        self.map_err(|source| Error::Io { path: path.as_ref().into(), action, source })
+        self.map_err(|source| Error::Io {
+            path: path.as_ref().into(),
+            action,
+            source,
+        })
     }
 }
 
@@ -127,15 +148,25 @@ pub fn excerpt(text: &str) -> String {
             quoted.push(c);
         }
     }
-    quoted + if text.chars().nth(SHOWN).is_some() { "...`" } else { "`" }
+    quoted
+        + if text.chars().nth(SHOWN).is_some() {
+            "...`"
+        } else {
+            "`"
+        }
 }
 
 /// ``; did you mean `x`?`` for the first of the nearest of `known`, or nothing if none is near.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let typed = typed.to_lowercase();
     let slips = (typed.chars().count() / 3).clamp(1, 3);
-    let near = known.into_iter().filter(|word| word.len().abs_diff(typed.len()) <= 2 * slips);
+    let near = known
+        .into_iter()
+        .filter(|word| word.len().abs_diff(typed.len()) <= 2 * slips);
     let scored = near.map(|word| (strsim::osa_distance(&typed, &word.to_lowercase()), word));
-    let best = scored.filter(|(distance, _)| *distance <= slips).min_by_key(|(distance, _)| *distance);
-    best.map(|(_, word)| format!("; did you mean {}?", excerpt(word))).unwrap_or_default()
+    let best = scored
+        .filter(|(distance, _)| *distance <= slips)
+        .min_by_key(|(distance, _)| *distance);
+    best.map(|(_, word)| format!("; did you mean {}?", excerpt(word)))
+        .unwrap_or_default()
 }

@@ -9,7 +9,9 @@ use same_file::Handle;
 
 use crate::atomic::no_place_beside;
 use crate::own_output::is_checkpoint;
-use crate::paths::{STANDARD_OUTPUT, folder_of, is_standard_stream, is_stream, nearest_existing, resolve};
+use crate::paths::{
+    STANDARD_OUTPUT, folder_of, is_standard_stream, is_stream, nearest_existing, resolve,
+};
 use crate::{AtomicFile, Context, Error, Result, is_own_output, list_folder, sweep_abandoned};
 
 /// The files that a job reads and writes. The job declares them all, and is then checked as a whole.
@@ -69,18 +71,29 @@ impl Gate {
 
     /// Declares an output that the user named, or `-` for standard output.
     pub fn writes(&mut self, path: impl AsRef<Path>) -> &mut Self {
-        self.outputs.push(Output { path: path.as_ref().into(), named_by: NamedBy::User });
+        self.outputs.push(Output {
+            path: path.as_ref().into(),
+            named_by: NamedBy::User,
+        });
         self
     }
 
     /// Declares an output whose name the job chose. A file that is there already must be empty, or pass `is_ours`.
     pub fn writes_own(&mut self, path: impl AsRef<Path>, is_ours: fn(&Path) -> bool) -> &mut Self {
-        self.outputs.push(Output { path: path.as_ref().into(), named_by: NamedBy::Job { is_ours } });
+        self.outputs.push(Output {
+            path: path.as_ref().into(),
+            named_by: NamedBy::Job { is_ours },
+        });
         self
     }
 
     /// As [`writes_own`](Self::writes_own), for a file that `output` cannot do without. That must then be no stream.
-    pub fn writes_side_file(&mut self, output: &Path, side_file: &Path, is_ours: fn(&Path) -> bool) -> &mut Self {
+    pub fn writes_side_file(
+        &mut self,
+        output: &Path,
+        side_file: &Path,
+        is_ours: fn(&Path) -> bool,
+    ) -> &mut Self {
         self.with_side_files.push(output.into());
         self.writes_own(side_file, is_ours)
     }
@@ -105,7 +118,9 @@ impl Gate {
     pub fn check(&self) -> Result<()> {
         for folder in &self.output_folders {
             if is_standard_stream(folder) {
-                return Err(Error::Settings("a folder of files cannot go to standard output; name a folder".into()));
+                return Err(Error::Settings(
+                    "a folder of files cannot go to standard output; name a folder".into(),
+                ));
             }
             check_folder(folder, folder)?;
         }
@@ -131,7 +146,13 @@ impl Gate {
     /// A folder that the file needs is made only when the file is committed.
     pub fn create(&self, output: &Path) -> Result<AtomicFile> {
         let mut job = self.clone();
-        job.outputs.insert(0, Output { path: output.into(), named_by: NamedBy::User });
+        job.outputs.insert(
+            0,
+            Output {
+                path: output.into(),
+                named_by: NamedBy::User,
+            },
+        );
         job.check()?;
         let file = AtomicFile::start(output)?;
         // A run that was killed may have left its unfinished output here.
@@ -140,7 +161,9 @@ impl Gate {
     }
 
     fn check_against_inputs(&self, output: &Output) -> Result<()> {
-        let Some(existing) = ExistingFile::at(&output.path, Handle::stdout) else { return Ok(()) };
+        let Some(existing) = ExistingFile::at(&output.path, Handle::stdout) else {
+            return Ok(());
+        };
         let name = name_of(&output.path).display();
         for input in &self.inputs {
             if input.is_dir() {
@@ -153,9 +176,16 @@ impl Gate {
                 continue;
             }
             // The member of an archive is lost with the archive.
-            let file = input.ancestors().find(|outer| outer.is_file()).unwrap_or(input);
-            if ExistingFile::at(file, Handle::stdin).is_some_and(|read| read.handle == existing.handle) {
-                return Err(Error::Settings(format!("{name} is also an input; give the output another name")));
+            let file = input
+                .ancestors()
+                .find(|outer| outer.is_file())
+                .unwrap_or(input);
+            if ExistingFile::at(file, Handle::stdin)
+                .is_some_and(|read| read.handle == existing.handle)
+            {
+                return Err(Error::Settings(format!(
+                    "{name} is also an input; give the output another name"
+                )));
             }
         }
         Ok(())
@@ -164,9 +194,15 @@ impl Gate {
     fn check_distinct(&self) -> Result<()> {
         let mut paths = HashSet::new();
         let mut handles = HashSet::new();
-        for output in self.outputs.iter().filter(|output| !is_stream(&output.path)) {
+        for output in self
+            .outputs
+            .iter()
+            .filter(|output| !is_stream(&output.path))
+        {
             let existing = ExistingFile::at(&output.path, Handle::stdout);
-            if !paths.insert(resolve(&output.path)) || existing.is_some_and(|file| !handles.insert(file.handle)) {
+            if !paths.insert(resolve(&output.path))
+                || existing.is_some_and(|file| !handles.insert(file.handle))
+            {
                 return Err(Error::Settings(format!(
                     "{} is the same file as another of this command's outputs; rename one, or remove the link",
                     output.path.display()
@@ -180,14 +216,19 @@ impl Gate {
 impl Output {
     fn check_name(&self) -> Result<()> {
         if self.path.as_os_str().is_empty() {
-            return Err(Error::Settings("the output's name is empty; give a file's name".into()));
+            return Err(Error::Settings(
+                "the output's name is empty; give a file's name".into(),
+            ));
         }
         if is_standard_stream(&self.path) {
             return Ok(());
         }
         // `Path` itself reads `new/` and `new/.` as `new`.
         let text = self.path.to_string_lossy();
-        let last_part = text.rsplit(std::path::is_separator).next().unwrap_or_default();
+        let last_part = text
+            .rsplit(std::path::is_separator)
+            .next()
+            .unwrap_or_default();
         if matches!(last_part, "" | "." | "..") || resolve(&self.path).is_dir() {
             return Err(Error::in_file(
                 &self.path,
@@ -207,10 +248,18 @@ impl Output {
     }
 
     fn check_owner(&self) -> Result<()> {
-        let NamedBy::Job { is_ours } = self.named_by else { return Ok(()) };
+        let NamedBy::Job { is_ours } = self.named_by else {
+            return Ok(());
+        };
         // Links are left as they are, since a file may be known by its name and by what lies beside it.
-        let path = if self.path.exists() { self.path.clone() } else { resolve(&self.path) };
-        let Ok(found) = fs::metadata(&path) else { return Ok(()) };
+        let path = if self.path.exists() {
+            self.path.clone()
+        } else {
+            resolve(&self.path)
+        };
+        let Ok(found) = fs::metadata(&path) else {
+            return Ok(());
+        };
         // Nothing is lost with an empty file, which a crash may have left.
         if !found.is_file() || (found.len() > 0 && !is_ours(&path)) {
             return Err(Error::in_file(
@@ -229,10 +278,15 @@ impl Output {
         let target = resolve(&self.path);
         check_folder(folder_of(&target), &self.path)?;
         match fs::metadata(&target) {
-            Ok(found) if found.permissions().readonly() => {
-                Err(Error::in_file(&self.path, "is read-only; make it writable, or write somewhere else"))
-            }
-            Ok(_) => File::options().write(true).open(&target).map(drop).context("write it", &self.path),
+            Ok(found) if found.permissions().readonly() => Err(Error::in_file(
+                &self.path,
+                "is read-only; make it writable, or write somewhere else",
+            )),
+            Ok(_) => File::options()
+                .write(true)
+                .open(&target)
+                .map(drop)
+                .context("write it", &self.path),
             Err(error) if error.kind() == ErrorKind::NotFound && !target.is_symlink() => Ok(()),
             Err(error) if target.is_symlink() => Err(error).context("follow the link", &self.path),
             Err(error) => Err(error).context("write it", &self.path),
@@ -257,7 +311,10 @@ impl ExistingFile {
         };
         let handle = handle.ok()?;
         let metadata = handle.as_file().metadata().ok()?;
-        metadata.is_file().then_some(Self { handle, length: metadata.len() })
+        metadata.is_file().then_some(Self {
+            handle,
+            length: metadata.len(),
+        })
     }
 }
 
@@ -266,27 +323,39 @@ fn holds(folder: &Path, file: &ExistingFile, visited: &mut HashSet<PathBuf>) -> 
     if !visited.insert(resolve(folder)) {
         return false;
     }
-    list_folder(folder).unwrap_or_default().iter().any(|member| match fs::metadata(member) {
-        Ok(found) if found.is_dir() => holds(member, file, visited),
-        Ok(found) if found.is_file() && found.len() == file.length => {
-            Handle::from_path(member).is_ok_and(|handle| handle == file.handle)
-        }
-        _ => false,
-    })
+    list_folder(folder)
+        .unwrap_or_default()
+        .iter()
+        .any(|member| match fs::metadata(member) {
+            Ok(found) if found.is_dir() => holds(member, file, visited),
+            Ok(found) if found.is_file() && found.len() == file.length => {
+                Handle::from_path(member).is_ok_and(|handle| handle == file.handle)
+            }
+            _ => false,
+        })
 }
 
 /// Refuses a folder that takes no new file, or could not be made. Errors name `output`.
 fn check_folder(folder: &Path, output: &Path) -> Result<()> {
     let nearest = nearest_existing(folder);
     if !nearest.is_dir() {
-        let problem = format!("cannot be written, as {} is not a folder; write somewhere else", nearest.display());
+        let problem = format!(
+            "cannot be written, as {} is not a folder; write somewhere else",
+            nearest.display()
+        );
         return Err(Error::in_file(output, problem));
     }
-    tempfile::tempfile_in(nearest).map(drop).context("write it", output)
+    tempfile::tempfile_in(nearest)
+        .map(drop)
+        .context("write it", output)
 }
 
 fn name_of(output: &Path) -> &Path {
-    if is_standard_stream(output) { Path::new(STANDARD_OUTPUT) } else { output }
+    if is_standard_stream(output) {
+        Path::new(STANDARD_OUTPUT)
+    } else {
+        output
+    }
 }
 
 #[cfg(test)]

@@ -11,15 +11,29 @@ use crate::{Context, Error, Input, Result};
 const MAX_BYTES: u64 = 256 << 20;
 
 /// Reads a file of version `format`. Errors call it `what`, and end with `remedy`.
-pub fn read_json<T: DeserializeOwned>(path: &Path, format: u32, what: &str, remedy: &str) -> Result<T> {
+pub fn read_json<T: DeserializeOwned>(
+    path: &Path,
+    format: u32,
+    what: &str,
+    remedy: &str,
+) -> Result<T> {
     #[derive(serde::Deserialize)]
     struct Version {
         format: u32,
     }
     let mut bytes = Vec::new();
-    Input::open(path)?.into_text()?.into_reader().take(MAX_BYTES).read_to_end(&mut bytes).context("read it", path)?;
+    Input::open(path)?
+        .into_text()?
+        .into_reader()
+        .take(MAX_BYTES)
+        .read_to_end(&mut bytes)
+        .context("read it", path)?;
     let damaged = |error: serde_json::Error| {
-        Error::at_line(path, error.line() as u64, format!("is not {what} ({error}); {remedy}"))
+        Error::at_line(
+            path,
+            error.line() as u64,
+            format!("is not {what} ({error}); {remedy}"),
+        )
     };
     let Version { format: found } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if found != format {

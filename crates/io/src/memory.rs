@@ -18,14 +18,21 @@ fn available() -> Option<u64> {
         ProcessRefreshKind::nothing().with_memory(),
     );
     // A group's own figure for what is free takes its cached files as used.
-    let left = system.process(own).and_then(|own| Some(own.cgroup_limits()?.total_memory.saturating_sub(own.memory())));
+    let left = system.process(own).and_then(|own| {
+        Some(
+            own.cgroup_limits()?
+                .total_memory
+                .saturating_sub(own.memory()),
+        )
+    });
     Some(system.available_memory().min(left.unwrap_or(u64::MAX))).filter(|bytes| *bytes > 0)
 }
 
 /// Whether the allocator would give this much, and an eighth more for stacks and waste. No page is touched.
 fn can_reserve(bytes: u64) -> bool {
     let mut probe = Vec::<u8>::new();
-    let has_room = usize::try_from(bytes + bytes / 8).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    let has_room = usize::try_from(bytes + bytes / 8)
+        .is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
     std::hint::black_box(&mut probe);
     has_room
 }
@@ -41,5 +48,7 @@ pub fn check_memory(work: &str, bytes: u64, remedy: &str) -> Result<()> {
         _ if !can_reserve(bytes) => "this process's limit (`ulimit`) allows less".into(),
         _ => return Ok(()),
     };
-    Err(Error::Settings(format!("{work} needs about {needed} MiB of memory, and {limit}; {remedy}")))
+    Err(Error::Settings(format!(
+        "{work} needs about {needed} MiB of memory, and {limit}; {remedy}"
+    )))
 }

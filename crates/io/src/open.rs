@@ -45,7 +45,10 @@ impl<'a> Input<'a> {
     pub fn open_interactive(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
             Self::from_pipe(Path::new("standard input"), io::stdin())
-        } else if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        } else if path
+            .metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir())
+        {
             Self::from_pipe(path, File::open(path).context("open it", path)?)
         } else {
             Self::open(path)
@@ -59,13 +62,23 @@ impl<'a> Input<'a> {
         loop {
             let mut limited = pipe.by_ref().take(HEAD - head.len() as u64);
             match timeout.during(PAUSE, || limited.read_to_end(&mut head)) {
-                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error).context("read it", path),
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => {
+                    return Err(error).context("read it", path);
+                }
                 Err(_) if !head.ends_with(b"\n") || head.trim_ascii().is_empty() => {}
                 _ => break,
             }
         }
         let rest = Box::new(pipe);
-        Self { path: path.into(), head, rest, file: None, counter: None, timeout: Some(timeout) }.unpacked()
+        Self {
+            path: path.into(),
+            head,
+            rest,
+            file: None,
+            counter: None,
+            timeout: Some(timeout),
+        }
+        .unpacked()
     }
 
     /// As [`open`](Self::open), and adds the bytes taken from the disk to `counter`.
@@ -79,8 +92,17 @@ impl<'a> Input<'a> {
         }
         let file = File::open(path).context("open it", path)?;
         let copy = file.try_clone().ok().filter(|_| path.is_file());
-        let count = move |read| counter.iter().for_each(|counter| _ = counter.fetch_add(read, Ordering::Relaxed));
-        Self { file: copy, counter, ..Self::unchanged(path, Box::new(Metered(file, count)))? }.unpacked()
+        let count = move |read| {
+            counter
+                .iter()
+                .for_each(|counter| _ = counter.fetch_add(read, Ordering::Relaxed))
+        };
+        Self {
+            file: copy,
+            counter,
+            ..Self::unchanged(path, Box::new(Metered(file, count)))?
+        }
+        .unpacked()
     }
 
     /// Wraps any stream; `path` names it in errors.
@@ -93,24 +115,37 @@ impl<'a> Input<'a> {
         for _ in 0..=MAX_LAYERS {
             // The multi-stream decoders matter: the plain ones end silently after one stream.
             let decoder: Box<dyn Read> = match input.head[..] {
-                [0x1f, 0x8b, 8, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(input.into_reader())),
-                [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..] | [b'B', b'Z', b'h', _, 0x17, 0x72, ..] => {
+                [0x1f, 0x8b, 8, ..] => {
+                    Box::new(flate2::bufread::MultiGzDecoder::new(input.into_reader()))
+                }
+                [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
+                | [b'B', b'Z', b'h', _, 0x17, 0x72, ..] => {
                     Box::new(bzip2::bufread::MultiBzDecoder::new(input.into_reader()))
                 }
-                [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                    Box::new(zstd::Decoder::with_buffer(input.into_reader()).context("read it", path)?)
+                [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Box::new(
+                    zstd::Decoder::with_buffer(input.into_reader()).context("read it", path)?,
+                ),
+                [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+                    Box::new(lzma_rust2::XzReader::new(input.into_reader(), true))
                 }
-                [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Box::new(lzma_rust2::XzReader::new(input.into_reader(), true)),
                 [b'7', b'z', 0xbc, 0xaf, ..] => return Err(unsupported(path, "a 7z archive")),
-                [b'%', b'P', b'D', b'F', b'-', ..] => return Err(unsupported(path, "a PDF document")),
+                [b'%', b'P', b'D', b'F', b'-', ..] => {
+                    return Err(unsupported(path, "a PDF document"));
+                }
                 [0x80, 2..=5, 0x95 | b'c' | b'}' | b']', ..] => {
-                    return Err(unsupported(path, "a Python pickle, such as gensim's `save` makes"));
+                    return Err(unsupported(
+                        path,
+                        "a Python pickle, such as gensim's `save` makes",
+                    ));
                 }
                 _ => return Ok(input),
             };
             input = Self::unchanged(path, decoder)?;
         }
-        Err(Error::in_file(path, format!("is compressed more than {MAX_LAYERS} times over; unpack it first")))
+        Err(Error::in_file(
+            path,
+            format!("is compressed more than {MAX_LAYERS} times over; unpack it first"),
+        ))
     }
 
     fn unchanged(path: &Path, mut rest: Box<dyn Read + 'a>) -> Result<Self> {
@@ -120,7 +155,14 @@ impl<'a> Input<'a> {
             Err(error) if !head.is_empty() => rest = Box::new(Broken(error)),
             outcome => drop(outcome.context("read it", path)?),
         }
-        Ok(Self { path: path.into(), head, rest, file: None, counter: None, timeout: None })
+        Ok(Self {
+            path: path.into(),
+            head,
+            rest,
+            file: None,
+            counter: None,
+            timeout: None,
+        })
     }
 
     /// The name that errors use.
@@ -143,10 +185,15 @@ impl<'a> Input<'a> {
         if self.head.starts_with(b"\xef\xbb\xbf") {
             self.head.drain(..3);
         }
-        let Some(encoding) = utf16(&self.head) else { return Ok(self) };
+        let Some(encoding) = utf16(&self.head) else {
+            return Ok(self);
+        };
         let path = self.path.clone();
         let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-        let decoder = builder.encoding(Some(encoding)).strip_bom(true).build(self.into_reader());
+        let decoder = builder
+            .encoding(Some(encoding))
+            .strip_bom(true)
+            .build(self.into_reader());
         Self::unchanged(&path, Box::new(decoder))
     }
 
@@ -178,17 +225,22 @@ fn utf16(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
 }
 
 pub(crate) fn unsupported(path: &Path, kind: &str) -> Error {
-    Error::in_file(path, format!("is {kind}, which is not read; unpack or export it first"))
+    Error::in_file(
+        path,
+        format!("is {kind}, which is not read; unpack or export it first"),
+    )
 }
 
 /// `.git`, `.DS_Store` and the like are no part of anyone's data.
 pub(crate) fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
 }
 
 /// A folder's entries in order of name, without the hidden ones.
 pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let entries = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<PathBuf> = entries.context("list it", folder)?;
     entries.retain(|entry| !is_hidden(entry));
     entries.sort();

@@ -24,11 +24,16 @@ const RANGES: &[u8] = b"profile,task,dataset,system,metric,seeds,low,high\n";
 /// Such a file is no part of the data in the folder that holds it.
 pub fn is_own_output(path: &Path) -> bool {
     let has_own_start = |head: &[u8]| {
-        [STORED, LEXICON, PLAN, RANGES, FASTTEXT].iter().any(|magic| head.starts_with(magic))
+        [STORED, LEXICON, PLAN, RANGES, FASTTEXT]
+            .iter()
+            .any(|magic| head.starts_with(magic))
             || is_matrix(head)
             || is_word_vectors(head)
     };
-    head_passes(path, has_own_start) || is_word_list(path) || is_exported(path) || is_report_file(path)
+    head_passes(path, has_own_start)
+        || is_word_list(path)
+        || is_exported(path)
+        || is_report_file(path)
 }
 
 /// Whether a file is a checkpoint of the trainer or of a tagger, or the little that a crash left of one.
@@ -56,12 +61,15 @@ fn is_exported(path: &Path) -> bool {
         let cost = text.lines().next().and_then(|line| line.strip_prefix("C "));
         cost.is_some_and(|cost| cost.parse::<f64>().is_ok())
     };
-    path.extension().is_some_and(|extension| extension == "train" || extension == "test" || extension == "ours")
+    path.extension()
+        .is_some_and(|extension| extension == "train" || extension == "test" || extension == "ours")
         && head_passes(&path.with_extension("ours"), is_answers)
 }
 
 fn is_word_list(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "words") && head_passes(&path.with_extension(""), is_matrix)
+    path.extension()
+        .is_some_and(|extension| extension == "words")
+        && head_passes(&path.with_extension(""), is_matrix)
 }
 
 /// Whether the bytes start word2vec's text or binary format, or GloVe's.
@@ -69,7 +77,10 @@ fn is_word_vectors(head: &[u8]) -> bool {
     let Some(dim) = dim_in_header(head) else {
         return text_dim(head).is_some_and(|dim| dim > 1) || is_cut_text_row(head);
     };
-    let rows = head.splitn(2, |byte| *byte == b'\n').nth(1).unwrap_or_default();
+    let rows = head
+        .splitn(2, |byte| *byte == b'\n')
+        .nth(1)
+        .unwrap_or_default();
     text_dim(rows) == Some(dim) || is_cut_text_row(rows) || starts_with_binary_row(rows, dim)
 }
 
@@ -112,7 +123,9 @@ fn text_dim(rows: &[u8]) -> Option<usize> {
 
 /// A binary row is a word, a space, four bytes for each value, and a line end.
 fn starts_with_binary_row(rows: &[u8], dim: usize) -> bool {
-    let Some(space) = memchr::memchr(b' ', rows) else { return false };
+    let Some(space) = memchr::memchr(b' ', rows) else {
+        return false;
+    };
     let is_text = rows.utf8_chunks().nth(1).is_none() && !rows.contains(&0);
     !is_text && rows[space + 1..].get(dim.saturating_mul(4)) == Some(&b'\n')
 }

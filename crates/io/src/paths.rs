@@ -10,7 +10,9 @@ pub(crate) const STANDARD_OUTPUT: &str = "standard output";
 ///
 /// That name may be a link to a file that the shell appends to, which must not be replaced.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
-    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path.as_os_str() == *name)
+    ["-", "/dev/stdout", "/dev/fd/1"]
+        .iter()
+        .any(|name| path.as_os_str() == *name)
 }
 
 /// Whether a path is `-`, or names something that exists and is no regular file, such as a pipe.
@@ -20,7 +22,9 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 
 /// The folder that holds a file.
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// The absolute path, free of links, that a file has or will have once its folders are made.

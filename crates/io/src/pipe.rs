@@ -48,7 +48,11 @@ impl Pipe {
                 }
             }
         })?;
-        Ok(Self { chunks, current: Cursor::default(), timeout })
+        Ok(Self {
+            chunks,
+            current: Cursor::default(),
+            timeout,
+        })
     }
 }
 

@@ -35,15 +35,22 @@ pub struct StoredWriter<'a> {
 impl<'a> StoredWriter<'a> {
     /// Starts the file.
     pub fn new(file: &'a mut AtomicFile, kind: Kind) -> Result<Self> {
-        let mut writer = Self { file, digest: blake3::Hasher::new() };
-        writer.put(&[MAGIC, &[kind.letter], &kind.version.to_le_bytes()].concat()).map(|()| writer)
+        let mut writer = Self {
+            file,
+            digest: blake3::Hasher::new(),
+        };
+        writer
+            .put(&[MAGIC, &[kind.letter], &kind.version.to_le_bytes()].concat())
+            .map(|()| writer)
     }
 
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
         // In pieces, so that each is still in the cache when it is copied.
         bytes.chunks(1 << 18).try_for_each(|piece| {
             self.digest.update(piece);
-            self.file.write_all(piece).context("write it", self.file.path())
+            self.file
+                .write_all(piece)
+                .context("write it", self.file.path())
         })
     }
 
@@ -64,7 +71,9 @@ impl<'a> StoredWriter<'a> {
 
     /// Ends the file, which the caller then commits.
     pub fn finish(self) -> Result<()> {
-        self.file.write_all(self.digest.finalize().as_bytes()).context("write it", self.file.path())
+        self.file
+            .write_all(self.digest.finalize().as_bytes())
+            .context("write it", self.file.path())
     }
 }
 
@@ -80,14 +89,32 @@ impl<'a> StoredReader<'a> {
     /// Refuses a file of another kind, or of a newer format.
     pub fn new(input: Input<'a>, kind: Kind) -> Result<Self> {
         let input = input.into_single()?;
-        let (path, Kind { letter, version, name, remedy }) = (input.path().to_owned(), kind);
+        let (
+            path,
+            Kind {
+                letter,
+                version,
+                name,
+                remedy,
+            },
+        ) = (input.path().to_owned(), kind);
         if !input.head().starts_with(&[MAGIC, &[letter]].concat()) {
             return Err(Error::in_file(path, format!("is not a {name}; {remedy}")));
         }
-        let mut reader = Self { path, kind, stream: input.into_reader(), digest: blake3::Hasher::new() };
-        match reader.take::<16>().map(|[.., a, b, c, d]| u32::from_le_bytes([a, b, c, d]))? {
+        let mut reader = Self {
+            path,
+            kind,
+            stream: input.into_reader(),
+            digest: blake3::Hasher::new(),
+        };
+        match reader
+            .take::<16>()
+            .map(|[.., a, b, c, d]| u32::from_le_bytes([a, b, c, d]))?
+        {
             found if found > version => {
-                let problem = format!("has format {found}, and this release reads {version}; upgrade phrasemark");
+                let problem = format!(
+                    "has format {found}, and this release reads {version}; upgrade phrasemark"
+                );
                 Err(Error::in_file(reader.path, problem))
             }
             _ => Ok(reader),
@@ -101,13 +128,21 @@ impl<'a> StoredReader<'a> {
 
     /// The error for parts that do not fit together.
     pub fn damaged(&self) -> Error {
-        Error::in_file(&self.path, format!("is a truncated or damaged {}; {}", self.kind.name, self.kind.remedy))
+        Error::in_file(
+            &self.path,
+            format!(
+                "is a truncated or damaged {}; {}",
+                self.kind.name, self.kind.remedy
+            ),
+        )
     }
 
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
         match self.stream.read_exact(bytes) {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(self.damaged()),
-            outcome => outcome.context("read it", &self.path).map(|()| _ = self.digest.update(bytes)),
+            outcome => outcome
+                .context("read it", &self.path)
+                .map(|()| _ = self.digest.update(bytes)),
         }
     }
 
@@ -146,23 +181,43 @@ impl<'a> StoredReader<'a> {
         if u64::from_le_bytes(self.take()?) != size_of_val(values) as u64 {
             return Err(self.damaged());
         }
-        values.chunks_mut(1 << 16).try_for_each(|piece| self.fill(bytemuck::cast_slice_mut(piece)))
+        values
+            .chunks_mut(1 << 16)
+            .try_for_each(|piece| self.fill(bytemuck::cast_slice_mut(piece)))
     }
 
     /// Passes over every part, and then checks the digest.
     pub(crate) fn verify(mut self) -> Result<()> {
         // The digest is the last 32 bytes, so that many are always held back.
         let mut held = Vec::new();
-        while self.stream.by_ref().take(1 << 18).read_to_end(&mut held).context("read it", &self.path)? > 0 {
-            self.digest.update(held.drain(..held.len().saturating_sub(32)).as_slice());
+        while self
+            .stream
+            .by_ref()
+            .take(1 << 18)
+            .read_to_end(&mut held)
+            .context("read it", &self.path)?
+            > 0
+        {
+            self.digest
+                .update(held.drain(..held.len().saturating_sub(32)).as_slice());
         }
-        if self.digest.finalize() == held[..] { Ok(()) } else { Err(self.damaged()) }
+        if self.digest.finalize() == held[..] {
+            Ok(())
+        } else {
+            Err(self.damaged())
+        }
     }
 
     /// Checks the digest. Nothing that was read can be trusted until then.
     pub fn finish(mut self) -> Result<()> {
         let whole = self.digest.finalize() == self.take::<32>()?;
-        if whole && self.stream.fill_buf().context("read it", &self.path)?.is_empty() {
+        if whole
+            && self
+                .stream
+                .fill_buf()
+                .context("read it", &self.path)?
+                .is_empty()
+        {
             Ok(())
         } else {
             Err(self.damaged())

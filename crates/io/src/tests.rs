@@ -31,8 +31,16 @@ fn zstandard(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn encodings_and_line_ends_give_the_same_lines() {
-    let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
+    let little = |text: &str| {
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>()
+    };
+    let big = |text: &str| {
+        text.encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect::<Vec<_>>()
+    };
     for bytes in [
         "café\n\nx\n".into(),
         "café\r\n\r\nx".into(),
@@ -54,16 +62,34 @@ fn every_stream_of_a_compressed_file_is_read_and_a_cut_one_is_refused() {
         let bytes = [pack(b"x y\n"), pack(b"z\n")].concat();
         assert_eq!(lines_of(&bytes).unwrap(), ["x y", "z"]);
         let error = lines_of(&bytes[..bytes.len() - 3]).unwrap_err().to_string();
-        assert!(error.starts_with("f: ") && error.contains("truncated"), "{error}");
+        assert!(
+            error.starts_with("f: ") && error.contains("truncated"),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn binary_data_long_lines_and_deep_compression_are_refused() {
-    assert!(lines_of(b"ok\n\x01\x02\0\0").unwrap_err().to_string().starts_with("f:2: holds a zero byte"));
-    assert!(lines_of(&vec![b'x'; 17 << 20]).unwrap_err().to_string().contains("limit of 16 MiB"));
+    assert!(
+        lines_of(b"ok\n\x01\x02\0\0")
+            .unwrap_err()
+            .to_string()
+            .starts_with("f:2: holds a zero byte")
+    );
+    assert!(
+        lines_of(&vec![b'x'; 17 << 20])
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 16 MiB")
+    );
     assert_eq!(lines_of(&gzip(&gzip(&gzip(b"x")))).unwrap(), ["x"]);
-    assert!(lines_of(&gzip(&gzip(&gzip(&gzip(b"x"))))).unwrap_err().to_string().contains("more than 3 times"));
+    assert!(
+        lines_of(&gzip(&gzip(&gzip(&gzip(b"x")))))
+            .unwrap_err()
+            .to_string()
+            .contains("more than 3 times")
+    );
 }
 
 #[test]
@@ -85,8 +111,12 @@ fn sweeping_takes_abandoned_files_and_spares_live_ones() {
     fs::write(&abandoned, "half").unwrap();
     let live = AtomicFile::create(&folder.path().join("out")).unwrap();
     for entry in fs::read_dir(folder.path()).unwrap() {
-        let file = fs::File::options().write(true).open(entry.unwrap().path()).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+        let file = fs::File::options()
+            .write(true)
+            .open(entry.unwrap().path())
+            .unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(60))
+            .unwrap();
     }
     sweep_abandoned(folder.path());
     assert!(!abandoned.exists());
@@ -95,5 +125,8 @@ fn sweeping_takes_abandoned_files_and_spares_live_ones() {
 
 #[test]
 fn counts_get_separators() {
-    assert_eq!([0, 999, 1000, 60_003_020].map(thousands), ["0", "999", "1,000", "60,003,020"]);
+    assert_eq!(
+        [0, 999, 1000, 60_003_020].map(thousands),
+        ["0", "999", "1,000", "60,003,020"]
+    );
 }

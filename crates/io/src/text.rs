@@ -21,14 +21,24 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::with_capacity(bytes.len() + 16);
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+        text.push_str(
+            &encoding_rs::WINDOWS_1252
+                .decode_without_bom_handling(chunk.invalid())
+                .0,
+        );
     }
     Cow::Owned(text)
 }
 
 /// Reads bytes in the encoding that a web page names, if there is such an encoding.
 pub fn decode_as(label: &[u8], bytes: &[u8]) -> Option<String> {
-    Some(encoding_rs::Encoding::for_label_no_replacement(label)?.output_encoding().decode(bytes).0.into_owned())
+    Some(
+        encoding_rs::Encoding::for_label_no_replacement(label)?
+            .output_encoding()
+            .decode(bytes)
+            .0
+            .into_owned(),
+    )
 }
 
 /// One line, without its line end.
@@ -49,7 +59,12 @@ impl<'a> Line<'a> {
     /// A line that was kept for later.
     #[doc(hidden)]
     pub fn new(text: &'a str, number: u64, path: &'a Path) -> Self {
-        Self { text, number, path, gap: 0 }
+        Self {
+            text,
+            number,
+            path,
+            gap: 0,
+        }
     }
 
     /// An error that names this line.
@@ -126,10 +141,17 @@ impl<'a> Lines<'a> {
 
     /// Whether this is a pipe from [`Input::open_interactive`] that stays open and sends nothing within `limit`.
     pub fn is_idle(&mut self, limit: Duration) -> Result<bool> {
-        let Some(timeout) = self.timeout.clone() else { return Ok(false) };
-        timeout.during(limit, || match self.take_lf().and_then(|()| self.reader.fill_buf().map(drop)) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(true),
-            outcome => outcome.map(|()| false).context("read it", &self.path),
+        let Some(timeout) = self.timeout.clone() else {
+            return Ok(false);
+        };
+        timeout.during(limit, || {
+            match self
+                .take_lf()
+                .and_then(|()| self.reader.fill_buf().map(drop))
+            {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(true),
+                outcome => outcome.map(|()| false).context("read it", &self.path),
+            }
         })
     }
 
@@ -149,9 +171,15 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         self.number += 1;
-        let mut line = Line { text: "", number: self.number, path: &self.path, gap: self.gap };
+        let mut line = Line {
+            text: "",
+            number: self.number,
+            path: &self.path,
+            gap: self.gap,
+        };
         if memchr::memchr(0, &self.bytes).is_some() {
-            return Err(line.error("holds a zero byte, so it is not text; check that this is the right file"));
+            return Err(line
+                .error("holds a zero byte, so it is not text; check that this is the right file"));
         }
         line.text = match decode(&self.bytes) {
             Cow::Borrowed(text) => text,
@@ -188,7 +216,9 @@ impl<'a> Lines<'a> {
             self.reader.consume(taken + usize::from(end.is_some()));
             if self.bytes.len() > self.max_line {
                 let limit = self.max_line >> 20;
-                let problem = format!("the line is over the limit of {limit} MiB; check that this is the right file");
+                let problem = format!(
+                    "the line is over the limit of {limit} MiB; check that this is the right file"
+                );
                 return Err(Error::at_line(&self.path, self.number + 1, problem));
             }
             if end.is_some() {

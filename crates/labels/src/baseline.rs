@@ -19,7 +19,10 @@ impl<'a> NameList<'a> {
             let known = names.entry(name).or_insert(Some(kind));
             *known = known.filter(|known| *known == kind);
         }
-        Self { longest: names.keys().map(|name| name.len()).max().unwrap_or(0), names }
+        Self {
+            longest: names.keys().map(|name| name.len()).max().unwrap_or(0),
+            names,
+        }
     }
 
     /// Marks the longest listed name at each place, from left to right.
@@ -27,8 +30,13 @@ impl<'a> NameList<'a> {
         let (mut spans, mut start) = (Vec::new(), 0);
         while start < tokens.len() {
             let mut ends = (start + 1..=tokens.len().min(start + self.longest)).rev();
-            let span =
-                ends.find_map(|end| Some(Span { start, end, kind: (*self.names.get(&tokens[start..end])?)?.into() }));
+            let span = ends.find_map(|end| {
+                Some(Span {
+                    start,
+                    end,
+                    kind: (*self.names.get(&tokens[start..end])?)?.into(),
+                })
+            });
             start = span.as_ref().map_or(start + 1, |span| span.end);
             spans.extend(span);
         }

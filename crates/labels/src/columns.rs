@@ -56,11 +56,24 @@ impl Columns {
 
     /// The layouts of a table that these settings allow.
     pub(crate) fn choices(&self, line_breaks: LineBreaks) -> Result<Choices> {
-        let separator = self.delimiter.as_deref().map(str::parse).transpose().map_err(Error::Settings)?;
+        let separator = self
+            .delimiter
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(Error::Settings)?;
         Ok(Choices {
-            comments: vec![if self.comments { Comments::Hash } else { Comments::None }],
+            comments: vec![if self.comments {
+                Comments::Hash
+            } else {
+                Comments::None
+            }],
             line_breaks,
-            overrides: Overrides { separator, quotes: self.quotes, header: self.header },
+            overrides: Overrides {
+                separator,
+                quotes: self.quotes,
+                header: self.header,
+            },
             separator_flag: "--delimiter",
             ..Choices::default()
         })

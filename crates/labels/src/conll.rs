@@ -65,7 +65,10 @@ impl Dataset {
         for sentence in &mut set.sentences {
             sentence.spans.clear();
         }
-        Ok(Self { scheme: Scheme::Iob2, ..set })
+        Ok(Self {
+            scheme: Scheme::Iob2,
+            ..set
+        })
     }
 
     fn collect(mut reader: TokenReader) -> Result<Self> {
@@ -82,16 +85,28 @@ impl Dataset {
                 next = reader.read()?;
             }
             detector.add(&tags);
-            sentences.push(Sentence { tokens, spans: spans(&tags), document: first.document, line: first.line });
+            sentences.push(Sentence {
+                tokens,
+                spans: spans(&tags),
+                document: first.document,
+                line: first.line,
+            });
         }
-        Ok(Self { path: reader.path().into(), sentences, scheme: detector.scheme(), oddities: reader.oddities() })
+        Ok(Self {
+            path: reader.path().into(),
+            sentences,
+            scheme: detector.scheme(),
+            oddities: reader.oddities(),
+        })
     }
 
     /// Splits off a development set: every tenth document, since a document repeats its names. With
     /// under 50 documents, runs of sentences stand for them. Returns the rest, and then that set.
     pub fn split_dev(self) -> Result<[Self; 2]> {
-        let (by_document, run) =
-            (self.documents() >= 5 * DEV_SHARE, (self.sentences.len() / (5 * DEV_SHARE)).clamp(1, 20));
+        let (by_document, run) = (
+            self.documents() >= 5 * DEV_SHARE,
+            (self.sentences.len() / (5 * DEV_SHARE)).clamp(1, 20),
+        );
         let mut parts = [(); 2].map(|()| Self {
             path: self.path.clone(),
             sentences: Vec::new(),
@@ -100,10 +115,20 @@ impl Dataset {
         });
         let mut last_documents = [None; 2];
         for (at, sentence) in self.sentences.into_iter().enumerate() {
-            let side = usize::from(if by_document { sentence.document } else { at / run } % DEV_SHARE == 1);
+            let side = usize::from(
+                if by_document {
+                    sentence.document
+                } else {
+                    at / run
+                } % DEV_SHARE
+                    == 1,
+            );
             let is_new = last_documents[side].replace(sentence.document) != Some(sentence.document);
             let document = parts[side].documents() + usize::from(is_new) - 1;
-            parts[side].sentences.push(Sentence { document, ..sentence });
+            parts[side].sentences.push(Sentence {
+                document,
+                ..sentence
+            });
         }
         if parts.iter().any(|part| part.entities().next().is_none()) {
             return Err(Error::in_file(
@@ -116,30 +141,41 @@ impl Dataset {
 
     /// How many documents there are. A file with no `-DOCSTART-` line is one.
     pub fn documents(&self) -> usize {
-        self.sentences.last().map_or(0, |sentence| sentence.document + 1)
+        self.sentences
+            .last()
+            .map_or(0, |sentence| sentence.document + 1)
     }
 
     /// Each sentence's tokens with its document's number, as a tagger takes them.
     pub fn by_document(&self) -> impl Iterator<Item = (usize, &[String])> {
-        self.sentences.iter().map(|sentence| (sentence.document, &sentence.tokens[..]))
+        self.sentences
+            .iter()
+            .map(|sentence| (sentence.document, &sentence.tokens[..]))
     }
 
     /// Every token, in order.
     pub fn tokens(&self) -> impl Iterator<Item = &str> {
-        self.sentences.iter().flat_map(|sentence| &sentence.tokens).map(String::as_str)
+        self.sentences
+            .iter()
+            .flat_map(|sentence| &sentence.tokens)
+            .map(String::as_str)
     }
 
     /// Every entity's tokens and type, in order.
     pub fn entities(&self) -> impl Iterator<Item = (&[String], &str)> {
         self.sentences.iter().flat_map(|sentence| {
-            sentence.spans.iter().map(|span| (&sentence.tokens[span.start..span.end], span.kind.as_str()))
+            sentence
+                .spans
+                .iter()
+                .map(|span| (&sentence.tokens[span.start..span.end], span.kind.as_str()))
         })
     }
 
     /// How many entities there are of each type.
     pub fn kinds(&self) -> BTreeMap<&str, u64> {
         let mut kinds = BTreeMap::new();
-        self.entities().for_each(|(_, kind)| *kinds.entry(kind).or_default() += 1);
+        self.entities()
+            .for_each(|(_, kind)| *kinds.entry(kind).or_default() += 1);
         kinds
     }
 
@@ -147,7 +183,11 @@ impl Dataset {
     #[doc(hidden)]
     pub fn warn_of_new_kinds(&self, training: &Self) {
         let known = training.kinds();
-        for (kind, count) in self.kinds().into_iter().filter(|(kind, _)| !known.contains_key(kind)) {
+        for (kind, count) in self
+            .kinds()
+            .into_iter()
+            .filter(|(kind, _)| !known.contains_key(kind))
+        {
             let (path, training) = (self.path.display(), training.path.display());
             log::warn!(
                 "{path}: the type {} is not in {training}, so its {count} entities will count as missed",

@@ -16,11 +16,14 @@ pub fn as_cell(token: &str) -> String {
 impl Dataset {
     /// Refuses a type that could not be read back from a tag.
     pub fn check_writable(&self) -> Result<()> {
-        let unwritable = |kind: &&str| !kind.is_empty() && Tag::parse(&format!("B-{kind}")).is_none();
+        let unwritable =
+            |kind: &&str| !kind.is_empty() && Tag::parse(&format!("B-{kind}")).is_none();
         match self.kinds().into_keys().find(unwritable) {
             Some(kind) => {
-                let problem =
-                    format!("the type {} cannot be part of a tag; rename it without `,` and `;`", excerpt(kind));
+                let problem = format!(
+                    "the type {} cannot be part of a tag; rename it without `,` and `;`",
+                    excerpt(kind)
+                );
                 Err(Error::in_file(&self.path, problem))
             }
             None => Ok(()),
@@ -36,7 +39,11 @@ impl Dataset {
             if document.replace(sentence.document) != Some(sentence.document) && marks_documents {
                 writeln!(out, "-DOCSTART-\tO\n")?;
             }
-            for (token, tag) in sentence.tokens.iter().zip(scheme.tags(&sentence.spans, sentence.tokens.len())) {
+            for (token, tag) in sentence
+                .tokens
+                .iter()
+                .zip(scheme.tags(&sentence.spans, sentence.tokens.len()))
+            {
                 writeln!(out, "{}\t{tag}", as_cell(token))?;
             }
             writeln!(out)?;
@@ -48,7 +55,11 @@ impl Dataset {
     pub fn write_json_lines(&self, out: &mut dyn Write, scheme: Scheme) -> io::Result<()> {
         for sentence in &self.sentences {
             let tags = scheme.tags(&sentence.spans, sentence.tokens.len());
-            writeln!(out, "{}", json!({ "document": sentence.document, "tokens": sentence.tokens, "ner_tags": tags }))?;
+            writeln!(
+                out,
+                "{}",
+                json!({ "document": sentence.document, "tokens": sentence.tokens, "ner_tags": tags })
+            )?;
         }
         Ok(())
     }

@@ -37,7 +37,10 @@ pub struct ScoreOptions {
 
 impl ScoreOptions {
     fn request(&self, wanted: Wanted) -> Request {
-        Request { raw_outside: self.raw_outside.clone(), ..Request::new(&self.columns, wanted) }
+        Request {
+            raw_outside: self.raw_outside.clone(),
+            ..Request::new(&self.columns, wanted)
+        }
     }
 
     /// The request for a file of predictions that goes with `gold`.
@@ -72,11 +75,18 @@ impl Evaluation {
     /// Scores a file that has both the gold tags and the predicted ones, in flat memory.
     pub fn read(lines: Lines, options: &ScoreOptions) -> Result<Self> {
         let request = options.request(Wanted::Both);
-        Self::of_one(TokenReader::new(Source::new(lines, &request)?, &request), options)
+        Self::of_one(
+            TokenReader::new(Source::new(lines, &request)?, &request),
+            options,
+        )
     }
 
     /// Scores two files that hold the same tokens or texts, each with its own labels.
-    pub fn read_apart<'a>(gold: Lines<'a>, predicted: Lines<'a>, options: &ScoreOptions) -> Result<Self> {
+    pub fn read_apart<'a>(
+        gold: Lines<'a>,
+        predicted: Lines<'a>,
+        options: &ScoreOptions,
+    ) -> Result<Self> {
         let gold = Source::new(gold, &options.request(Wanted::Gold))?;
         let predicted = Source::new(predicted, &options.request_beside(&gold))?;
         Self::of_two(gold, predicted, options)
@@ -92,7 +102,10 @@ impl Evaluation {
     fn of_one(mut reader: TokenReader, options: &ScoreOptions) -> Result<Self> {
         let mut scorer = Scorer::new(options, reader.path(), reader.path());
         while let Some(mut token) = reader.read()? {
-            let predicted = TaggedToken { tag: token.predicted.take(), ..token.clone() };
+            let predicted = TaggedToken {
+                tag: token.predicted.take(),
+                ..token.clone()
+            };
             scorer.add(token, predicted);
         }
         scorer.finish(reader.markers())
@@ -103,10 +116,16 @@ impl Evaluation {
         let later_column = match predicted {
             // Spans are compared as text, since each file's own would cut the tokens in its own places.
             Source::Documents(documents) if matches!(gold, Source::Documents(_)) => {
-                return Self::of_one(TokenReader::new(gold, &request).with_predictions(documents), options);
+                return Self::of_one(
+                    TokenReader::new(gold, &request).with_predictions(documents),
+                    options,
+                );
             }
             Source::Documents(_) => None,
-            Source::Rows(ref rows) => rows.schema.later_tag_column().filter(|_| options.columns.predicted.is_none()),
+            Source::Rows(ref rows) => rows
+                .schema
+                .later_tag_column()
+                .filter(|_| options.columns.predicted.is_none()),
         };
         let mut gold = TokenReader::new(gold, &request);
         let mut predicted = TokenReader::new(predicted, &request);
@@ -115,7 +134,8 @@ impl Evaluation {
             match (gold.read()?, predicted.read()?) {
                 (None, None) => break,
                 (Some(ours), Some(theirs))
-                    if ours.text == theirs.text && ours.starts_sentence == theirs.starts_sentence =>
+                    if ours.text == theirs.text
+                        && ours.starts_sentence == theirs.starts_sentence =>
                 {
                     scorer.add(ours, theirs);
                 }
@@ -149,31 +169,57 @@ impl Evaluation {
         };
         let row = |kind: &str, counts: Counts| {
             let kind: String = kind.chars().map(escape).collect();
-            format!("{kind:7} &  {:6.2}\\% & {:6.2}\\% & {:6.2} \\\\", counts.precision(), counts.recall(), counts.f1())
+            format!(
+                "{kind:7} &  {:6.2}\\% & {:6.2}\\% & {:6.2} \\\\",
+                counts.precision(),
+                counts.recall(),
+                counts.f1()
+            )
         };
-        let kinds: String = self.score.kinds.iter().map(|(kind, counts)| format!("\n{}", row(kind, *counts))).collect();
+        let kinds: String = self
+            .score
+            .kinds
+            .iter()
+            .map(|(kind, counts)| format!("\n{}", row(kind, *counts)))
+            .collect();
         let overall = row("Overall", self.score.total());
-        format!("        & Precision &  Recall  & F$_{{\\beta=1}}$ \\\\\\hline{kinds}\\hline\n{overall}\\hline\n")
+        format!(
+            "        & Precision &  Recall  & F$_{{\\beta=1}}$ \\\\\\hline{kinds}\\hline\n{overall}\\hline\n"
+        )
     }
 }
 
 /// The error for the first place at which two files differ.
-fn drift(gold_path: &Path, gold: Option<TaggedToken>, path: &Path, predicted: Option<TaggedToken>) -> Error {
-    let breaks_differ =
-        gold.as_ref().zip(predicted.as_ref()).is_some_and(|(a, b)| a.starts_sentence != b.starts_sentence);
+fn drift(
+    gold_path: &Path,
+    gold: Option<TaggedToken>,
+    path: &Path,
+    predicted: Option<TaggedToken>,
+) -> Error {
+    let breaks_differ = gold
+        .as_ref()
+        .zip(predicted.as_ref())
+        .is_some_and(|(a, b)| a.starts_sentence != b.starts_sentence);
     let show = |token: &Option<TaggedToken>| match token {
         None => "no more tokens".into(),
         Some(token) if breaks_differ && token.starts_sentence => "a new sentence".into(),
         Some(token) => excerpt(&token.text),
     };
-    let gold_line = gold.as_ref().map(|token| format!(":{}", token.line)).unwrap_or_default();
+    let gold_line = gold
+        .as_ref()
+        .map(|token| format!(":{}", token.line))
+        .unwrap_or_default();
     let problem = format!(
         "has {} where {}{gold_line} has {}; both files must hold the same tokens and sentences",
         show(&predicted),
         gold_path.display(),
         show(&gold)
     );
-    Error::Input { path: path.into(), line: predicted.map(|token| token.line), problem }
+    Error::Input {
+        path: path.into(),
+        line: predicted.map(|token| token.line),
+        problem,
+    }
 }
 
 impl fmt::Display for Evaluation {
@@ -186,16 +232,19 @@ impl fmt::Display for Evaluation {
                 counts.f1()
             )
         };
-        let total @ Counts { gold, found, correct } = self.score.total();
+        let total @ Counts {
+            gold,
+            found,
+            correct,
+        } = self.score.total();
         writeln!(
             f,
             "processed {} tokens with {gold} phrases; found: {found} phrases; correct: {correct}.",
             self.tokens
         )?;
         writeln!(f, "accuracy: {:6.2}%; {}", self.accuracy(), shares(total))?;
-        self.score
-            .kinds
-            .iter()
-            .try_for_each(|(kind, counts)| writeln!(f, "{kind:>17}: {}  {}", shares(*counts), counts.found))
+        self.score.kinds.iter().try_for_each(|(kind, counts)| {
+            writeln!(f, "{kind:>17}: {}  {}", shares(*counts), counts.found)
+        })
     }
 }

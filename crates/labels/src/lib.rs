@@ -27,7 +27,9 @@ mod tagged;
 mod tags;
 mod tokens;
 
-pub use annotations::{Document, DocumentReader, Offsets, TextSpan, brat_partner, locate_lines, tag_names, text_spans};
+pub use annotations::{
+    Document, DocumentReader, Offsets, TextSpan, brat_partner, locate_lines, tag_names, text_spans,
+};
 pub use baseline::NameList;
 pub use columns::Columns;
 pub use conll::{Dataset, Sentence};

@@ -35,11 +35,18 @@ impl Notation {
     pub fn commonest(texts: &[&str]) -> Option<Self> {
         let shown: Vec<Self> = texts.iter().filter_map(|text| Self::of(text)).collect();
         let count = |notation: &Self| shown.iter().filter(|other| *other == notation).count();
-        [Self::Bare, Self::Suffix, Self::Prefix].into_iter().filter(|notation| count(notation) > 0).max_by_key(count)
+        [Self::Bare, Self::Suffix, Self::Prefix]
+            .into_iter()
+            .filter(|notation| count(notation) > 0)
+            .max_by_key(count)
     }
 
     fn parse(&self, text: &str) -> Option<Tag> {
-        let typed = |place| Tag { place, kind: text.into(), bilou: false };
+        let typed = |place| Tag {
+            place,
+            kind: text.into(),
+            bilou: false,
+        };
         match self {
             Self::Raw { outside } if text == outside || text == "O" => Some(Tag::OUTSIDE),
             Self::Raw { .. } => (!text.is_empty()).then(|| typed(Place::Begin)),
@@ -80,8 +87,14 @@ fn is_bare_type(text: &str) -> bool {
 /// The name that an integer tag stands for, or else the text itself.
 pub(crate) fn name_of<'a>(text: &'a str, names: &'a [String]) -> &'a str {
     // A column of integers with a gap in it comes out of pandas as `3.0`.
-    let number = text.strip_suffix(".0").unwrap_or(text).parse::<usize>().ok();
-    number.and_then(|number| names.get(number)).map_or(text, String::as_str)
+    let number = text
+        .strip_suffix(".0")
+        .unwrap_or(text)
+        .parse::<usize>()
+        .ok();
+    number
+        .and_then(|number| names.get(number))
+        .map_or(text, String::as_str)
 }
 
 /// Reads the tags of one column, and holds them to one notation.
@@ -98,12 +111,20 @@ impl TagParser {
         let has_integers = texts.iter().any(|text| name_of(text, names) != *text);
         let names_as_texts: Vec<&str> = names.iter().map(String::as_str).collect();
         let notation = Notation::commonest(if has_integers { &names_as_texts } else { texts });
-        Self { notation, names: names.to_vec() }
+        Self {
+            notation,
+            names: names.to_vec(),
+        }
     }
 
     /// A parser for conlleval's raw tags.
     pub fn raw(outside: &str) -> Self {
-        Self { notation: Some(Notation::Raw { outside: outside.into() }), names: Vec::new() }
+        Self {
+            notation: Some(Notation::Raw {
+                outside: outside.into(),
+            }),
+            names: Vec::new(),
+        }
     }
 
     pub fn notation(&self) -> Option<&Notation> {
@@ -138,7 +159,9 @@ impl TagParser {
             return format!("the tag {shown} has no name; --tag-names gives names for 0 to {last}");
         }
         if text.parse::<i64>().is_ok() {
-            return format!("{shown} is not a tag such as O, B-PER or I-PER; if tags are integers, pass --tag-names");
+            return format!(
+                "{shown} is not a tag such as O, B-PER or I-PER; if tags are integers, pass --tag-names"
+            );
         }
         let examples = match self.notation {
             Some(Notation::Suffix) => "O, PER-B or PER-I",

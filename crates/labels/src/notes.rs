@@ -44,15 +44,29 @@ pub enum Oddity {
 impl Oddity {
     fn describe(self) -> &'static str {
         match self {
-            Self::OddRow => "rows with a blank token or an unusual number of columns, whose token and tag were read",
-            Self::CutSpan => "spans that cut a token, which was split there (or taken whole, if it has a tag)",
+            Self::OddRow => {
+                "rows with a blank token or an unusual number of columns, whose token and tag were read"
+            }
+            Self::CutSpan => {
+                "spans that cut a token, which was split there (or taken whole, if it has a tag)"
+            }
             Self::OverlappingSpan => "spans that overlap a longer one, and were left out",
             Self::EmptySpan => "spans that hold no token, and were left out",
-            Self::DiscontinuousSpan => "discontinuous spans, whose parts were read as separate entities",
-            Self::RecountedRecord => "records whose offsets fit only in another unit than usual (--offsets names one)",
-            Self::RejectedRecord => "records that were rejected or skipped in annotation, and were left out",
-            Self::UnlabelledRecord => "records with no field of labels, which were read as having no entities",
-            Self::SeveralAnnotations => "records with several annotations, of which the ground truth or first was read",
+            Self::DiscontinuousSpan => {
+                "discontinuous spans, whose parts were read as separate entities"
+            }
+            Self::RecountedRecord => {
+                "records whose offsets fit only in another unit than usual (--offsets names one)"
+            }
+            Self::RejectedRecord => {
+                "records that were rejected or skipped in annotation, and were left out"
+            }
+            Self::UnlabelledRecord => {
+                "records with no field of labels, which were read as having no entities"
+            }
+            Self::SeveralAnnotations => {
+                "records with several annotations, of which the ground truth or first was read"
+            }
             Self::IgnoredTag => "tags of a type that is read as O",
         }
     }
@@ -71,18 +85,37 @@ pub(crate) struct Notes(BTreeMap<Oddity, Occurrences>);
 
 impl Notes {
     pub fn add(&mut self, oddity: Oddity, path: &Path, line: u64) {
-        let first = || Occurrences { count: 0, first_path: path.into(), first_line: line };
+        let first = || Occurrences {
+            count: 0,
+            first_path: path.into(),
+            first_line: line,
+        };
         self.0.entry(oddity).or_insert_with(first).count += 1;
     }
 
     pub fn counts(&self) -> BTreeMap<Oddity, u64> {
-        self.0.iter().map(|(oddity, occurrences)| (*oddity, occurrences.count)).collect()
+        self.0
+            .iter()
+            .map(|(oddity, occurrences)| (*oddity, occurrences.count))
+            .collect()
     }
 
     pub fn warn(&self) {
-        for (oddity, Occurrences { count, first_path, first_line }) in &self.0 {
+        for (
+            oddity,
+            Occurrences {
+                count,
+                first_path,
+                first_line,
+            },
+        ) in &self.0
+        {
             let count = thousands(*count);
-            log::warn!("{}:{first_line}: {}: {count}, the first here", first_path.display(), oddity.describe());
+            log::warn!(
+                "{}:{first_line}: {}: {count}, the first here",
+                first_path.display(),
+                oddity.describe()
+            );
         }
     }
 }

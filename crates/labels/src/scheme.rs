@@ -7,7 +7,9 @@ use crate::Span;
 use crate::tags::{Place, Tag, bioes, spans};
 
 /// How a file marks the edges of entities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "UPPERCASE")]
 #[non_exhaustive]
 pub enum Scheme {
@@ -32,8 +34,15 @@ pub(crate) struct SchemeDetector {
 
 impl SchemeDetector {
     pub fn add(&mut self, sentence: &[Tag]) {
-        if let Some(tag) = sentence.iter().find(|tag| matches!(tag.place, Place::End | Place::Single)) {
-            self.with_ends.get_or_insert(if tag.bilou { Scheme::Bilou } else { Scheme::Bioes });
+        if let Some(tag) = sentence
+            .iter()
+            .find(|tag| matches!(tag.place, Place::End | Place::Single))
+        {
+            self.with_ends.get_or_insert(if tag.bilou {
+                Scheme::Bilou
+            } else {
+                Scheme::Bioes
+            });
         }
         self.only_iob1 += Scheme::Iob2.illegal(sentence);
         self.only_iob2 += Scheme::Iob1.illegal(sentence);
@@ -42,7 +51,8 @@ impl SchemeDetector {
     /// A few stray `I` tags at the start of entities do not make IOB2 into IOB1.
     pub fn scheme(self) -> Scheme {
         let is_iob1 = self.only_iob1 > 0 && self.only_iob1 >= self.only_iob2;
-        self.with_ends.unwrap_or(if is_iob1 { Scheme::Iob1 } else { Scheme::Iob2 })
+        self.with_ends
+            .unwrap_or(if is_iob1 { Scheme::Iob1 } else { Scheme::Iob2 })
     }
 }
 
@@ -59,7 +69,9 @@ impl Scheme {
     fn allows(self, before: &Tag, tag: &Tag) -> bool {
         match self {
             _ if !self.has(tag) => false,
-            Self::Iob1 => tag.place != Place::Begin || (before.place.is_open() && before.kind == tag.kind),
+            Self::Iob1 => {
+                tag.place != Place::Begin || (before.place.is_open() && before.kind == tag.kind)
+            }
             Self::Bioes | Self::Bilou if before.place.is_open() => tag.may_follow(before),
             _ => !tag.place.continues() || tag.may_follow(before),
         }
@@ -86,10 +98,14 @@ impl Scheme {
                 Self::Bioes | Self::Bilou => !first.place.continues() && !last.place.is_open(),
                 // seqeval passes over a needless B, and drops a lone B before a B of another type.
                 Self::Iob1 => {
-                    span.start += usize::from(!self.allows(tags[..span.start].last().unwrap_or(&outside), first));
+                    span.start += usize::from(
+                        !self.allows(tags[..span.start].last().unwrap_or(&outside), first),
+                    );
                     let next = tags.get(span.end).unwrap_or(&outside);
                     span.start < span.end
-                        && !(last.place == Place::Begin && next.place == Place::Begin && next.kind != last.kind)
+                        && !(last.place == Place::Begin
+                            && next.place == Place::Begin
+                            && next.kind != last.kind)
                 }
             };
             whole.then_some(span)
@@ -101,7 +117,8 @@ impl Scheme {
     pub fn tags(self, spans: &[Span], length: usize) -> Vec<String> {
         let tags = bioes(spans, length);
         let written = |(at, tag): (usize, &Tag)| {
-            let touches = at > 0 && tags[at - 1].place != Place::Outside && tags[at - 1].kind == tag.kind;
+            let touches =
+                at > 0 && tags[at - 1].place != Place::Outside && tags[at - 1].kind == tag.kind;
             let letter = match (self, tag.place) {
                 (_, Place::Outside) => return "O".into(),
                 (Self::Bioes, Place::End) => 'E',
@@ -112,7 +129,11 @@ impl Scheme {
                 (Self::Iob1, _) if !touches => 'I',
                 _ => 'B',
             };
-            if tag.kind.is_empty() { letter.into() } else { format!("{letter}-{}", tag.kind) }
+            if tag.kind.is_empty() {
+                letter.into()
+            } else {
+                format!("{letter}-{}", tag.kind)
+            }
         };
         tags.iter().enumerate().map(written).collect()
     }

@@ -18,14 +18,22 @@ pub struct Counts {
 
 /// As a percentage; 0 of 0 is 0, as in conlleval.
 pub(crate) fn percent(part: u64, whole: u64) -> f64 {
-    if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 }
+    if whole == 0 {
+        0.0
+    } else {
+        100.0 * part as f64 / whole as f64
+    }
 }
 
 impl Counts {
     /// Compares one sentence's entities, each list in order.
     pub fn of(gold: &[Span], found: &[Span]) -> Self {
         let correct = found.iter().filter(|span| contains(gold, span)).count();
-        Self { gold: gold.len() as u64, found: found.len() as u64, correct: correct as u64 }
+        Self {
+            gold: gold.len() as u64,
+            found: found.len() as u64,
+            correct: correct as u64,
+        }
     }
 
     /// In percent.
@@ -41,7 +49,11 @@ impl Counts {
     /// In percent, by conlleval's own formula, so that it rounds as conlleval does.
     pub fn f1(self) -> f64 {
         let (precision, recall) = (self.precision(), self.recall());
-        if self.correct == 0 { 0.0 } else { 2.0 * precision * recall / (precision + recall) }
+        if self.correct == 0 {
+            0.0
+        } else {
+            2.0 * precision * recall / (precision + recall)
+        }
     }
 }
 
@@ -56,7 +68,9 @@ impl Sum for Counts {
 }
 
 pub(crate) fn contains(spans: &[Span], span: &Span) -> bool {
-    spans.binary_search_by_key(&span.start, |other| other.start).is_ok_and(|at| spans[at] == *span)
+    spans
+        .binary_search_by_key(&span.start, |other| other.start)
+        .is_ok_and(|at| spans[at] == *span)
 }
 
 /// Counts for each entity type.
@@ -71,7 +85,10 @@ impl Score {
     /// Scores one list of predictions for each sentence of `gold`.
     pub fn of(gold: &Dataset, predictions: &[Vec<Span>]) -> Self {
         let mut score = Self::default();
-        gold.sentences.iter().zip(predictions).for_each(|(sentence, found)| score.add(&sentence.spans, found));
+        gold.sentences
+            .iter()
+            .zip(predictions)
+            .for_each(|(sentence, found)| score.add(&sentence.spans, found));
         score
     }
 

@@ -38,7 +38,12 @@ pub(crate) struct Scorer {
 impl Scorer {
     pub fn new(options: &ScoreOptions, gold_path: &Path, predicted_path: &Path) -> Self {
         let schemes = [Scheme::Iob1, Scheme::Iob2, Scheme::Bioes, Scheme::Bilou];
-        let tally = |scheme| Tally { scheme, illegal: [0; 2], strict_score: Score::default(), foreign_tag: None };
+        let tally = |scheme| Tally {
+            scheme,
+            illegal: [0; 2],
+            strict_score: Score::default(),
+            foreign_tag: None,
+        };
         Self {
             mode: options.mode,
             chosen_scheme: options.scheme,
@@ -57,21 +62,27 @@ impl Scorer {
     /// Takes one token, as each of the two files has it.
     pub fn add(&mut self, gold: TaggedToken, predicted: TaggedToken) {
         let is_outside = |tags: &[Tag]| tags.last() == Some(&Tag::OUTSIDE);
-        let can_cut = self.gold.len() >= MAX_HELD && is_outside(&self.gold) && is_outside(&self.predicted);
+        let can_cut =
+            self.gold.len() >= MAX_HELD && is_outside(&self.gold) && is_outside(&self.predicted);
         if gold.starts_sentence || can_cut {
             self.score_held();
         }
         self.tokens += 1;
         self.right_tags += u64::from(gold.tag == predicted.tag);
-        for (token, path, tags) in
-            [(gold, &self.gold_path, &mut self.gold), (predicted, &self.predicted_path, &mut self.predicted)]
-        {
+        for (token, path, tags) in [
+            (gold, &self.gold_path, &mut self.gold),
+            (predicted, &self.predicted_path, &mut self.predicted),
+        ] {
             let tag = token.tag.unwrap_or(Tag::OUTSIDE);
-            for tally in self.tallies.iter_mut().filter(|tally| tally.foreign_tag.is_none() && !tally.scheme.has(&tag))
+            for tally in self
+                .tallies
+                .iter_mut()
+                .filter(|tally| tally.foreign_tag.is_none() && !tally.scheme.has(&tag))
             {
                 let scheme = tally.scheme;
-                let problem =
-                    format!("has a tag that {scheme} lacks; give both columns one scheme, and name it with --scheme");
+                let problem = format!(
+                    "has a tag that {scheme} lacks; give both columns one scheme, and name it with --scheme"
+                );
                 tally.foreign_tag = Some(Error::at_line(path, token.line, problem));
             }
             tags.push(tag);
@@ -86,7 +97,10 @@ impl Scorer {
             tally.illegal[0] += scheme.illegal(&self.gold);
             tally.illegal[1] += scheme.illegal(&self.predicted);
             if self.mode == Mode::Strict && tally.foreign_tag.is_none() {
-                tally.strict_score.add(&scheme.strict_spans(&self.gold), &scheme.strict_spans(&self.predicted));
+                tally.strict_score.add(
+                    &scheme.strict_spans(&self.gold),
+                    &scheme.strict_spans(&self.predicted),
+                );
             }
         }
         self.gold.clear();
@@ -97,7 +111,10 @@ impl Scorer {
     pub fn finish(mut self, markers: u64) -> Result<Evaluation> {
         self.score_held();
         let scheme = self.chosen_scheme.unwrap_or(self.detector.scheme());
-        let tally = self.tallies.into_iter().find(|tally| tally.scheme == scheme);
+        let tally = self
+            .tallies
+            .into_iter()
+            .find(|tally| tally.scheme == scheme);
         let tally = tally.ok_or_else(|| Error::Internal(format!("{scheme} was not counted")))?;
         let score = match (self.mode, tally.foreign_tag) {
             (Mode::Strict, Some(error)) => return Err(error),

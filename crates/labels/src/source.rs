@@ -5,7 +5,9 @@ use std::path::Path;
 use phrasemark_io::{Error, Lines, Result, decode};
 use phrasemark_table::{Replay, Sample};
 
-use crate::annotations::{DocumentReader, MAX_JSON_BYTES, brat_partner, detect_joiner, is_json, settle_lists};
+use crate::annotations::{
+    DocumentReader, MAX_JSON_BYTES, brat_partner, detect_joiner, is_json, settle_lists,
+};
 use crate::rows::{Request, RowReader, holds_tagged_tokens, holds_tokens};
 use crate::tagged::Wanted;
 use crate::{Columns, Layout};
@@ -48,7 +50,9 @@ impl<'a> Untagged<'a> {
     /// Takes a file for running text unless it clearly is not, or `columns` say that it is not.
     pub fn new(lines: Lines<'a>, columns: &Columns) -> Result<Self> {
         let request = Request::new(columns, Wanted::Tokens);
-        detect(lines, &request, |sample| columns.describes_table() || holds_tokens(sample, &request))
+        detect(lines, &request, |sample| {
+            columns.describes_table() || holds_tokens(sample, &request)
+        })
     }
 
     /// Takes a file for running text, whatever it holds.
@@ -58,13 +62,20 @@ impl<'a> Untagged<'a> {
 }
 
 /// `is_columns` decides about a file that has none of the other layouts.
-fn detect<'a>(mut lines: Lines<'a>, request: &Request, is_columns: impl Fn(&Sample) -> bool) -> Result<Untagged<'a>> {
-    let documents = |reader: DocumentReader<'a>| Ok(Untagged::Structured(Source::Documents(reader.into())));
+fn detect<'a>(
+    mut lines: Lines<'a>,
+    request: &Request,
+    is_columns: impl Fn(&Sample) -> bool,
+) -> Result<Untagged<'a>> {
+    let documents =
+        |reader: DocumentReader<'a>| Ok(Untagged::Structured(Source::Documents(reader.into())));
     let chosen = request.columns.layout;
-    let has = |layout: Layout, is_detected: bool| chosen.map_or(is_detected, |chosen| chosen == layout);
+    let has =
+        |layout: Layout, is_detected: bool| chosen.map_or(is_detected, |chosen| chosen == layout);
     // A text that is to be tagged is just a text, whatever lies beside it.
-    let is_brat = brat_partner(lines.path())
-        .is_some_and(|partner| request.wanted != Wanted::Tokens || partner.extension().is_some_and(|own| own == "txt"));
+    let is_brat = brat_partner(lines.path()).is_some_and(|partner| {
+        request.wanted != Wanted::Tokens || partner.extension().is_some_and(|own| own == "txt")
+    });
     if has(Layout::Brat, is_brat) {
         return documents(DocumentReader::brat(lines.path(), request)?);
     }
@@ -75,17 +86,25 @@ fn detect<'a>(mut lines: Lines<'a>, request: &Request, is_columns: impl Fn(&Samp
     let sample = Sample::read(&mut lines)?;
     let joiner = detect_joiner(&sample);
     if has(Layout::Inline, joiner.is_some()) {
-        return documents(DocumentReader::inline(Replay::new(sample, lines), joiner.unwrap_or('|'), request));
+        return documents(DocumentReader::inline(
+            Replay::new(sample, lines),
+            joiner.unwrap_or('|'),
+            request,
+        ));
     }
     if has(Layout::Lists, true) {
         match settle_lists(&sample, request) {
-            Ok(settled) => return documents(DocumentReader::lists(sample, lines, settled, request)),
+            Ok(settled) => {
+                return documents(DocumentReader::lists(sample, lines, settled, request));
+            }
             Err(error) if chosen.is_some() => return Err(error),
             Err(_) => {}
         }
     }
     if chosen.is_some() || is_columns(&sample) {
-        return Ok(Untagged::Structured(Source::Rows(RowReader::new(sample, lines, request)?.into())));
+        return Ok(Untagged::Structured(Source::Rows(
+            RowReader::new(sample, lines, request)?.into(),
+        )));
     }
     Ok(Untagged::Text(Replay::new(sample, lines).into()))
 }
@@ -109,7 +128,12 @@ pub fn is_labelled(head: &[u8]) -> bool {
         let has_tags = sample.lines().any(|line| {
             line.text
                 .split([' ', '\t', ',', ';', '|', '/', '\'', '"'])
-                .any(|word| word == "O" || word.starts_with("B-") || word.starts_with("I-") || word.starts_with("E-"))
+                .any(|word| {
+                    word == "O"
+                        || word.starts_with("B-")
+                        || word.starts_with("I-")
+                        || word.starts_with("E-")
+                })
         });
         Ok(has_tags
             && (detect_joiner(&sample).is_some()

@@ -53,7 +53,11 @@ pub struct Tag {
 
 impl Tag {
     /// `O`.
-    pub const OUTSIDE: Self = Self { place: Place::Outside, kind: String::new(), bilou: false };
+    pub const OUTSIDE: Self = Self {
+        place: Place::Outside,
+        kind: String::new(),
+        bilou: false,
+    };
 
     /// Reads `O`, or a letter of BIOES, BILOU or BMES with an optional `-TYPE`. A tag in lower case
     /// throughout is read as its upper-case form.
@@ -72,8 +76,16 @@ impl Tag {
             return None;
         }
         let is_lower_case = !text.contains(char::is_uppercase);
-        let kind = if is_lower_case { kind.to_uppercase() } else { kind.into() };
-        Some(Self { place, kind, bilou: matches!(letter, "L" | "l" | "U" | "u") })
+        let kind = if is_lower_case {
+            kind.to_uppercase()
+        } else {
+            kind.into()
+        };
+        Some(Self {
+            place,
+            kind,
+            bilou: matches!(letter, "L" | "l" | "U" | "u"),
+        })
     }
 
     /// Whether this tag continues the entity of the one before.
@@ -89,7 +101,11 @@ pub fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
     for (at, tag) in tags.into_iter().enumerate() {
         match spans.last_mut() {
             Some(span) if before.is_some_and(|before| tag.may_follow(before)) => span.end = at + 1,
-            _ if tag.place != Place::Outside => spans.push(Span { start: at, end: at + 1, kind: tag.kind.clone() }),
+            _ if tag.place != Place::Outside => spans.push(Span {
+                start: at,
+                end: at + 1,
+                kind: tag.kind.clone(),
+            }),
             _ => {}
         }
         before = Some(tag);
@@ -108,7 +124,11 @@ pub fn bioes(spans: &[Span], length: usize) -> Vec<Tag> {
                 (false, true) => Place::End,
                 (false, false) => Place::Inside,
             };
-            *tag = Tag { place, kind: span.kind.clone(), bilou: false };
+            *tag = Tag {
+                place,
+                kind: span.kind.clone(),
+                bilou: false,
+            };
         }
     }
     tags

@@ -9,21 +9,32 @@ pub fn dataset(text: &str) -> Result<Dataset> {
 }
 
 fn counts(text: &str) -> (u64, u64, u64) {
-    let total = Evaluation::read(Lines::from_bytes("f", text).unwrap(), &Default::default()).unwrap().score.total();
+    let total = Evaluation::read(Lines::from_bytes("f", text).unwrap(), &Default::default())
+        .unwrap()
+        .score
+        .total();
     (total.gold, total.found, total.correct)
 }
 
 fn edges(text: &str) -> Vec<(usize, usize)> {
-    dataset(text).unwrap().sentences[0].spans.iter().map(|span| (span.start, span.end)).collect()
+    dataset(text).unwrap().sentences[0]
+        .spans
+        .iter()
+        .map(|span| (span.start, span.end))
+        .collect()
 }
 
 #[test]
 fn document_markers_are_not_sentences_wherever_they_stand() {
-    for text in
-        ["-DOCSTART- O\n\nOslo B-LOC\n\n-DOCSTART- O\n\nx O\n", "Oslo B-LOC\n\n-DOCSTART- O\n\nx O\n\n-DOCSTART- O\n"]
-    {
+    for text in [
+        "-DOCSTART- O\n\nOslo B-LOC\n\n-DOCSTART- O\n\nx O\n",
+        "Oslo B-LOC\n\n-DOCSTART- O\n\nx O\n\n-DOCSTART- O\n",
+    ] {
         let set = dataset(text).unwrap();
-        assert_eq!((set.documents(), set.sentences.len(), set.tokens().count()), (2, 2, 2));
+        assert_eq!(
+            (set.documents(), set.sentences.len(), set.tokens().count()),
+            (2, 2, 2)
+        );
     }
 }
 
@@ -35,11 +46,19 @@ fn a_hash_is_a_token() {
 
 #[test]
 fn files_as_people_save_them_read_the_same() {
-    let read =
-        |text: &str| dataset(text).unwrap().sentences.into_iter().map(|s| (s.tokens, s.spans)).collect::<Vec<_>>();
-    for text in
-        ["\u{feff}x\tB-PER\r\n\t\r\n\r\n\u{feff}y\tO", "word tag\nx b-per\n\ny o\n", "\n x  NN  U-PER \n\ny NN O\n"]
-    {
+    let read = |text: &str| {
+        dataset(text)
+            .unwrap()
+            .sentences
+            .into_iter()
+            .map(|s| (s.tokens, s.spans))
+            .collect::<Vec<_>>()
+    };
+    for text in [
+        "\u{feff}x\tB-PER\r\n\t\r\n\r\n\u{feff}y\tO",
+        "word tag\nx b-per\n\ny o\n",
+        "\n x  NN  U-PER \n\ny NN O\n",
+    ] {
         assert_eq!(read(text), read("x B-PER\n\ny O\n"), "{text:?}");
     }
     assert_eq!(read("x\tO\nNew York\tB-LOC")[0].0, ["x", "New York"]);
@@ -48,14 +67,24 @@ fn files_as_people_save_them_read_the_same() {
 #[test]
 fn columns_that_only_entities_have_are_not_read_as_tags() {
     let set = dataset("1\tAda\tB-PER\t-\tsam\n2\tleft\tO\n3\tfor\tO\n4\tit\tO\n").unwrap();
-    assert_eq!(set.sentences[0].spans, [Span { start: 0, end: 1, kind: "PER".into() }]);
+    assert_eq!(
+        set.sentences[0].spans,
+        [Span {
+            start: 0,
+            end: 1,
+            kind: "PER".into()
+        }]
+    );
 }
 
 #[test]
 fn malformed_lines_are_named() {
     for (text, message) in [
         ("x O\ny\n", "f:2: `y` is not a token and a tag"),
-        ("x NN O\nz NN O\ny NN\n", "f:3: `y NN` is not a token and a tag: other rows have 3 columns"),
+        (
+            "x NN O\nz NN O\ny NN\n",
+            "f:3: `y NN` is not a token and a tag: other rows have 3 columns",
+        ),
         ("x B-PER\ny PER\n", "f:2: `PER` is not a tag"),
         ("x B-\n", "f:1: `B-` is not a tag"),
         ("x O\n#sent_id\nx O\n", "--comments"),
@@ -74,7 +103,10 @@ fn every_scheme_gives_the_same_spans() {
         ("x S-X\ny B-X\nz E-X\n", Scheme::Bioes),
         ("x U-X\ny B-X\nz L-X\n", Scheme::Bilou),
     ] {
-        assert_eq!((edges(text), dataset(text).unwrap().scheme), (vec![(0, 1), (1, 3)], scheme));
+        assert_eq!(
+            (edges(text), dataset(text).unwrap().scheme),
+            (vec![(0, 1), (1, 3)], scheme)
+        );
     }
 }
 
@@ -88,9 +120,12 @@ fn spans_are_counted_as_conlleval_counts_them() {
 
 #[test]
 fn the_report_has_conllevals_layout() {
-    let report = Evaluation::read(Lines::from_bytes("f", "x B-X B-X\n\ny B-Y O\n").unwrap(), &Default::default())
-        .unwrap()
-        .to_string();
+    let report = Evaluation::read(
+        Lines::from_bytes("f", "x B-X B-X\n\ny B-Y O\n").unwrap(),
+        &Default::default(),
+    )
+    .unwrap()
+    .to_string();
     let expected = [
         "processed 2 tokens with 2 phrases; found: 1 phrases; correct: 1.",
         "accuracy:  50.00%; precision: 100.00%; recall:  50.00%; FB1:  66.67",
@@ -109,16 +144,43 @@ fn files_that_drift_apart_are_not_scored() {
             &Default::default(),
         )
     };
-    assert_eq!(score("x I-X\ny O\n\nz O").unwrap().score.total().f1(), 100.0);
-    assert!(score("x B-X\nw O\n\nz O").unwrap_err().to_string().starts_with("p:2: has `w` where g:2 has `y`"));
-    assert!(score("x B-X\ny O").unwrap_err().to_string().contains("no more tokens"));
+    assert_eq!(
+        score("x I-X\ny O\n\nz O").unwrap().score.total().f1(),
+        100.0
+    );
+    assert!(
+        score("x B-X\nw O\n\nz O")
+            .unwrap_err()
+            .to_string()
+            .starts_with("p:2: has `w` where g:2 has `y`")
+    );
+    assert!(
+        score("x B-X\ny O")
+            .unwrap_err()
+            .to_string()
+            .contains("no more tokens")
+    );
 }
 
 #[test]
 fn the_name_list_takes_the_longest_name_with_one_type() {
     let training = dataset("a B-X\nb I-X\n\na B-Y\n\nc B-X\n\nc B-Y").unwrap();
     let found = NameList::new(&training).tag(&["c", "a", "b", "a"].map(String::from));
-    assert_eq!(found, [Span { start: 1, end: 3, kind: "X".into() }, Span { start: 3, end: 4, kind: "Y".into() }]);
+    assert_eq!(
+        found,
+        [
+            Span {
+                start: 1,
+                end: 3,
+                kind: "X".into()
+            },
+            Span {
+                start: 3,
+                end: 4,
+                kind: "Y".into()
+            }
+        ]
+    );
 }
 
 /// `bench/seqeval_cases.py` wrote the cases, each with seqeval's counts in its two modes.
@@ -127,13 +189,36 @@ fn counts_equal_seqevals_on_random_tags_in_both_modes() {
     let mut cases = Lines::from_bytes("cases", include_bytes!("seqeval.txt.gz")).unwrap();
     let mut seen = 0;
     while let Some(line) = cases.read().unwrap() {
-        let [scheme, gold, predicted, loose, strict] = line.text.split('\t').collect::<Vec<_>>()[..] else { panic!() };
-        let rows: String = gold.split(' ').zip(predicted.split(' ')).map(|(a, b)| format!("w {a} {b}\n")).collect();
+        let [scheme, gold, predicted, loose, strict] =
+            line.text.split('\t').collect::<Vec<_>>()[..]
+        else {
+            panic!()
+        };
+        let rows: String = gold
+            .split(' ')
+            .zip(predicted.split(' '))
+            .map(|(a, b)| format!("w {a} {b}\n"))
+            .collect();
         for (mode, expected) in [(Mode::Conlleval, loose), (Mode::Strict, strict)] {
-            let options = ScoreOptions { mode, scheme: scheme.parse().ok(), ..Default::default() };
-            let Counts { gold, found, correct } =
-                Evaluation::read(Lines::from_bytes("f", &rows).unwrap(), &options).unwrap().score.total();
-            assert_eq!(format!("{gold} {found} {correct}"), expected, "{mode:?}: {}", line.text);
+            let options = ScoreOptions {
+                mode,
+                scheme: scheme.parse().ok(),
+                ..Default::default()
+            };
+            let Counts {
+                gold,
+                found,
+                correct,
+            } = Evaluation::read(Lines::from_bytes("f", &rows).unwrap(), &options)
+                .unwrap()
+                .score
+                .total();
+            assert_eq!(
+                format!("{gold} {found} {correct}"),
+                expected,
+                "{mode:?}: {}",
+                line.text
+            );
         }
         seen += 1;
     }
@@ -142,11 +227,26 @@ fn counts_equal_seqevals_on_random_tags_in_both_modes() {
 
 #[test]
 fn a_development_set_takes_whole_documents_and_loses_no_sentence() {
-    let text: String = (0..60).map(|n| format!("-DOCSTART- O\n\nw{n} B-X\n\nw{n} O\n\n")).collect();
+    let text: String = (0..60)
+        .map(|n| format!("-DOCSTART- O\n\nw{n} B-X\n\nw{n} O\n\n"))
+        .collect();
     let [rest, dev] = dataset(&text).unwrap().split_dev().unwrap();
-    assert_eq!((rest.sentences.len(), dev.sentences.len(), dev.documents()), (108, 12, 6));
-    assert!(dev.tokens().all(|token| rest.tokens().all(|other| other != token)));
-    assert!(dataset("x B-X").unwrap().split_dev().unwrap_err().to_string().contains("too few entities"));
+    assert_eq!(
+        (rest.sentences.len(), dev.sentences.len(), dev.documents()),
+        (108, 12, 6)
+    );
+    assert!(
+        dev.tokens()
+            .all(|token| rest.tokens().all(|other| other != token))
+    );
+    assert!(
+        dataset("x B-X")
+            .unwrap()
+            .split_dev()
+            .unwrap_err()
+            .to_string()
+            .contains("too few entities")
+    );
 }
 
 proptest! {

@@ -35,12 +35,22 @@ impl<'a> TokenReader<'a> {
             }
             Source::Documents(documents) => documents.path.clone(),
         };
-        Self { source, predictions: None, path, queued: VecDeque::new(), ignored_types, is_empty: true }
+        Self {
+            source,
+            predictions: None,
+            path,
+            queued: VecDeque::new(),
+            ignored_types,
+            is_empty: true,
+        }
     }
 
     /// Takes each document's predictions from another file.
     pub(crate) fn with_predictions(self, predictions: Box<DocumentReader<'a>>) -> Self {
-        Self { predictions: Some(predictions), ..self }
+        Self {
+            predictions: Some(predictions),
+            ..self
+        }
     }
 
     /// The file's name in messages.
@@ -72,7 +82,10 @@ impl<'a> TokenReader<'a> {
         while self.queued.is_empty() && self.fill()? {}
         let Some(mut token) = self.queued.pop_front() else {
             if self.is_empty {
-                return Err(Error::in_file(&self.path, "holds no tokens; give a token and its tag on each line"));
+                return Err(Error::in_file(
+                    &self.path,
+                    "holds no tokens; give a token and its tag on each line",
+                ));
             }
             self.notes().warn();
             return Ok(None);
@@ -92,7 +105,9 @@ impl<'a> TokenReader<'a> {
     fn fill(&mut self) -> Result<bool> {
         let documents = match &mut self.source {
             Source::Rows(rows) => {
-                let Some(row) = rows.read()? else { return Ok(false) };
+                let Some(row) = rows.read()? else {
+                    return Ok(false);
+                };
                 if let RowRole::Token(token) = row.role {
                     self.queued.push_back(token);
                 }
@@ -107,12 +122,17 @@ impl<'a> TokenReader<'a> {
                 (None, None) => predictions.notes.warn(),
                 (gold, _) => {
                     let count = if gold.is_some() { "fewer" } else { "more" };
-                    let problem = format!("has {count} texts than {}; both must hold the same", self.path.display());
+                    let problem = format!(
+                        "has {count} texts than {}; both must hold the same",
+                        self.path.display()
+                    );
                     return Err(Error::in_file(&predictions.path, problem));
                 }
             }
         }
-        let Some(document) = document else { return Ok(false) };
+        let Some(document) = document else {
+            return Ok(false);
+        };
         self.queued.extend(documents.tokens_of(&document));
         Ok(true)
     }

@@ -14,8 +14,8 @@ mod tagging;
 
 pub use model::{Epoch, Feature, Settings, Tagger, Training};
 pub use phrasemark_labels::{
-    Column, Columns, Counts, Dataset, Evaluation, Layout, Mode, NameList, Oddity, Offsets, Scheme, Score, ScoreOptions,
-    Sentence, Span,
+    Column, Columns, Counts, Dataset, Evaluation, Layout, Mode, NameList, Oddity, Offsets, Scheme,
+    Score, ScoreOptions, Sentence, Span,
 };
 pub use tagging::{Entity, InputLayout, LineBreaks, OutputFormat, StreamOptions};
 

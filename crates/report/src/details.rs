@@ -248,7 +248,12 @@ impl Results {
     #[doc(hidden)]
     pub fn note_size(&mut self, task: Task, dataset: &str, name: &str, count: u64) {
         if self.size(task, dataset, name).is_none() {
-            self.details.sizes.push(Size { task, dataset: dataset.into(), name: name.into(), count });
+            self.details.sizes.push(Size {
+                task,
+                dataset: dataset.into(),
+                name: name.into(),
+                count,
+            });
         }
     }
 
@@ -263,8 +268,14 @@ impl Results {
     /// Counts one gold entity's fate.
     #[doc(hidden)]
     pub fn note_confusion(&mut self, key: &Key, gold: &str, found: &str) {
-        let (all, wanted) = (&mut self.details.confusions, (gold, found, &key.dataset, &key.system));
-        match all.iter_mut().rfind(|cell| (&*cell.gold, &*cell.found, &cell.dataset, &cell.system) == wanted) {
+        let (all, wanted) = (
+            &mut self.details.confusions,
+            (gold, found, &key.dataset, &key.system),
+        );
+        match all
+            .iter_mut()
+            .rfind(|cell| (&*cell.gold, &*cell.found, &cell.dataset, &cell.system) == wanted)
+        {
             Some(cell) => cell.count += 1,
             None => all.push(Confusion {
                 dataset: key.dataset.clone(),

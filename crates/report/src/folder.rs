@@ -4,27 +4,49 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{AtomicFile, Context, Error, Gate, Result, is_own_output, is_report_file, list_folder};
+use phrasemark_io::{
+    AtomicFile, Context, Error, Gate, Result, is_own_output, is_report_file, list_folder,
+};
 
 use crate::page::Block;
 use crate::render::{csv, html, latex, markdown};
 use crate::{Results, Task, sections};
 
 /// The files of every run, whatever its results.
-const ALWAYS_WRITTEN: [&str; 5] = ["README.md", "index.html", "results.csv", "results.json", "timings.json"];
+const ALWAYS_WRITTEN: [&str; 5] = [
+    "README.md",
+    "index.html",
+    "results.csv",
+    "results.json",
+    "timings.json",
+];
 
 const LOCAL: &str = "local/disagreements.md";
 
 /// The main tables, as Markdown that reads well in a terminal.
 pub fn headline(results: &Results) -> String {
-    let tables: Vec<String> = sections::headline(results).iter().map(markdown::section).collect();
-    format!("{}\n{}\n", tables.join("\n"), markdown::escape(&sections::source(results)))
+    let tables: Vec<String> = sections::headline(results)
+        .iter()
+        .map(markdown::section)
+        .collect();
+    format!(
+        "{}\n{}\n",
+        tables.join("\n"),
+        markdown::escape(&sections::source(results))
+    )
 }
 
 /// Each file of a report, by its name within the report's folder. `results.json` comes last.
 pub(crate) fn files(results: &Results) -> Result<Vec<(String, Vec<u8>)>> {
     let page = sections::page(results);
-    let alone = |table| format!("{}\n{}\n", markdown::section(table), markdown::escape(&page.source)).into_bytes();
+    let alone = |table| {
+        format!(
+            "{}\n{}\n",
+            markdown::section(table),
+            markdown::escape(&page.source)
+        )
+        .into_bytes()
+    };
     let (mut files, local) = (Vec::new(), sections::local_table(results));
     for block in page.blocks() {
         match block {
@@ -34,16 +56,28 @@ pub(crate) fn files(results: &Results) -> Result<Vec<(String, Vec<u8>)>> {
                     ("csv", csv::table(table, &page.source)?),
                     ("tex", latex::table(table, &page.source).into()),
                 ];
-                files.extend(forms.map(|(extension, bytes)| (format!("tables/{}.{extension}", table.id), bytes)));
+                files.extend(
+                    forms.map(|(extension, bytes)| {
+                        (format!("tables/{}.{extension}", table.id), bytes)
+                    }),
+                );
             }
-            Block::Figure(figure) => {
-                files.extend(figure.files().zip(figure.panels.iter().map(|panel| panel.svg(&page.stamp).into())))
-            }
+            Block::Figure(figure) => files.extend(
+                figure.files().zip(
+                    figure
+                        .panels
+                        .iter()
+                        .map(|panel| panel.svg(&page.stamp).into()),
+                ),
+            ),
             Block::Text(_) => {}
         }
     }
     files.extend((!local.rows.is_empty()).then(|| (LOCAL.into(), alone(&local))));
-    files.push(("results.csv".into(), csv::table(&sections::everything(results), &page.stamp)?));
+    files.push((
+        "results.csv".into(),
+        csv::table(&sections::everything(results), &page.stamp)?,
+    ));
     files.push(("README.md".into(), markdown::page(&page).into()));
     files.push(("index.html".into(), html::page(&page).into()));
     files.push(("results.json".into(), results.to_json()?.into()));
@@ -54,7 +88,9 @@ pub(crate) fn files(results: &Results) -> Result<Vec<(String, Vec<u8>)>> {
 ///
 /// The folder must be new, hold a report, or hold nothing but phrasemark's own outputs.
 pub fn declare_report(gate: &mut Gate, folder: &Path) -> Result<()> {
-    let holds_report = ["results.json", "README.md"].iter().any(|name| is_ours(&folder.join(name)));
+    let holds_report = ["results.json", "README.md"]
+        .iter()
+        .any(|name| is_ours(&folder.join(name)));
     if !holds_report && let Some(file) = first_foreign_file(folder) {
         let problem = format!(
             "is not a file that phrasemark wrote, so {} cannot take a report; choose a new or empty folder",
@@ -65,7 +101,9 @@ pub fn declare_report(gate: &mut Gate, folder: &Path) -> Result<()> {
     // The other tables depend on the results, so `write_report` checks their names.
     let mut names = BTreeSet::from(ALWAYS_WRITTEN.map(String::from));
     for task in Task::ALL {
-        names.extend(["md", "csv", "tex"].map(|extension| format!("tables/{}.{extension}", task.name())));
+        names.extend(
+            ["md", "csv", "tex"].map(|extension| format!("tables/{}.{extension}", task.name())),
+        );
     }
     names.extend(old_files(folder));
     gate.writes_into(folder);
@@ -77,7 +115,8 @@ pub fn declare_report(gate: &mut Gate, folder: &Path) -> Result<()> {
 
 fn is_ours(file: &Path) -> bool {
     // Results may have been saved again by another program, in another layout.
-    is_report_file(file) || (file.ends_with("results.json") && file.is_file() && Results::read(file).is_ok())
+    is_report_file(file)
+        || (file.ends_with("results.json") && file.is_file() && Results::read(file).is_ok())
 }
 
 /// Empty files do not count, since the shell makes a log before the command starts.
@@ -97,9 +136,16 @@ fn first_foreign_file(folder: &Path) -> Option<PathBuf> {
 /// The names of the files that the report now in `folder` was drawn into, and that still hold it.
 fn old_files(folder: &Path) -> Vec<String> {
     let stored = folder.join("results.json");
-    let old = stored.is_file().then(|| Results::read(&stored).and_then(|old| files(&old)));
-    let Some(Ok(drawn)) = old else { return Vec::new() };
-    let names = drawn.into_iter().map(|(name, _)| name).chain([LOCAL.into()]);
+    let old = stored
+        .is_file()
+        .then(|| Results::read(&stored).and_then(|old| files(&old)));
+    let Some(Ok(drawn)) = old else {
+        return Vec::new();
+    };
+    let names = drawn
+        .into_iter()
+        .map(|(name, _)| name)
+        .chain([LOCAL.into()]);
     names.filter(|name| is_ours(&folder.join(name))).collect()
 }
 
@@ -119,7 +165,8 @@ pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
 
     let mut stale = old_files(folder);
     // Results do not store the sentences of the local table, so drawing them again must leave it.
-    let is_redrawn = Results::read(folder).is_ok_and(|old| old.to_json().ok() == results.to_json().ok());
+    let is_redrawn =
+        Results::read(folder).is_ok_and(|old| old.to_json().ok() == results.to_json().ok());
     stale.retain(|old| !is_redrawn && files.iter().all(|(name, _)| name != old));
 
     let mut staged = Vec::new();

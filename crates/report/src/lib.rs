@@ -34,8 +34,8 @@ mod task;
 pub use claims::Conclusion;
 #[doc(hidden)]
 pub use details::{
-    Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea, Marking, Neighbours,
-    Size, Training,
+    Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea,
+    Marking, Neighbours, Size, Training,
 };
 pub use folder::{declare_report, headline, write_report};
 pub use ranges::{Finding, Ranges};
@@ -51,7 +51,8 @@ pub use task::Task;
 
 /// The analogy categories that the SPhrase paper calls phrasal.
 #[doc(hidden)]
-pub const PHRASAL_CATEGORIES: [&str; 3] = ["capital-common-countries", "capital-world", "city-in-state"];
+pub const PHRASAL_CATEGORIES: [&str; 3] =
+    ["capital-common-countries", "capital-world", "city-in-state"];
 
 #[cfg(test)]
 mod tests;

@@ -28,8 +28,18 @@ pub(crate) enum Block {
 }
 
 impl Block {
-    pub fn figure(id: &'static str, title: &str, caption: &str, panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self::Figure(Figure { id, title: title.into(), caption: caption.into(), panels: panels.into_iter().collect() })
+    pub fn figure(
+        id: &'static str,
+        title: &str,
+        caption: &str,
+        panels: impl IntoIterator<Item = Panel>,
+    ) -> Self {
+        Self::Figure(Figure {
+            id,
+            title: title.into(),
+            caption: caption.into(),
+            panels: panels.into_iter().collect(),
+        })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -59,8 +59,14 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mean = self.mean.map_or("n/a".into(), |mean| format!("{mean:.2}"));
         let status = if self.fault.is_some() { "FAIL" } else { "ok" };
-        write!(f, "{status:4} {mean:>6} in {:6.2} to {:6.2}  {}", self.low, self.high, self.key)?;
-        self.fault.iter().try_for_each(|fault| write!(f, ": {fault}"))
+        write!(
+            f,
+            "{status:4} {mean:>6} in {:6.2} to {:6.2}  {}",
+            self.low, self.high, self.key
+        )?;
+        self.fault
+            .iter()
+            .try_for_each(|fault| write!(f, ": {fault}"))
     }
 }
 
@@ -70,12 +76,28 @@ impl Ranges {
         let mut ranges = Vec::new();
         for results in runs {
             for row in results.rows.iter().filter(|row| {
-                METRICS.contains(&&*row.key.metric) && row.key.subset.is_none() && row.key.window.is_none()
+                METRICS.contains(&&*row.key.metric)
+                    && row.key.subset.is_none()
+                    && row.key.window.is_none()
             }) {
-                let (Key { task, dataset, system, metric, .. }, seeds) = (row.key.clone(), row.values.len());
-                let (mean, half) =
-                    (Summary::of(&row.values).map_or(0.0, |summary| summary.mean), half_width(row, results));
-                let (low, high) = (((mean - half) * 100.0).floor() / 100.0, ((mean + half) * 100.0).ceil() / 100.0);
+                let (
+                    Key {
+                        task,
+                        dataset,
+                        system,
+                        metric,
+                        ..
+                    },
+                    seeds,
+                ) = (row.key.clone(), row.values.len());
+                let (mean, half) = (
+                    Summary::of(&row.values).map_or(0.0, |summary| summary.mean),
+                    half_width(row, results),
+                );
+                let (low, high) = (
+                    ((mean - half) * 100.0).floor() / 100.0,
+                    ((mean + half) * 100.0).ceil() / 100.0,
+                );
                 ranges.push(Range {
                     profile: results.profile.clone(),
                     task,
@@ -88,7 +110,10 @@ impl Ranges {
                 });
             }
         }
-        Self { path: "the ranges".into(), ranges }
+        Self {
+            path: "the ranges".into(),
+            ranges,
+        }
     }
 
     /// Reads what [`to_csv`](Self::to_csv) wrote, also after a spreadsheet has saved it again.
@@ -96,11 +121,21 @@ impl Ranges {
         const SEPARATORS: [u8; 3] = *b",;\t";
         let (path, mut text, mut separator) = (lines.path().to_owned(), String::new(), None);
         while let Some(line) = lines.read()? {
-            match (line.text.bytes().all(|byte| byte == b' ' || SEPARATORS.contains(&byte)), separator) {
+            match (
+                line.text
+                    .bytes()
+                    .all(|byte| byte == b' ' || SEPARATORS.contains(&byte)),
+                separator,
+            ) {
                 (true, _) => {}
                 (false, Some(_)) => text += line.text,
                 (false, None) => {
-                    separator = Some(line.text.bytes().find(|byte| SEPARATORS.contains(byte)).unwrap_or(b','));
+                    separator = Some(
+                        line.text
+                            .bytes()
+                            .find(|byte| SEPARATORS.contains(byte))
+                            .unwrap_or(b','),
+                    );
                     text += &line.text.to_lowercase();
                 }
             }
@@ -128,12 +163,17 @@ impl Ranges {
             .iter()
             .try_for_each(|range| writer.serialize(range))
             .map_err(|error| Error::Internal(error.to_string()))?;
-        writer.into_inner().map_err(|error| Error::Internal(error.to_string()))
+        writer
+            .into_inner()
+            .map_err(|error| Error::Internal(error.to_string()))
     }
 
     /// Holds a run against every range of its profile. With none, there is no check, and so an error.
     pub fn check(&self, results: &Results) -> Result<Vec<Finding>> {
-        let own = self.ranges.iter().filter(|range| range.profile == results.profile);
+        let own = self
+            .ranges
+            .iter()
+            .filter(|range| range.profile == results.profile);
         let findings: Vec<Finding> = own.map(|range| range.check(results)).collect();
         if findings.is_empty() {
             return Err(no_ranges(&self.path, &results.profile));
@@ -159,11 +199,19 @@ impl Range {
         let mean = Summary::of(values).map(|summary| summary.mean);
         let fault = match mean {
             None => Some("the row is missing".into()),
-            Some(_) if values.len() < self.seeds => Some(format!("has {} of its {} seeds", values.len(), self.seeds)),
+            Some(_) if values.len() < self.seeds => {
+                Some(format!("has {} of its {} seeds", values.len(), self.seeds))
+            }
             Some(mean) if (self.low..=self.high).contains(&mean) => None,
             Some(_) => Some("out of range".into()),
         };
-        Finding { key, mean, low: self.low, high: self.high, fault }
+        Finding {
+            key,
+            mean,
+            low: self.low,
+            high: self.high,
+            fault,
+        }
     }
 }
 
@@ -172,20 +220,38 @@ fn half_width(row: &Row, results: &Results) -> f64 {
         return EXACT;
     }
     // Other systems on the same test have much the same noise, and so help to judge it.
-    let same_test =
-        results.rows.iter().filter(|other| Key { system: row.key.system.clone(), ..other.key.clone() } == row.key);
-    let squares: Vec<f64> =
-        same_test.filter(|other| other.values.len() > 1).map(|other| standard_error(other).powi(2)).collect();
+    let same_test = results.rows.iter().filter(|other| {
+        Key {
+            system: row.key.system.clone(),
+            ..other.key.clone()
+        } == row.key
+    });
+    let squares: Vec<f64> = same_test
+        .filter(|other| other.values.len() > 1)
+        .map(|other| standard_error(other).powi(2))
+        .collect();
     let pooled = Summary::of(&squares).map_or(0.0, |summary| summary.mean.sqrt());
-    (ERRORS * standard_error(row).max(pooled)).max(if row.values.len() < 5 { LEAST_FOR_FEW } else { LEAST })
+    (ERRORS * standard_error(row).max(pooled)).max(if row.values.len() < 5 {
+        LEAST_FOR_FEW
+    } else {
+        LEAST
+    })
 }
 
 /// Runs that share their vectors are not independent, so this also goes by one mean for each table.
 fn standard_error(row: &Row) -> f64 {
     let error = |values: &[f64]| {
-        Summary::of(values).and_then(|summary| summary.deviation).unwrap_or(0.0) / (values.len() as f64).sqrt()
+        Summary::of(values)
+            .and_then(|summary| summary.deviation)
+            .unwrap_or(0.0)
+            / (values.len() as f64).sqrt()
     };
-    let mut pairs: Vec<_> = row.runs.iter().map(|run| run.vector_seed).zip(row.values.iter().copied()).collect();
+    let mut pairs: Vec<_> = row
+        .runs
+        .iter()
+        .map(|run| run.vector_seed)
+        .zip(row.values.iter().copied())
+        .collect();
     pairs.sort_by_key(|pair| pair.0);
     let means: Vec<f64> = pairs
         .chunk_by(|a, b| a.0 == b.0)

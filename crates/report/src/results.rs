@@ -34,25 +34,49 @@ pub struct Key {
 impl Key {
     /// The key of a score on a whole dataset.
     pub fn new(task: Task, dataset: &str, system: &str, metric: &str) -> Self {
-        Self { task, dataset: dataset.into(), system: system.into(), metric: metric.into(), subset: None, window: None }
+        Self {
+            task,
+            dataset: dataset.into(),
+            system: system.into(),
+            metric: metric.into(),
+            subset: None,
+            window: None,
+        }
     }
 
     /// The same key for another metric.
     pub fn with_metric(&self, metric: &str) -> Self {
-        Self { metric: metric.into(), ..self.clone() }
+        Self {
+            metric: metric.into(),
+            ..self.clone()
+        }
     }
 
     /// The same key for a part of the data.
     pub fn within(self, subset: &str) -> Self {
-        Self { subset: Some(subset.into()), ..self }
+        Self {
+            subset: Some(subset.into()),
+            ..self
+        }
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {} {}", self.task.name(), self.dataset, self.system, self.metric)?;
-        self.subset.iter().try_for_each(|subset| write!(f, " ({subset})"))?;
-        self.window.iter().try_for_each(|window| write!(f, " at window {window}"))
+        write!(
+            f,
+            "{} {} {} {}",
+            self.task.name(),
+            self.dataset,
+            self.system,
+            self.metric
+        )?;
+        self.subset
+            .iter()
+            .try_for_each(|subset| write!(f, " ({subset})"))?;
+        self.window
+            .iter()
+            .try_for_each(|window| write!(f, " at window {window}"))
     }
 }
 
@@ -119,7 +143,15 @@ impl Results {
     #[doc(hidden)]
     pub fn new(profile: &str, evidence: bool, settings: Value) -> Self {
         let (data, rows, details) = Default::default();
-        Self { format: FORMAT, profile: profile.into(), evidence, settings, data, rows, details }
+        Self {
+            format: FORMAT,
+            profile: profile.into(),
+            evidence,
+            settings,
+            data,
+            rows,
+            details,
+        }
     }
 
     /// Adds one run's value to the row for `key`, to four decimals. A score that does not exist,
@@ -127,10 +159,18 @@ impl Results {
     #[doc(hidden)]
     pub fn push(&mut self, key: Key, run: Run, value: Option<f64>) {
         let Some(value) = value else { return };
-        let at = self.rows.iter().rposition(|row| row.key == key).unwrap_or_else(|| {
-            self.rows.push(Row { key, values: Vec::new(), runs: Vec::new() });
-            self.rows.len() - 1
-        });
+        let at = self
+            .rows
+            .iter()
+            .rposition(|row| row.key == key)
+            .unwrap_or_else(|| {
+                self.rows.push(Row {
+                    key,
+                    values: Vec::new(),
+                    runs: Vec::new(),
+                });
+                self.rows.len() - 1
+            });
         self.rows[at].values.push(crate::summary::rounded(value));
         self.rows[at].runs.push(run);
     }
@@ -142,7 +182,11 @@ impl Results {
 
     /// Reads a `results.json`, given it or its folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let path = &if path.is_dir() { path.join("results.json") } else { path.into() };
+        let path = &if path.is_dir() {
+            path.join("results.json")
+        } else {
+            path.into()
+        };
         const REMEDY: &str = "restore the file, or run `phrasemark reproduce` again";
         let results: Self = read_json(path, FORMAT, "whole results", REMEDY)?;
         match results.fault() {
@@ -157,9 +201,15 @@ impl Results {
             .iter()
             .find_map(|Row { key, values, runs }| {
                 if values.is_empty() || values.len() != runs.len() {
-                    Some(format!("the row `{key}` has {} values for {} runs", values.len(), runs.len()))
+                    Some(format!(
+                        "the row `{key}` has {} values for {} runs",
+                        values.len(),
+                        runs.len()
+                    ))
                 } else if values.iter().any(|value| value.abs() > 1e15) {
-                    Some(format!("the row `{key}` has a value too large to be a score or a count"))
+                    Some(format!(
+                        "the row `{key}` has a value too large to be a score or a count"
+                    ))
                 } else {
                     (!seen.insert(key)).then(|| format!("the row `{key}` is there twice"))
                 }
@@ -170,14 +220,24 @@ impl Results {
     /// The file's text. Each row has a line of its own, so that two runs compare well with `diff`.
     pub fn to_json(&self) -> Result<String> {
         let mut text = String::new();
-        write_json(&serde_json::to_value(self).map_err(|error| Error::Internal(error.to_string()))?, 0, &mut text);
+        write_json(
+            &serde_json::to_value(self).map_err(|error| Error::Internal(error.to_string()))?,
+            0,
+            &mut text,
+        );
         Ok(text + "\n")
     }
 }
 
 /// Indents objects, and gives each object in a list one line.
 fn write_json(value: &Value, depth: usize, out: &mut String) {
-    let line = |at: usize| format!("{}\n{}", if at > 0 { "," } else { "" }, "  ".repeat(depth + 1));
+    let line = |at: usize| {
+        format!(
+            "{}\n{}",
+            if at > 0 { "," } else { "" },
+            "  ".repeat(depth + 1)
+        )
+    };
     let _ = match value {
         Value::Object(fields) if !fields.is_empty() => {
             out.push('{');
@@ -188,7 +248,11 @@ fn write_json(value: &Value, depth: usize, out: &mut String) {
             write!(out, "\n{}}}", "  ".repeat(depth))
         }
         Value::Array(items) if items.first().is_some_and(Value::is_object) => {
-            let items: String = items.iter().enumerate().map(|(at, item)| format!("{}{item}", line(at))).collect();
+            let items: String = items
+                .iter()
+                .enumerate()
+                .map(|(at, item)| format!("{}{item}", line(at)))
+                .collect();
             write!(out, "[{items}\n{}]", "  ".repeat(depth))
         }
         _ => write!(out, "{value}"),

@@ -20,7 +20,10 @@ pub(crate) enum Cell {
 
 impl Cell {
     pub fn is_number(&self) -> bool {
-        matches!(self, Self::Score(_) | Self::Count(_) | Self::Signed(_) | Self::Interval(_) | Self::Chance(_))
+        matches!(
+            self,
+            Self::Score(_) | Self::Count(_) | Self::Signed(_) | Self::Interval(_) | Self::Chance(_)
+        )
     }
 
     /// As people read it, before escaping.
@@ -37,7 +40,11 @@ impl Cell {
                     format!("{p:.3}")
                 }
             }
-            Self::Scores(values) => values.iter().map(|value| format!("{value:.2}")).collect::<Vec<_>>().join(" "),
+            Self::Scores(values) => values
+                .iter()
+                .map(|value| format!("{value:.2}"))
+                .collect::<Vec<_>>()
+                .join(" "),
             Self::Count(count) => thousands(*count),
             Self::Missing => "n/a".into(),
         }
@@ -87,7 +94,13 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(id: &str, title: &str, caption: impl Into<String>, columns: &[&str]) -> Self {
         let columns = columns.iter().map(|column| (*column).into()).collect();
-        Self { id: id.into(), title: title.into(), caption: caption.into(), columns, rows: Vec::new() }
+        Self {
+            id: id.into(),
+            title: title.into(),
+            caption: caption.into(),
+            columns,
+            rows: Vec::new(),
+        }
     }
 
     /// Numbers are set flush right.

@@ -51,8 +51,19 @@ impl FromStr for Task {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.iter().copied().find(|task| task.name() == name).ok_or_else(|| {
-            format!("the tasks are {}", Self::ALL.iter().map(|task| task.name()).collect::<Vec<_>>().join(", "))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|task| task.name() == name)
+            .ok_or_else(|| {
+                format!(
+                    "the tasks are {}",
+                    Self::ALL
+                        .iter()
+                        .map(|task| task.name())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
+            })
     }
 }

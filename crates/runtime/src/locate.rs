@@ -14,12 +14,14 @@ use crate::web::web_token;
 
 /// Words that keep their full stop before a number, as in `Fig. 2`.
 const NUMBERED: &[&str] = &[
-    "apr", "art", "ca", "ch", "chap", "eq", "eqs", "ext", "fig", "figs", "jul", "jun", "mar", "no", "nos", "nr", "op",
-    "p", "para", "pt", "ref", "refs", "sec", "sep", "tab", "tel", "vols",
+    "apr", "art", "ca", "ch", "chap", "eq", "eqs", "ext", "fig", "figs", "jul", "jun", "mar", "no",
+    "nos", "nr", "op", "p", "para", "pt", "ref", "refs", "sec", "sep", "tab", "tel", "vols",
 ];
 /// Other abbreviations that keep their full stop. The corpus's own list is fixed, since results depend on it.
-const ABBREVIATIONS: &[&str] =
-    &["assn", "blvd", "cmdr", "dept", "fr", "ft", "hon", "messrs", "mme", "pres", "supt", "univ", "viz"];
+const ABBREVIATIONS: &[&str] = &[
+    "assn", "blvd", "cmdr", "dept", "fr", "ft", "hon", "messrs", "mme", "pres", "supt", "univ",
+    "viz",
+];
 
 /// A sentence of raw text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,7 +47,10 @@ impl Located {
             places.push(start..start + token.len());
             start += token.len() + 1;
         }
-        Self { tokens: tokens.to_vec(), places }
+        Self {
+            tokens: tokens.to_vec(),
+            places,
+        }
     }
 }
 
@@ -62,10 +67,23 @@ pub fn locate_with(paragraph: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Loca
     let plain = PlainText::of(paragraph);
     let ranges = plain.tokens(is_known);
     let sentence = |tokens: Range<usize>| Located {
-        tokens: ranges[tokens.clone()].iter().map(|range| plain.text[range.clone()].to_owned()).collect(),
-        places: ranges[tokens].iter().map(|range| plain.origin(range)).collect(),
+        tokens: ranges[tokens.clone()]
+            .iter()
+            .map(|range| plain.text[range.clone()].to_owned())
+            .collect(),
+        places: ranges[tokens]
+            .iter()
+            .map(|range| plain.origin(range))
+            .collect(),
     };
-    Tokens { text: &plain.text, ranges: &ranges }.sentences().into_iter().map(sentence).collect()
+    Tokens {
+        text: &plain.text,
+        ranges: &ranges,
+    }
+    .sentences()
+    .into_iter()
+    .map(sentence)
+    .collect()
 }
 
 /// A text in plain typography.
@@ -80,7 +98,11 @@ impl PlainText {
         let mut text = String::with_capacity(original.len());
         let mut origins = Vec::new();
         if original.is_ascii() {
-            text.extend(original.chars().map(|c| if c.is_control() { ' ' } else { c }));
+            text.extend(
+                original
+                    .chars()
+                    .map(|c| if c.is_control() { ' ' } else { c }),
+            );
             return Self { text, origins };
         }
         for (start, grapheme) in original.grapheme_indices(true) {
@@ -135,13 +157,18 @@ impl PlainText {
 
     fn push_ordinary(&self, stretch: Range<usize>, tokens: &mut Vec<Range<usize>>) {
         let start = stretch.start;
-        split(&self.text[stretch], |token| self.push(start + token.start..start + token.end, tokens));
+        split(&self.text[stretch], |token| {
+            self.push(start + token.start..start + token.end, tokens)
+        });
     }
 
     /// Adds a token, or joins it to the last one if they share a grapheme or make an abbreviation.
     fn push(&self, token: Range<usize>, tokens: &mut Vec<Range<usize>>) {
         match tokens.last_mut() {
-            Some(last) if self.origin(last).end > self.origin(&token).start || self.abbreviates(last, &token) => {
+            Some(last)
+                if self.origin(last).end > self.origin(&token).start
+                    || self.abbreviates(last, &token) =>
+            {
                 last.end = token.end;
             }
             _ => tokens.push(token),
@@ -154,7 +181,9 @@ impl PlainText {
         }
         let word = &self.text[word.clone()];
         let is_among = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-        let precedes_number = self.text[stop.end..].trim_start().starts_with(|c: char| c.is_ascii_digit());
+        let precedes_number = self.text[stop.end..]
+            .trim_start()
+            .starts_with(|c: char| c.is_ascii_digit());
         is_among(ABBREVIATIONS) || (precedes_number && is_among(NUMBERED))
     }
 }

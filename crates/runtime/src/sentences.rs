@@ -56,11 +56,17 @@ impl Tokens<'_> {
 
     /// A token, or nothing past the end.
     fn token(&self, index: usize) -> &str {
-        self.ranges.get(index).map_or("", |range| &self.text[range.clone()])
+        self.ranges
+            .get(index)
+            .map_or("", |range| &self.text[range.clone()])
     }
 
     fn touches_previous(&self, index: usize) -> bool {
-        index > 0 && self.ranges.get(index).is_some_and(|range| range.start == self.ranges[index - 1].end)
+        index > 0
+            && self
+                .ranges
+                .get(index)
+                .is_some_and(|range| range.start == self.ranges[index - 1].end)
     }
 
     /// Whether a token is a closing quote or bracket.
@@ -68,7 +74,9 @@ impl Tokens<'_> {
         match self.token(index) {
             ")" | "]" | "）" | "」" | "』" => true,
             "'" | "»" | "«" => self.touches_previous(index),
-            "\"" if self.touches_previous(index) != self.touches_previous(index + 1) => self.touches_previous(index),
+            "\"" if self.touches_previous(index) != self.touches_previous(index + 1) => {
+                self.touches_previous(index)
+            }
             "\"" => is_in_quote,
             _ => false,
         }
@@ -80,8 +88,9 @@ impl Tokens<'_> {
         if matches!(token, "," | ";" | ":") || token.starts_with(char::is_lowercase) {
             return true;
         }
-        let follows_quoted_question =
-            index > 1 && matches!(self.token(index - 1), "\"" | "'") && matches!(self.token(index - 2), "?" | "!");
+        let follows_quoted_question = index > 1
+            && matches!(self.token(index - 1), "\"" | "'")
+            && matches!(self.token(index - 2), "?" | "!");
         let mut next_words = (index..=index + LONGEST_SPEAKER)
             .map(|at| self.token(at))
             .take_while(|word| word.starts_with(char::is_alphabetic));

@@ -5,22 +5,43 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::*;
 
 fn sentences(text: &str) -> Vec<String> {
-    locate(text).iter().map(|sentence| sentence.tokens.join(" ")).collect()
+    locate(text)
+        .iter()
+        .map(|sentence| sentence.tokens.join(" "))
+        .collect()
 }
 
 #[test]
 fn quotes_stay_with_their_sentence() {
-    assert_eq!(sentences("\"Ada went to Paris,\" he said."), ["\" Ada went to Paris , \" he said ."]);
-    assert_eq!(sentences("He left. \"Ada went?\" Becky asked."), ["He left .", "\" Ada went ? \" Becky asked ."]);
-    assert_eq!(sentences("“Go!” He left. (See it.) Yes"), ["\" Go ! \"", "He left .", "( See it . )", "Yes"]);
-    assert_eq!(sentences("\" Go . \" He left . \" Why ? \""), ["\" Go . \"", "He left .", "\" Why ? \""]);
+    assert_eq!(
+        sentences("\"Ada went to Paris,\" he said."),
+        ["\" Ada went to Paris , \" he said ."]
+    );
+    assert_eq!(
+        sentences("He left. \"Ada went?\" Becky asked."),
+        ["He left .", "\" Ada went ? \" Becky asked ."]
+    );
+    assert_eq!(
+        sentences("“Go!” He left. (See it.) Yes"),
+        ["\" Go ! \"", "He left .", "( See it . )", "Yes"]
+    );
+    assert_eq!(
+        sentences("\" Go . \" He left . \" Why ? \""),
+        ["\" Go . \"", "He left .", "\" Why ? \""]
+    );
 }
 
 #[test]
 fn abbreviations_end_no_sentence() {
     assert_eq!(sentences("See Fig. 2 today."), ["See Fig. 2 today ."]);
-    assert_eq!(sentences("No. 10 of the Dept. Of Works."), ["No. 10 of the Dept. Of Works ."]);
-    assert_eq!(sentences("I ate a fig. Ada said no. She left."), ["I ate a fig .", "Ada said no .", "She left ."]);
+    assert_eq!(
+        sentences("No. 10 of the Dept. Of Works."),
+        ["No. 10 of the Dept. Of Works ."]
+    );
+    assert_eq!(
+        sentences("I ate a fig. Ada said no. She left."),
+        ["I ate a fig .", "Ada said no .", "She left ."]
+    );
 }
 
 #[test]
@@ -30,8 +51,14 @@ fn urls_addresses_names_and_tags_stay_whole() {
             "See https://example.org/Paris?x=1 or info@example.org today.",
             "See https://example.org/Paris?x=1 or info@example.org today .",
         ),
-        ("(www.example.org/a_(b)), a.b+c@example.org.", "( www.example.org/a_(b) ) , a.b+c@example.org ."),
-        ("@ada_l's #NewYork is #1 in C# @ 5", "@ada_l 's #NewYork is # 1 in C # @ 5"),
+        (
+            "(www.example.org/a_(b)), a.b+c@example.org.",
+            "( www.example.org/a_(b) ) , a.b+c@example.org .",
+        ),
+        (
+            "@ada_l's #NewYork is #1 in C# @ 5",
+            "@ada_l 's #NewYork is # 1 in C # @ 5",
+        ),
     ] {
         assert_eq!(sentences(text), [tokens]);
     }
@@ -39,12 +66,18 @@ fn urls_addresses_names_and_tags_stay_whole() {
 
 #[test]
 fn emoji_are_single_tokens() {
-    assert_eq!(sentences("🇳🇴🇫🇷👍🏽a👩‍👩‍👧 \u{fe0f}1\u{fe0f}\u{20e3}"), ["🇳🇴 🇫🇷 👍🏽 a 👩‍👩‍👧 1\u{fe0f}\u{20e3}"]);
+    assert_eq!(
+        sentences("🇳🇴🇫🇷👍🏽a👩‍👩‍👧 \u{fe0f}1\u{fe0f}\u{20e3}"),
+        ["🇳🇴 🇫🇷 👍🏽 a 👩‍👩‍👧 1\u{fe0f}\u{20e3}"]
+    );
 }
 
 #[test]
 fn text_with_no_spaces_is_split_into_known_words_or_graphemes() {
-    assert_eq!(sentences("我住在北京。他用iPhone！"), ["我 住 在 北 京 。", "他 用 iPhone ！"]);
+    assert_eq!(
+        sentences("我住在北京。他用iPhone！"),
+        ["我 住 在 北 京 。", "他 用 iPhone ！"]
+    );
     let found = locate_with("我住在北京。", &|word| word == "北京").remove(0);
     assert_eq!(found.tokens, ["我", "住", "在", "北京", "。"]);
     assert_eq!(found.places[3], 9..15);

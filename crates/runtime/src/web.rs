@@ -14,13 +14,18 @@ pub(crate) fn web_token(text: &str) -> Option<usize> {
 }
 
 fn url(text: &str) -> Option<usize> {
-    let scheme = text.bytes().take(MAX_SCHEME).take_while(u8::is_ascii_alphabetic).count();
+    let scheme = text
+        .bytes()
+        .take(MAX_SCHEME)
+        .take_while(u8::is_ascii_alphabetic)
+        .count();
     let prefix = match &text.as_bytes()[scheme..] {
         [b':', b'/', b'/', ..] if scheme > 1 => scheme + 3,
         [b'.', ..] if text[..scheme].eq_ignore_ascii_case("www") => scheme + 1,
         _ => return None,
     };
-    let ends_url = |c: char| matches!(c, ' ' | '"' | '<' | '>') || !(c.is_ascii() || is_spaced_letter(c));
+    let ends_url =
+        |c: char| matches!(c, ' ' | '"' | '<' | '>') || !(c.is_ascii() || is_spaced_letter(c));
     // A closing bracket is in the URL only if the URL opened it.
     let mut open_brackets = 0;
     let mut end = 0;
@@ -40,14 +45,23 @@ fn url(text: &str) -> Option<usize> {
 
 fn address(text: &str) -> Option<usize> {
     let is_local = |byte: &u8| byte.is_ascii_alphanumeric() || b"._%+-".contains(byte);
-    let local = text.bytes().take(MAX_LOCAL_PART).take_while(is_local).count();
-    let rest = text[local..].strip_prefix('@').filter(|_| text.starts_with(char::is_alphanumeric))?;
-    let domain = leading(rest, |c| is_spaced_letter(c) || matches!(c, '.' | '-')).trim_end_matches(['.', '-']);
+    let local = text
+        .bytes()
+        .take(MAX_LOCAL_PART)
+        .take_while(is_local)
+        .count();
+    let rest = text[local..]
+        .strip_prefix('@')
+        .filter(|_| text.starts_with(char::is_alphanumeric))?;
+    let domain = leading(rest, |c| is_spaced_letter(c) || matches!(c, '.' | '-'))
+        .trim_end_matches(['.', '-']);
     domain.contains('.').then_some(local + 1 + domain.len())
 }
 
 fn handle(text: &str) -> Option<usize> {
-    let name = leading(text.strip_prefix(['@', '#'])?, |c| is_spaced_letter(c) || c == '_');
+    let name = leading(text.strip_prefix(['@', '#'])?, |c| {
+        is_spaced_letter(c) || c == '_'
+    });
     // `#1` is a number sign and a number.
     name.contains(char::is_alphabetic).then_some(1 + name.len())
 }

@@ -39,14 +39,24 @@ pub trait Lanes: Simd {
         // Adding 1.5 × 2²³ rounds to a whole number, which lands in the mantissa's low bits;
         // 127 more makes those bits the exponent field of 2ⁿ.
         let shift = self.splat_f32s(12_582_912.0 + 127.0);
-        let x = self.min_f32s(self.splat_f32s(60.0), self.max_f32s(self.splat_f32s(-60.0), x));
+        let x = self.min_f32s(
+            self.splat_f32s(60.0),
+            self.max_f32s(self.splat_f32s(-60.0), x),
+        );
         let shifted = self.mul_add_e_f32s(x, self.splat_f32s(std::f32::consts::LOG2_E), shift);
-        let rest = self.mul_add_e_f32s(self.sub_f32s(shifted, shift), self.splat_f32s(-std::f32::consts::LN_2), x);
+        let rest = self.mul_add_e_f32s(
+            self.sub_f32s(shifted, shift),
+            self.splat_f32s(-std::f32::consts::LN_2),
+            x,
+        );
         let mut series = self.splat_f32s(1.0 / 720.0);
         for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
             series = self.mul_add_e_f32s(series, rest, self.splat_f32s(coefficient));
         }
-        self.mul_f32s(series, cast(self.wrapping_dyn_shl_u32s(cast(shifted), self.splat_u32s(23))))
+        self.mul_f32s(
+            series,
+            cast(self.wrapping_dyn_shl_u32s(cast(shifted), self.splat_u32s(23))),
+        )
     }
 
     /// 1 / (1 + e⁻ˣ).
@@ -59,7 +69,11 @@ pub trait Lanes: Simd {
     /// tanh x, as 2σ(2x) − 1.
     #[inline(always)]
     fn tanh(self, x: Self::f32s) -> Self::f32s {
-        self.mul_add_e_f32s(self.sigmoid(self.add_f32s(x, x)), self.splat_f32s(2.0), self.splat_f32s(-1.0))
+        self.mul_add_e_f32s(
+            self.sigmoid(self.add_f32s(x, x)),
+            self.splat_f32s(2.0),
+            self.splat_f32s(-1.0),
+        )
     }
 }
 
@@ -82,8 +96,14 @@ mod x86 {
         fn sums(self, registers: [f32x8; 8]) -> [f32; 8] {
             let avx = self.avx;
             let r: [__m256; 8] = cast(registers);
-            let low = avx._mm256_hadd_ps(avx._mm256_hadd_ps(r[0], r[1]), avx._mm256_hadd_ps(r[2], r[3]));
-            let high = avx._mm256_hadd_ps(avx._mm256_hadd_ps(r[4], r[5]), avx._mm256_hadd_ps(r[6], r[7]));
+            let low = avx._mm256_hadd_ps(
+                avx._mm256_hadd_ps(r[0], r[1]),
+                avx._mm256_hadd_ps(r[2], r[3]),
+            );
+            let high = avx._mm256_hadd_ps(
+                avx._mm256_hadd_ps(r[4], r[5]),
+                avx._mm256_hadd_ps(r[6], r[7]),
+            );
             cast(avx._mm256_add_ps(
                 avx._mm256_permute2f128_ps::<0x20>(low, high),
                 avx._mm256_permute2f128_ps::<0x31>(low, high),
@@ -95,22 +115,36 @@ mod x86 {
     #[inline(always)]
     fn add_pairs(simd: V4, a: __m512, b: __m512) -> __m512 {
         let avx = simd.avx512f;
-        avx._mm512_add_ps(avx._mm512_shuffle_ps::<0x88>(a, b), avx._mm512_shuffle_ps::<0xdd>(a, b))
+        avx._mm512_add_ps(
+            avx._mm512_shuffle_ps::<0x88>(a, b),
+            avx._mm512_shuffle_ps::<0xdd>(a, b),
+        )
     }
 
     /// The sums of `a`'s two pairs of quarters, then of `b`'s.
     #[inline(always)]
     fn add_quarters(simd: V4, a: __m512, b: __m512) -> __m512 {
         let avx = simd.avx512f;
-        avx._mm512_add_ps(avx._mm512_shuffle_f32x4::<0x88>(a, b), avx._mm512_shuffle_f32x4::<0xdd>(a, b))
+        avx._mm512_add_ps(
+            avx._mm512_shuffle_f32x4::<0x88>(a, b),
+            avx._mm512_shuffle_f32x4::<0xdd>(a, b),
+        )
     }
 
     impl super::Lanes for V4 {
         #[inline(always)]
         fn sums(self, registers: [f32x16; 8]) -> [f32; 8] {
             let r: [__m512; 8] = cast(registers);
-            let low = add_pairs(self, add_pairs(self, r[0], r[1]), add_pairs(self, r[2], r[3]));
-            let high = add_pairs(self, add_pairs(self, r[4], r[5]), add_pairs(self, r[6], r[7]));
+            let low = add_pairs(
+                self,
+                add_pairs(self, r[0], r[1]),
+                add_pairs(self, r[2], r[3]),
+            );
+            let high = add_pairs(
+                self,
+                add_pairs(self, r[4], r[5]),
+                add_pairs(self, r[6], r[7]),
+            );
             let halves = add_quarters(self, low, high);
             cast::<_, [[f32; 8]; 2]>(add_quarters(self, halves, halves))[0]
         }

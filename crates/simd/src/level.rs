@@ -100,10 +100,15 @@ impl FromStr for Level {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let levels = Self::available();
-        let found = levels.iter().find(|level| name == "auto" || level.name().eq_ignore_ascii_case(name));
+        let found = levels
+            .iter()
+            .find(|level| name == "auto" || level.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
             let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
-            format!("this CPU runs {}; choose one of those, or auto", names.join(", "))
+            format!(
+                "this CPU runs {}; choose one of those, or auto",
+                names.join(", ")
+            )
         })
     }
 }

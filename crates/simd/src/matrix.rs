@@ -27,7 +27,13 @@ impl<'a> Matrix<'a> {
     /// Rows that start `row_step` values apart.
     #[inline(always)]
     pub fn strided(data: &'a [f32], rows: usize, columns: usize, row_step: usize) -> Self {
-        Self { data, rows, columns, row_step, column_step: 1 }
+        Self {
+            data,
+            rows,
+            columns,
+            row_step,
+            column_step: 1,
+        }
     }
 
     /// How many rows there are.
@@ -51,14 +57,22 @@ impl<'a> Matrix<'a> {
     pub fn to_vec(self) -> Vec<f32> {
         let mut copy = Vec::with_capacity(self.rows * self.columns);
         for row in 0..self.rows {
-            copy.extend((0..self.columns).map(|column| self.data[row * self.row_step + column * self.column_step]));
+            copy.extend(
+                (0..self.columns)
+                    .map(|column| self.data[row * self.row_step + column * self.column_step]),
+            );
         }
         copy
     }
 
     #[inline(always)]
     fn part(self, row: usize, rows: usize, column: usize, columns: usize) -> Self {
-        Self { data: &self.data[row * self.row_step + column * self.column_step..], rows, columns, ..self }
+        Self {
+            data: &self.data[row * self.row_step + column * self.column_step..],
+            rows,
+            columns,
+            ..self
+        }
     }
 }
 
@@ -103,9 +117,16 @@ impl Kernel for Product<'_> {
             while column < b.columns {
                 // A strip one register wide is slow, so five left over go as three and two.
                 let left = (b.columns - column).div_ceil(S::F32_LANES);
-                let registers = if left == 5 && widest == 4 { 3 } else { left.min(widest) };
+                let registers = if left == 5 && widest == 4 {
+                    3
+                } else {
+                    left.min(widest)
+                };
                 let columns = (registers * S::F32_LANES).min(b.columns - column);
-                let (a, b) = (a.part(0, a.rows, term, terms), b.part(term, terms, column, columns));
+                let (a, b) = (
+                    a.part(0, a.rows, term, terms),
+                    b.part(term, terms, column, columns),
+                );
                 match registers {
                     1 => add_strip::<S, 1>(simd, &mut c[column..], c_step, a, b),
                     2 => add_strip::<S, 2>(simd, &mut c[column..], c_step, a, b),
@@ -119,7 +140,13 @@ impl Kernel for Product<'_> {
 }
 
 #[inline(always)]
-fn add_strip<S: Lanes, const WIDE: usize>(simd: S, c: &mut [f32], c_step: usize, a: Matrix, b: Matrix) {
+fn add_strip<S: Lanes, const WIDE: usize>(
+    simd: S,
+    c: &mut [f32],
+    c_step: usize,
+    a: Matrix,
+    b: Matrix,
+) {
     let mut row = 0;
     while row < a.rows {
         let rows = match a.rows - row {

@@ -29,8 +29,14 @@ pub(crate) fn add_tile<S: Lanes, const ROWS: usize, const WIDE: usize>(
 ) {
     let lanes = S::F32_LANES;
     assert!(a.rows == ROWS && a.columns == b.rows && b.columns.div_ceil(lanes) == WIDE);
-    assert!(holds(a) && holds(b), "a factor's slice is too short for its shape");
-    assert!(b.column_step == 1 || b.columns == 1, "the right factor must be row-major");
+    assert!(
+        holds(a) && holds(b),
+        "a factor's slice is too short for its shape"
+    );
+    assert!(
+        b.column_step == 1 || b.columns == 1,
+        "the right factor must be row-major"
+    );
     let mut sums = [[simd.splat_f32s(0.0); WIDE]; ROWS];
     for (row, sums) in sums.iter_mut().enumerate() {
         for (at, sum) in sums.iter_mut().enumerate() {
@@ -55,10 +61,12 @@ pub(crate) fn add_tile<S: Lanes, const ROWS: usize, const WIDE: usize>(
 /// Whether the matrix is not empty and its last element lies in its slice.
 #[inline(always)]
 fn holds(m: Matrix) -> bool {
-    let reach = |count: usize, step: usize| (count as u128).wrapping_sub(1).saturating_mul(step as u128);
+    let reach =
+        |count: usize, step: usize| (count as u128).wrapping_sub(1).saturating_mul(step as u128);
     m.rows > 0
         && m.columns > 0
-        && reach(m.rows, m.row_step).saturating_add(reach(m.columns, m.column_step)) < m.data.len() as u128
+        && reach(m.rows, m.row_step).saturating_add(reach(m.columns, m.column_step))
+            < m.data.len() as u128
 }
 
 /// # Safety
@@ -87,7 +95,10 @@ unsafe fn add_terms<S: Lanes, const ROWS: usize, const WIDE: usize>(
         }
         for (row, sums) in sums.iter_mut().enumerate() {
             // SAFETY: by the contract, (row, term) is an element of `a`.
-            let left = simd.splat_f32s(unsafe { *a.data.get_unchecked(row * a.row_step + term * a.column_step) });
+            let left = simd.splat_f32s(unsafe {
+                *a.data
+                    .get_unchecked(row * a.row_step + term * a.column_step)
+            });
             for (sum, right) in sums.iter_mut().zip(right) {
                 *sum = simd.mul_add_e_f32s(left, right, *sum);
             }

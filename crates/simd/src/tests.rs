@@ -7,20 +7,37 @@ use super::*;
 fn products_agree_with_three_plain_loops_at_every_level() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for case in 0..200 {
-        let (m, k, n) = (rng.random_range(0..20), rng.random_range(0..240), rng.random_range(0..150));
-        let mut fill = |len: usize| (0..len).map(|_| rng.random_range(-1.0..1.0)).collect::<Vec<f32>>();
+        let (m, k, n) = (
+            rng.random_range(0..20),
+            rng.random_range(0..240),
+            rng.random_range(0..150),
+        );
+        let mut fill = |len: usize| {
+            (0..len)
+                .map(|_| rng.random_range(-1.0..1.0))
+                .collect::<Vec<f32>>()
+        };
         let (a, b, start) = (fill(m * k), fill(k * n), fill(m * (n + 3)));
-        let left = if case % 2 == 0 { Matrix::new(&a, m, k) } else { Matrix::new(&a, k, m).t() };
+        let left = if case % 2 == 0 {
+            Matrix::new(&a, m, k)
+        } else {
+            Matrix::new(&a, k, m).t()
+        };
         let (plain_left, mut expected) = (left.to_vec(), start.clone());
         for i in 0..m {
             for j in 0..n {
-                expected[i * (n + 3) + j] += (0..k).map(|t| plain_left[i * k + t] * b[t * n + j]).sum::<f32>();
+                expected[i * (n + 3) + j] += (0..k)
+                    .map(|t| plain_left[i * k + t] * b[t * n + j])
+                    .sum::<f32>();
             }
         }
         for level in Level::available() {
             let mut c = start.clone();
             add_product(level, &mut c, n + 3, left, Matrix::new(&b, k, n));
-            assert!(c.iter().zip(&expected).all(|(x, y)| (x - y).abs() < 1e-4), "{level}: {m} × {k} × {n}");
+            assert!(
+                c.iter().zip(&expected).all(|(x, y)| (x - y).abs() < 1e-4),
+                "{level}: {m} × {k} × {n}"
+            );
         }
     }
 }
@@ -28,7 +45,13 @@ fn products_agree_with_three_plain_loops_at_every_level() {
 #[test]
 #[should_panic(expected = "too short")]
 fn a_shape_larger_than_its_slice_is_caught() {
-    add_product(Level::best(), &mut [0.0], 1, Matrix::new(&[1.0; 2], 1, 3), Matrix::new(&[1.0; 3], 3, 1));
+    add_product(
+        Level::best(),
+        &mut [0.0],
+        1,
+        Matrix::new(&[1.0; 2], 1, 3),
+        Matrix::new(&[1.0; 3], 3, 1),
+    );
 }
 
 struct CheckFunctions;
@@ -44,14 +67,31 @@ impl Kernel for CheckFunctions {
         };
         for x in (-600..=600).map(|tenths| tenths as f32 / 10.0) {
             let register = simd.load(&[x]);
-            assert!((first(simd.exp(register)) / x.exp() - 1.0).abs() < 1e-5, "exp {x}");
-            assert!((first(simd.sigmoid(register)) - 1.0 / (1.0 + (-x).exp())).abs() < 1e-6, "sigmoid {x}");
-            assert!((first(simd.tanh(register)) - x.tanh()).abs() < 1e-6, "tanh {x}");
+            assert!(
+                (first(simd.exp(register)) / x.exp() - 1.0).abs() < 1e-5,
+                "exp {x}"
+            );
+            assert!(
+                (first(simd.sigmoid(register)) - 1.0 / (1.0 + (-x).exp())).abs() < 1e-6,
+                "sigmoid {x}"
+            );
+            assert!(
+                (first(simd.tanh(register)) - x.tanh()).abs() < 1e-6,
+                "tanh {x}"
+            );
         }
         assert_eq!(first(simd.sigmoid(simd.splat_f32s(1e30))), 1.0);
         let values: Vec<f32> = (0..8 * S::F32_LANES).map(|i| (i * i) as f32).collect();
-        let sums = simd.sums(std::array::from_fn(|i| simd.load(&values[i * S::F32_LANES..])));
-        assert_eq!(sums.to_vec(), values.chunks(S::F32_LANES).map(|lanes| lanes.iter().sum()).collect::<Vec<f32>>());
+        let sums = simd.sums(std::array::from_fn(|i| {
+            simd.load(&values[i * S::F32_LANES..])
+        }));
+        assert_eq!(
+            sums.to_vec(),
+            values
+                .chunks(S::F32_LANES)
+                .map(|lanes| lanes.iter().sum())
+                .collect::<Vec<f32>>()
+        );
     }
 }
 

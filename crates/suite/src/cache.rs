@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use phrasemark_io::{AtomicFile, Checkpoint, Context, Error, Progress, Result, sweep_abandoned, write_atomically};
+use phrasemark_io::{
+    AtomicFile, Checkpoint, Context, Error, Progress, Result, sweep_abandoned, write_atomically,
+};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -109,20 +111,29 @@ impl Cache<'_> {
     }
 
     pub fn run_all<S: Step>(&self, steps: &[S]) -> Result<Vec<Done<S::Output>>> {
-        self.lock.get_or_init(|| lock_file(&self.folder).filter(|file| file.lock_shared().is_ok()));
+        self.lock
+            .get_or_init(|| lock_file(&self.folder).filter(|file| file.lock_shared().is_ok()));
         sweep_abandoned(&self.folder.join(S::KIND));
         for step in steps {
             if !self.frozen && !self.path_of(step)?.exists() {
                 step.check()?;
             }
         }
-        let run =
-            |(at, step): (usize, &S)| self.run_one(step, &format!("[{}/{}] {}", at + 1, steps.len(), step.label()));
+        let run = |(at, step): (usize, &S)| {
+            self.run_one(
+                step,
+                &format!("[{}/{}] {}", at + 1, steps.len(), step.label()),
+            )
+        };
         if S::PARALLEL {
             return steps.iter().enumerate().map(run).collect();
         }
         // `par_bridge` hands steps out in order, one at a time, which keeps every thread busy to the end.
-        let numbered = steps.iter().enumerate().par_bridge().map(|job| Ok((job.0, run(job)?)));
+        let numbered = steps
+            .iter()
+            .enumerate()
+            .par_bridge()
+            .map(|job| Ok((job.0, run(job)?)));
         let mut done = numbered.collect::<Result<Vec<_>>>()?;
         done.sort_by_key(|(at, _)| *at);
         Ok(done.into_iter().map(|(_, done)| done).collect())
@@ -130,7 +141,11 @@ impl Cache<'_> {
 
     fn path_of<S: Step>(&self, step: &S) -> Result<PathBuf> {
         let key = blake3::hash(&to_json(&(READERS, S::CODE, step))?).to_hex();
-        Ok(self.folder.join(S::KIND).join(&key[..32]).with_extension("bin"))
+        Ok(self
+            .folder
+            .join(S::KIND)
+            .join(&key[..32])
+            .with_extension("bin"))
     }
 
     fn run_one<S: Step>(&self, step: &S, label: &str) -> Result<Done<S::Output>> {
@@ -141,7 +156,10 @@ impl Cache<'_> {
         let was_done = record_path.exists() && !step.exports();
         let held = was_done.then(|| load(&record_path, &path)).flatten();
         let cached = held.is_some();
-        let Record { file_digest, output } = match held {
+        let Record {
+            file_digest,
+            output,
+        } = match held {
             Some(record) => record,
             None if self.frozen => {
                 let problem = format!(
@@ -152,7 +170,10 @@ impl Cache<'_> {
             }
             None => {
                 if was_done {
-                    log::warn!("{}: this cached step is damaged, so it is run again", record_path.display());
+                    log::warn!(
+                        "{}: this cached step is damaged, so it is run again",
+                        record_path.display()
+                    );
                 }
                 let (mut file, watcher) = (AtomicFile::create(&path)?, self.observer.begin(label));
                 // Short steps report nothing, so this is where a run of them is stopped.
@@ -165,23 +186,45 @@ impl Cache<'_> {
                 check_inputs().inspect_err(|_| Checkpoint::beside(&path, None).remove())?;
                 let output = output?;
                 file.commit()?;
-                let record = Record { file_digest: digest_of(&path).context("read it", &path)?, output };
+                let record = Record {
+                    file_digest: digest_of(&path).context("read it", &path)?,
+                    output,
+                };
                 let json = to_json(&record)?;
-                write_atomically(&record_path, [blake3::hash(&json).to_hex().as_bytes(), b"\n", &json].concat())?;
+                write_atomically(
+                    &record_path,
+                    [blake3::hash(&json).to_hex().as_bytes(), b"\n", &json].concat(),
+                )?;
                 Checkpoint::beside(&path, None).remove();
                 record
             }
         };
         let seconds = (start.elapsed().as_secs_f64() * 10.0).round() / 10.0;
         if !self.frozen {
-            log::info!("{label}: {}", if cached { "cached".into() } else { format!("{seconds:.1} s") });
+            log::info!(
+                "{label}: {}",
+                if cached {
+                    "cached".into()
+                } else {
+                    format!("{seconds:.1} s")
+                }
+            );
         }
-        self.timings.lock().unwrap_or_else(PoisonError::into_inner).push(Timing {
-            step: step.label(),
-            seconds,
-            cached,
-        });
-        Ok(Done { output, file: Artifact { path, digest: file_digest } })
+        self.timings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(Timing {
+                step: step.label(),
+                seconds,
+                cached,
+            });
+        Ok(Done {
+            output,
+            file: Artifact {
+                path,
+                digest: file_digest,
+            },
+        })
     }
 }
 
@@ -190,15 +233,21 @@ fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 fn digest_of(path: &Path) -> std::io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
+    Ok(blake3::Hasher::new()
+        .update_reader(File::open(path)?)?
+        .finalize()
+        .to_string())
 }
 
 /// A step's record, if both it and the step's file are whole.
 fn load<T: DeserializeOwned>(record_path: &Path, path: &Path) -> Option<Record<T>> {
     let text = fs::read_to_string(record_path).ok()?;
-    let (_, json) =
-        text.split_once('\n').filter(|(sum, json)| blake3::hash(json.as_bytes()).to_hex().as_str() == *sum)?;
+    let (_, json) = text
+        .split_once('\n')
+        .filter(|(sum, json)| blake3::hash(json.as_bytes()).to_hex().as_str() == *sum)?;
     serde_json::from_str(json)
         .ok()
-        .filter(|record: &Record<T>| digest_of(path).is_ok_and(|digest| digest == record.file_digest))
+        .filter(|record: &Record<T>| {
+            digest_of(path).is_ok_and(|digest| digest == record.file_digest)
+        })
 }

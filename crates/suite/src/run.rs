@@ -50,7 +50,10 @@ impl<'a> Suite<'a> {
 
     /// Has the classifiers also write their rows into a folder, in LIBLINEAR's format.
     pub fn exporting_rows(self, folder: Option<PathBuf>) -> Self {
-        Self { export: folder, ..self }
+        Self {
+            export: folder,
+            ..self
+        }
     }
 
     /// One that runs nothing, and takes every step from the cache.
@@ -62,22 +65,38 @@ impl<'a> Suite<'a> {
 
     /// Finds all of a profile's data, fetching any that the cache lacks.
     pub fn fetch(&self, profile: &Profile) -> Result<()> {
-        self.store.announce_downloads(profile.data().into_iter().filter_map(|data| self.store.dataset_of(data)));
+        self.store.announce_downloads(
+            profile
+                .data()
+                .into_iter()
+                .filter_map(|data| self.store.dataset_of(data)),
+        );
         self.resolve_all(profile.data()).map(drop)
     }
 
     /// Also reads the tasks' files, so that a run fails now and not in an hour.
     pub(crate) fn prepare(&self, profile: &Profile) -> Result<()> {
         self.fetch(profile)?;
-        profile.tasks().into_iter().try_for_each(|(_, config)| config.try_reading(self))
+        profile
+            .tasks()
+            .into_iter()
+            .try_for_each(|(_, config)| config.try_reading(self))
     }
 
     /// Trains a profile's systems and scores them on the tasks in `only`, or on all if it is empty.
-    pub fn reproduce(&self, profile: &Profile, only: &[Task], damage: Option<Damage>) -> Result<Results> {
+    pub fn reproduce(
+        &self,
+        profile: &Profile,
+        only: &[Task],
+        damage: Option<Damage>,
+    ) -> Result<Results> {
         let (tasks, recipes) = profile.work(only)?;
         self.store.forget_changed();
-        let is_fetched =
-            |data: &&DataRef| self.store.dataset_of(data).is_none_or(|set| self.store.place(set) == Place::Cache);
+        let is_fetched = |data: &&DataRef| {
+            self.store
+                .dataset_of(data)
+                .is_none_or(|set| self.store.place(set) == Place::Cache)
+        };
         if !only.is_empty() && !profile.data().iter().all(is_fetched) {
             log::info!(
                 "every task's data is fetched, since all test text is kept out of the corpus, so that --only changes no score"
@@ -87,27 +106,45 @@ impl<'a> Suite<'a> {
         let mut results = self.start(profile, &profile.data(), |_| true)?;
         let mut tables = self.train(profile, &recipes, &mut results)?;
         if let Some(damage @ Damage::ShuffledVectors) = damage {
-            tables.iter_mut().for_each(|table| table.change = table.seed.map(Change::Shuffled));
+            tables
+                .iter_mut()
+                .for_each(|table| table.change = table.seed.map(Change::Shuffled));
             results.settings["damage"] = serde_json::json!(damage);
         }
         for (task, config) in tasks {
-            let wanted = recipes.iter().zip(&tables).filter(|(recipe, _)| config.wants(recipe.group, recipe.model));
+            let wanted = recipes
+                .iter()
+                .zip(&tables)
+                .filter(|(recipe, _)| config.wants(recipe.group, recipe.model));
             let tables = wanted.map(|(_, table)| table.clone()).collect();
-            Job { suite: self, profile, tables, compares: false }.attempt(task, config, only, &mut results)?;
+            Job {
+                suite: self,
+                profile,
+                tables,
+                compares: false,
+            }
+            .attempt(task, config, only, &mut results)?;
         }
         refuse_empty(results)
     }
 
     /// How long each step so far took.
     pub fn timings(&self) -> Vec<Timing> {
-        self.cache.timings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.cache
+            .timings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub(crate) fn resolve(&self, data: &DataRef) -> Result<Artifact> {
         self.store.resolve(data, self.cache.observer)
     }
 
-    pub(crate) fn resolve_all<'d>(&self, data: impl IntoIterator<Item = &'d DataRef>) -> Result<Vec<Artifact>> {
+    pub(crate) fn resolve_all<'d>(
+        &self,
+        data: impl IntoIterator<Item = &'d DataRef>,
+    ) -> Result<Vec<Artifact>> {
         data.into_iter().map(|data| self.resolve(data)).collect()
     }
 
@@ -118,15 +155,23 @@ impl<'a> Suite<'a> {
         data: &[&DataRef],
         applies: impl Fn(&str) -> bool,
     ) -> Result<Results> {
-        let mut settings = serde_json::to_value(profile).map_err(|error| Error::Internal(error.to_string()))?;
+        let mut settings =
+            serde_json::to_value(profile).map_err(|error| Error::Internal(error.to_string()))?;
         if let Some(sections) = settings.as_object_mut() {
             sections.retain(|key, section| section.is_object() && applies(key));
         }
         settings["simd"] = self.level.name().into();
-        let mut results = Results::new(profile.name(), !data.iter().any(|data| data.is_sample()), settings);
+        let mut results = Results::new(
+            profile.name(),
+            !data.iter().any(|data| data.is_sample()),
+            settings,
+        );
         for data in data {
             self.resolve(data)?;
-            let file = self.store.describe(data).filter(|file| !results.data.contains(file));
+            let file = self
+                .store
+                .describe(data)
+                .filter(|file| !results.data.contains(file));
             results.data.extend(file);
         }
         results.data.sort_by(|a, b| a.name.cmp(&b.name));
@@ -140,10 +185,16 @@ impl Profile {
     /// The tasks in `only`, and the tables that they need.
     pub(crate) fn work(&self, only: &[Task]) -> Result<(Vec<Chosen<'_>>, Vec<Recipe>)> {
         let (tasks, mut recipes) = (chosen(self, only)?, self.recipes());
-        recipes.retain(|recipe| tasks.iter().any(|(_, config)| config.wants(recipe.group, recipe.model)));
-        if let Some((task, _)) =
-            tasks.iter().find(|(_, config)| !recipes.iter().any(|recipe| config.wants(recipe.group, recipe.model)))
-        {
+        recipes.retain(|recipe| {
+            tasks
+                .iter()
+                .any(|(_, config)| config.wants(recipe.group, recipe.model))
+        });
+        if let Some((task, _)) = tasks.iter().find(|(_, config)| {
+            !recipes
+                .iter()
+                .any(|recipe| config.wants(recipe.group, recipe.model))
+        }) {
             return Err(Error::Settings(format!(
                 "the profile trains no system for the task {}; add one under [generalized]",
                 task.name()
@@ -156,14 +207,20 @@ impl Profile {
 pub(crate) fn refuse_empty(results: Results) -> Result<Results> {
     if results.rows.is_empty() {
         return Err(Error::Unavailable(
-            "no task applies to these vectors; give test sets of your own, in their language".into(),
+            "no task applies to these vectors; give test sets of your own, in their language"
+                .into(),
         ));
     }
     Ok(results)
 }
 
 pub(crate) fn chosen<'p>(profile: &'p Profile, only: &[Task]) -> Result<Vec<Chosen<'p>>> {
-    let tasks = Vec::from_iter(profile.tasks().into_iter().filter(|(task, _)| only.is_empty() || only.contains(task)));
+    let tasks = Vec::from_iter(
+        profile
+            .tasks()
+            .into_iter()
+            .filter(|(task, _)| only.is_empty() || only.contains(task)),
+    );
     match only
         .iter()
         .chain(tasks.is_empty().then_some(&Task::Ner))

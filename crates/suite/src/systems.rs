@@ -35,7 +35,11 @@ pub(crate) struct CorpusConfig {
 
 impl CorpusConfig {
     pub fn check(&self) -> Result<()> {
-        Error::unless_within("the number of files in corpus.text", self.text.len(), 1..=1_000_000)
+        Error::unless_within(
+            "the number of files in corpus.text",
+            self.text.len(),
+            1..=1_000_000,
+        )
     }
 }
 
@@ -49,14 +53,21 @@ pub(crate) struct Sphrase {
 
 pub(crate) fn check_distinct<T: PartialEq>(key: &str, items: &[T]) -> Result<()> {
     if items.is_empty() || (1..items.len()).any(|at| items[..at].contains(&items[at])) {
-        return Err(Error::Settings(format!("{key} must list at least one, and each only once")));
+        return Err(Error::Settings(format!(
+            "{key} must list at least one, and each only once"
+        )));
     }
     Ok(())
 }
 
 fn check_window_models(key: &str, models: &[Model]) -> Result<()> {
-    if let Some(model) = models.iter().find(|model| matches!(model, Model::Skipb | Model::Lexicon)) {
-        return Err(Error::Settings(format!("{key} lists {model}, which belongs in generalized.systems")));
+    if let Some(model) = models
+        .iter()
+        .find(|model| matches!(model, Model::Skipb | Model::Lexicon))
+    {
+        return Err(Error::Settings(format!(
+            "{key} lists {model}, which belongs in generalized.systems"
+        )));
     }
     check_distinct(key, models)
 }
@@ -81,7 +92,9 @@ impl Grid {
     pub fn check(&self) -> Result<()> {
         check_window_models("grid.models", &self.models)?;
         check_distinct("grid.windows", &self.windows)?;
-        self.windows.iter().try_for_each(|window| Error::unless_within("a window in grid.windows", *window, 1..=100))
+        self.windows.iter().try_for_each(|window| {
+            Error::unless_within("a window in grid.windows", *window, 1..=100)
+        })
     }
 }
 
@@ -118,7 +131,9 @@ impl Generalized {
     pub fn check(&self) -> Result<()> {
         check_distinct("generalized.systems", &self.systems)?;
         if self.systems.contains(&SecondPaper::Lexicon) && self.lexicon.is_empty() {
-            return Err(Error::Settings("the lexicon system needs its sources in generalized.lexicon".into()));
+            return Err(Error::Settings(
+                "the lexicon system needs its sources in generalized.lexicon".into(),
+            ));
         }
         Error::unless_within("generalized.seeds", self.seeds, 1..=1000)?;
         self.vectors.check()
@@ -154,18 +169,31 @@ impl Profile {
             }));
         };
         for section in self.sphrase.iter() {
-            section
-                .models
-                .iter()
-                .for_each(|&model| add(Group::Sphrase, model.name(), model, &self.vectors, section.seeds));
+            section.models.iter().for_each(|&model| {
+                add(
+                    Group::Sphrase,
+                    model.name(),
+                    model,
+                    &self.vectors,
+                    section.seeds,
+                )
+            });
         }
-        for (grid, &window) in self.grid.iter().flat_map(|grid| grid.windows.iter().map(move |window| (grid, window))) {
+        for (grid, &window) in self
+            .grid
+            .iter()
+            .flat_map(|grid| grid.windows.iter().map(move |window| (grid, window)))
+        {
             let mut settings = self.vectors.clone();
             settings.window = window;
-            grid.models.iter().for_each(|&model| add(Group::Grid, model.name(), model, &settings, 1));
+            grid.models
+                .iter()
+                .for_each(|&model| add(Group::Grid, model.name(), model, &settings, 1));
         }
-        for (section, system) in
-            self.generalized.iter().flat_map(|section| section.systems.iter().map(move |system| (section, system)))
+        for (section, system) in self
+            .generalized
+            .iter()
+            .flat_map(|section| section.systems.iter().map(move |system| (section, system)))
         {
             let (name, model, mut settings);
             settings = section.vectors.clone();
@@ -177,7 +205,11 @@ impl Profile {
             };
             add(Group::Generalized, name, model, &settings, section.seeds);
         }
-        recipes.extend(self.beyond.iter().flat_map(|section| section.recipes(&self.vectors)));
+        recipes.extend(
+            self.beyond
+                .iter()
+                .flat_map(|section| section.recipes(&self.vectors)),
+        );
         recipes
     }
 

@@ -35,7 +35,15 @@ pub(crate) enum Change {
 
 impl Table {
     pub fn new(system: &str, seed: Option<u64>, file: Artifact) -> Self {
-        Self { system: system.into(), window: None, seed, file, lexicon: None, change: None, only: None }
+        Self {
+            system: system.into(),
+            window: None,
+            seed,
+            file,
+            lexicon: None,
+            change: None,
+            only: None,
+        }
     }
 
     pub fn load(&self) -> Result<Vectors> {
@@ -48,11 +56,15 @@ impl Table {
         }
         if let Some(list) = &self.only {
             let json = std::fs::read(&list.path).context("read it", &list.path)?;
-            let words: Vec<String> =
-                serde_json::from_slice(&json).map_err(|error| Error::Internal(error.to_string()))?;
+            let words: Vec<String> = serde_json::from_slice(&json)
+                .map_err(|error| Error::Internal(error.to_string()))?;
             let lookup = Lookup::new(&vectors);
-            let values =
-                words.iter().filter_map(|word| lookup.row(word)).flat_map(|row| vectors.vector(row)).copied().collect();
+            let values = words
+                .iter()
+                .filter_map(|word| lookup.row(word))
+                .flat_map(|row| vectors.vector(row))
+                .copied()
+                .collect();
             vectors = Vectors::new(words, vectors.dim(), values)?;
         }
         Ok(match self.change {
@@ -78,11 +90,23 @@ impl Table {
     }
 
     pub fn run(&self, task_seed: Option<u64>) -> Run {
-        Run { vector_seed: self.seed, task_seed }
+        Run {
+            vector_seed: self.seed,
+            task_seed,
+        }
     }
 
     pub fn label(&self) -> String {
-        let window = self.window.map(|window| format!(", window {window}")).unwrap_or_default();
-        format!("{}{window}{}", self.system, self.seed.map(|seed| format!(", vector seed {seed}")).unwrap_or_default())
+        let window = self
+            .window
+            .map(|window| format!(", window {window}"))
+            .unwrap_or_default();
+        format!(
+            "{}{window}{}",
+            self.system,
+            self.seed
+                .map(|seed| format!(", vector seed {seed}"))
+                .unwrap_or_default()
+        )
     }
 }

@@ -1,7 +1,8 @@
 //! The steps from text to vectors.
 
 use phrasemark_corpus::{
-    Collection, EncodedCorpus, Finder, Format, Lexicon, ReadOptions, Source, Spelling, Stats, encode,
+    Collection, EncodedCorpus, Finder, Format, Lexicon, ReadOptions, Source, Spelling, Stats,
+    encode,
 };
 use phrasemark_io::{AtomicFile, Checkpoint, Progress, Result};
 use phrasemark_simd::Level;
@@ -45,15 +46,23 @@ impl Step for Encode {
 
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Stats> {
         let mut options = ReadOptions::default();
-        (options.format, options.max_tokens, options.drop_repeats) = (self.format, self.max_tokens, self.drop_repeats);
+        (options.format, options.max_tokens, options.drop_repeats) =
+            (self.format, self.max_tokens, self.drop_repeats);
         options.text_field.clone_from(&self.text_field);
         options.carry = self.carry;
-        self.phrase_lists
+        self.phrase_lists.iter().try_for_each(|list| {
+            options
+                .phrases
+                .add_selected(list.file.lines()?, &list.selection)
+        })?;
+        self.held_out
             .iter()
-            .try_for_each(|list| options.phrases.add_selected(list.file.lines()?, &list.selection))?;
-        self.held_out.iter().try_for_each(|set| set.add_to(&mut options.exclude))?;
-        let sources: Vec<Source> =
-            self.text.iter().map(|(text, format)| Source::Formatted(text.path.clone(), *format)).collect();
+            .try_for_each(|set| set.add_to(&mut options.exclude))?;
+        let sources: Vec<Source> = self
+            .text
+            .iter()
+            .map(|(text, format)| Source::Formatted(text.path.clone(), *format))
+            .collect();
         encode(&sources, &options, self.spelling, file, progress)
     }
 }
@@ -76,7 +85,8 @@ impl Step for Find {
     }
 
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Stats> {
-        self.finder.mark(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
+        self.finder
+            .mark(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
     }
 }
 
@@ -100,10 +110,20 @@ impl Step for Learn {
     }
 
     fn run(&self, file: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
-        let collection = Collection::read(&self.collection.iter().map(|source| &source.path).collect::<Vec<_>>())?;
+        let collection = Collection::read(
+            &self
+                .collection
+                .iter()
+                .map(|source| &source.path)
+                .collect::<Vec<_>>(),
+        )?;
         let corpus = EncodedCorpus::open(&self.corpus.path)?;
         let lexicon = Lexicon::learn(&collection, &corpus)?;
-        let lexicon = if self.filter { lexicon.filtered(&corpus) } else { lexicon };
+        let lexicon = if self.filter {
+            lexicon.filtered(&corpus)
+        } else {
+            lexicon
+        };
         lexicon.write(file).map(|()| lexicon.sizes())
     }
 }
@@ -126,7 +146,11 @@ impl Step for Rewrite {
     }
 
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<()> {
-        Lexicon::read(self.lexicon.lines()?)?.rewrite(&EncodedCorpus::open(&self.corpus.path)?, file, progress)
+        Lexicon::read(self.lexicon.lines()?)?.rewrite(
+            &EncodedCorpus::open(&self.corpus.path)?,
+            file,
+            progress,
+        )
     }
 }
 
@@ -164,17 +188,27 @@ impl Step for Train {
         if self.seed > 1 {
             return Ok(());
         }
-        Training::new(&EncodedCorpus::open(&self.corpus.path)?, self.model, &self.settings, self.seed, self.level)
-            .check()
+        Training::new(
+            &EncodedCorpus::open(&self.corpus.path)?,
+            self.model,
+            &self.settings,
+            self.seed,
+            self.level,
+        )
+        .check()
     }
 
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Self::Output> {
-        let (corpus, checkpoint) = (EncodedCorpus::open(&self.corpus.path)?, Checkpoint::beside(file.path(), None));
+        let (corpus, checkpoint) = (
+            EncodedCorpus::open(&self.corpus.path)?,
+            Checkpoint::beside(file.path(), None),
+        );
         let training = Training::new(&corpus, self.model, &self.settings, self.seed, self.level);
         let trained = training.with_checkpoint(Some(&checkpoint)).run(progress)?;
-        trained
-            .vectors
-            .write(file, phrasemark_vectors::Format::for_path(file.path(), trained.vectors.has_subwords()))?;
+        trained.vectors.write(
+            file,
+            phrasemark_vectors::Format::for_path(file.path(), trained.vectors.has_subwords()),
+        )?;
         Ok((trained.summary, trained.vectors.len() as u64))
     }
 }

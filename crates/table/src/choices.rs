@@ -22,7 +22,9 @@ impl FromStr for Column {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(text.parse().map_or_else(|_| Self::Name(text.into()), Self::Number))
+        Ok(text
+            .parse()
+            .map_or_else(|_| Self::Name(text.into()), Self::Number))
     }
 }
 
@@ -81,7 +83,11 @@ impl FromStr for Header {
 
 impl From<bool> for Header {
     fn from(is_present: bool) -> Self {
-        if is_present { Self::Present } else { Self::Absent }
+        if is_present {
+            Self::Present
+        } else {
+            Self::Absent
+        }
     }
 }
 
@@ -154,7 +160,13 @@ pub struct Choices {
 impl Default for Choices {
     fn default() -> Self {
         Self {
-            separators: vec![Separator::Tab, Separator::Comma, Separator::Semicolon, Separator::Bar, Separator::Spaces],
+            separators: vec![
+                Separator::Tab,
+                Separator::Comma,
+                Separator::Semicolon,
+                Separator::Bar,
+                Separator::Spaces,
+            ],
             comments: vec![Comments::None],
             line_breaks: LineBreaks::EndRow,
             overrides: Overrides::default(),

@@ -22,7 +22,10 @@ pub struct Layout {
 
 /// A column's name without its case and punctuation, so that `Sentence 1` is `sentence_1`.
 fn fold_name(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 impl Layout {
@@ -56,11 +59,15 @@ impl Layout {
         match (column, &self.header) {
             (Column::Number(number), _) if (1..=width).contains(number) => Ok(number - 1),
             (Column::Number(number), _) => {
-                let problem = format!("has no column {number}; they are numbered from 1 to {width}");
+                let problem =
+                    format!("has no column {number}; they are numbered from 1 to {width}");
                 Err(Error::in_file(&self.path, problem))
             }
             (Column::Name(name), None) => {
-                let problem = format!("has no header row to name a column {}; give a number from 1", excerpt(name));
+                let problem = format!(
+                    "has no header row to name a column {}; give a number from 1",
+                    excerpt(name)
+                );
                 Err(Error::in_file(&self.path, problem))
             }
             (Column::Name(name), Some(header)) => {
@@ -80,13 +87,20 @@ impl Layout {
     /// The index of the first of `names` that the header has. Case, spaces and punctuation are ignored.
     pub fn find_any(&self, names: &[&str]) -> Option<usize> {
         let header: Vec<String> = self.header.as_ref()?.cells().map(fold_name).collect();
-        let mut names = names.iter().map(|name| fold_name(name)).filter(|name| !name.is_empty());
+        let mut names = names
+            .iter()
+            .map(|name| fold_name(name))
+            .filter(|name| !name.is_empty());
         names.find_map(|name| header.iter().position(|cell| *cell == name))
     }
 
     /// Names a column for a message, by its number and any name that it has.
     pub fn column_name(&self, index: usize) -> String {
-        let name = self.header.as_ref().map(|header| header.cell(index)).filter(|name| !name.is_empty());
+        let name = self
+            .header
+            .as_ref()
+            .map(|header| header.cell(index))
+            .filter(|name| !name.is_empty());
         match name {
             Some(name) => format!("column {} ({})", index + 1, excerpt(name)),
             None => format!("column {}", index + 1),
@@ -102,7 +116,11 @@ impl Layout {
             None => {}
         }
         if self.title_end > 0 {
-            log::warn!("{}:{}: skipped as a title, with any lines above it", self.path.display(), self.title_end);
+            log::warn!(
+                "{}:{}: skipped as a title, with any lines above it",
+                self.path.display(),
+                self.title_end
+            );
         }
         match &self.header {
             Some(header) => parts.push(format!("a header on line {}", header.number)),
@@ -113,7 +131,9 @@ impl Layout {
 
     /// A cell as it must be written for this layout to read it back.
     pub fn quote<'a>(&self, cell: &'a str) -> Cow<'a, str> {
-        let is_csv = self.quotes.map_or(self.separator.implies_csv(), |quotes| quotes == Quotes::Csv);
+        let is_csv = self
+            .quotes
+            .map_or(self.separator.implies_csv(), |quotes| quotes == Quotes::Csv);
         if is_csv && (cell.contains(['"', '\n', '\r']) || cell.contains(self.separator.as_str())) {
             Cow::Owned(format!("\"{}\"", cell.replace('"', "\"\"")))
         } else {
@@ -141,7 +161,9 @@ impl Layout {
     }
 
     fn is_header(&self, row: &Row) -> bool {
-        let Some(header) = &self.header else { return false };
+        let Some(header) = &self.header else {
+            return false;
+        };
         // In a table of one column, the column's name may well be a value too.
         row.number == header.number || (row.cells().eq(header.cells()) && header.filled_count() > 1)
     }

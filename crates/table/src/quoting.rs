@@ -45,7 +45,10 @@ impl Evidence {
 
     /// The evidence of a row that has no quote.
     pub fn plain_row() -> Self {
-        Self { rows: 1, ..Self::default() }
+        Self {
+            rows: 1,
+            ..Self::default()
+        }
     }
 
     /// The likelier meaning of quotes that are valid as CSV.
@@ -147,7 +150,9 @@ impl Scan {
         }
         self.evidence.quoted_rows = 1;
         // Excel quotes a cell that holds a comma even in a tab-separated file.
-        self.evidence.has_needed_quoting |= content.iter().any(|byte| [b'"', b'\n', b',', delimiter].contains(byte));
+        self.evidence.has_needed_quoting |= content
+            .iter()
+            .any(|byte| [b'"', b'\n', b',', delimiter].contains(byte));
         self.evidence.has_stray_quote |= content.contains(&b'\n') && content.contains(&delimiter);
     }
 }

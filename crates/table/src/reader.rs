@@ -76,15 +76,25 @@ impl Parser {
 
     /// Checks that the file did not end inside a quoted cell.
     pub fn finish(&self) -> Result<()> {
-        if self.is_unfinished { Err(self.unclosed_quote()) } else { Ok(()) }
+        if self.is_unfinished {
+            Err(self.unclosed_quote())
+        } else {
+            Ok(())
+        }
     }
 
     /// Scans a line if its quotes may matter, and says how its row is to be split.
     fn scan_quotes(&mut self, line: &str) -> Quotes {
-        let Some(delimiter) = self.layout.separator.byte() else { return Quotes::Text };
+        let Some(delimiter) = self.layout.separator.byte() else {
+            return Quotes::Text;
+        };
         if !self.is_unfinished {
-            let is_outside_table = self.row.number <= self.layout.title_end || self.layout.comments.matches(line);
-            if self.layout.quotes == Some(Quotes::Text) || is_outside_table || line.trim_ascii().is_empty() {
+            let is_outside_table =
+                self.row.number <= self.layout.title_end || self.layout.comments.matches(line);
+            if self.layout.quotes == Some(Quotes::Text)
+                || is_outside_table
+                || line.trim_ascii().is_empty()
+            {
                 return Quotes::Text;
             }
             if !line.contains('"') {
@@ -102,8 +112,8 @@ impl Parser {
 
     /// Where the sample had no quoted cell, the first row that has one decides for the rest of the file.
     fn meaning_of_first_quotes(&self) -> Quotes {
-        let may_continue =
-            self.layout.line_breaks == LineBreaks::AllowedInQuotes && self.layout.separator.implies_csv();
+        let may_continue = self.layout.line_breaks == LineBreaks::AllowedInQuotes
+            && self.layout.separator.implies_csv();
         if self.scan.is_malformed() || (self.scan.is_open() && !may_continue) {
             return Quotes::Text;
         }
@@ -114,23 +124,33 @@ impl Parser {
 
     fn check_quotes(&self) -> Result<()> {
         if self.scan.is_malformed() {
-            let problem = format!("{} has text after a closing quote; {QUOTING_REMEDY}", excerpt(&self.row.text));
+            let problem = format!(
+                "{} has text after a closing quote; {QUOTING_REMEDY}",
+                excerpt(&self.row.text)
+            );
             return Err(self.layout.error(&self.row, problem));
         }
-        if self.scan.is_open() && (self.layout.line_breaks == LineBreaks::EndRow || self.row.text.len() > MAX_ROW) {
+        if self.scan.is_open()
+            && (self.layout.line_breaks == LineBreaks::EndRow || self.row.text.len() > MAX_ROW)
+        {
             return Err(self.unclosed_quote());
         }
         Ok(())
     }
 
     fn unclosed_quote(&self) -> Error {
-        let problem = format!("{} opens a quote that is not closed; {QUOTING_REMEDY}", excerpt(&self.row.text));
+        let problem = format!(
+            "{} opens a quote that is not closed; {QUOTING_REMEDY}",
+            excerpt(&self.row.text)
+        );
         self.layout.error(&self.row, problem)
     }
 
     fn split_plainly(&mut self) {
         self.row.record.clear();
-        self.row.record.extend(self.layout.separator.split(&self.row.text));
+        self.row
+            .record
+            .extend(self.layout.separator.split(&self.row.text));
     }
 
     fn split_as_csv(&mut self) -> Result<()> {
@@ -143,7 +163,9 @@ impl Parser {
         self.csv.get_mut().push_back(b'\n');
         match self.csv.read_record(&mut self.row.record) {
             Ok(_) => Ok(()),
-            Err(error) => Err(Error::Internal(format!("a checked row is not CSV: {error}"))),
+            Err(error) => Err(Error::Internal(format!(
+                "a checked row is not CSV: {error}"
+            ))),
         }
     }
 }
@@ -157,7 +179,10 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// `lines` are what is left of the file after `sample`.
     pub fn new(sample: Sample, lines: Lines<'a>, layout: Layout) -> Self {
-        Self { lines: Replay::new(sample, lines), parser: Parser::new(layout) }
+        Self {
+            lines: Replay::new(sample, lines),
+            parser: Parser::new(layout),
+        }
     }
 
     /// The layout, with the meaning of quotes once a row has shown it.
@@ -172,7 +197,9 @@ impl<'a> Reader<'a> {
 
     /// As [`read`](Self::read), with the layout as it stands after that row.
     pub fn read_with_layout(&mut self) -> Result<Option<(&Row, &Layout)>> {
-        Ok(self.advance()?.then_some((&self.parser.row, &self.parser.layout)))
+        Ok(self
+            .advance()?
+            .then_some((&self.parser.row, &self.parser.layout)))
     }
 
     /// Whether the next row would have to be waited for, on an interactive pipe.

@@ -43,7 +43,9 @@ impl Row {
 
     /// The number of cells up to the last one that is not empty.
     pub fn filled_len(&self) -> usize {
-        (0..self.len()).rfind(|index| !self.cell(*index).is_empty()).map_or(0, |index| index + 1)
+        (0..self.len())
+            .rfind(|index| !self.cell(*index).is_empty())
+            .map_or(0, |index| index + 1)
     }
 
     /// A cell, counted from 0, without the ASCII white space round it. It is empty past the row's end.

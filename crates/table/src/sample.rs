@@ -28,7 +28,12 @@ pub struct Sample {
 impl Sample {
     /// An empty sample.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), lines: Vec::new(), bytes: 0, is_whole_file: false }
+        Self {
+            path: path.into(),
+            lines: Vec::new(),
+            bytes: 0,
+            is_whole_file: false,
+        }
     }
 
     /// Reads lines until the sample is full, the file ends, or an interactive pipe pauses.
@@ -49,7 +54,11 @@ impl Sample {
     /// Keeps the file's next line.
     pub fn push(&mut self, line: Line) {
         self.bytes += line.text.len();
-        self.lines.push(KeptLine { text: line.text.into(), number: line.number, gap: line.gap });
+        self.lines.push(KeptLine {
+            text: line.text.into(),
+            number: line.number,
+            gap: line.gap,
+        });
     }
 
     /// Whether the sample has as much as it should hold.
@@ -86,7 +95,11 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// `rest` is what is left of the file after `sample`.
     pub fn new(sample: Sample, rest: Lines<'a>) -> Self {
-        Self { sample, replayed: 0, rest }
+        Self {
+            sample,
+            replayed: 0,
+            rest,
+        }
     }
 
     /// The file's name in messages.

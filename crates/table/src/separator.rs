@@ -42,7 +42,10 @@ impl Separator {
     /// The cells of a line, untrimmed, with quotes taken as text.
     pub fn split<'a>(&self, line: &'a str) -> Vec<&'a str> {
         match self {
-            Self::Spaces => line.split([' ', '\t']).filter(|cell| !cell.is_empty()).collect(),
+            Self::Spaces => line
+                .split([' ', '\t'])
+                .filter(|cell| !cell.is_empty())
+                .collect(),
             Self::None => vec![line],
             _ => line.split(self.as_str()).collect(),
         }
@@ -91,7 +94,12 @@ impl FromStr for Separator {
 
     fn from_str(text: &str) -> Result<Self, String> {
         Ok(match text.to_lowercase().as_str() {
-            "" => return Err("the separator is empty; give tab, comma, semicolon, bar, spaces or its text".into()),
+            "" => {
+                return Err(
+                    "the separator is empty; give tab, comma, semicolon, bar, spaces or its text"
+                        .into(),
+                );
+            }
             "\t" | "\\t" | "tab" | "tabs" => Self::Tab,
             "," | "comma" | "commas" => Self::Comma,
             ";" | "semicolon" | "semicolons" => Self::Semicolon,

@@ -42,10 +42,16 @@ impl<'a> Candidate<'a> {
     /// caller has checked, raises it, and so does any separator but spaces.
     pub fn score(&self, fits: impl Fn(&Row) -> bool) -> u32 {
         const FULL_SCORE: u32 = 1_000_000;
-        let titles = self.rows.iter().filter(|row| row.kind == RowKind::Title).count() as u32;
+        let titles = self
+            .rows
+            .iter()
+            .filter(|row| row.kind == RowKind::Title)
+            .count() as u32;
         let faulty = self.data().filter(|row| !fits(row)).count() as u32;
         let header = u32::from(self.layout.header().is_some());
-        FULL_SCORE + 2 * header + u32::from(*self.layout.separator() != Separator::Spaces) - 4 * titles - 8 * faulty
+        FULL_SCORE + 2 * header + u32::from(*self.layout.separator() != Separator::Spaces)
+            - 4 * titles
+            - 8 * faulty
     }
 
     /// An error about the first row of data, or about the file if it has none.
@@ -59,7 +65,9 @@ impl<'a> Candidate<'a> {
 
     /// The commonest number of cells in a row of data, or the header's if there is no data.
     pub fn width(&self) -> usize {
-        commonest(self.data().map(Row::len)).or(self.layout.header().map(Row::len)).unwrap_or(0)
+        commonest(self.data().map(Row::len))
+            .or(self.layout.header().map(Row::len))
+            .unwrap_or(0)
     }
 }
 
@@ -91,7 +99,10 @@ pub fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
     for value in values {
         *counts.entry(value).or_insert(0_usize) += 1;
     }
-    counts.into_iter().max_by_key(|(_, count)| *count).map(|(value, _)| value)
+    counts
+        .into_iter()
+        .max_by_key(|(_, count)| *count)
+        .map(|(value, _)| value)
 }
 
 /// The sample split into cells, before any title or header is set apart.
@@ -106,7 +117,9 @@ impl Split {
     fn regularity(&self) -> usize {
         let widths = || data_of(&self.rows).map(Row::len);
         match commonest(widths()) {
-            Some(width) if width > 1 => 100 * widths().filter(|other| *other == width).count() / widths().count(),
+            Some(width) if width > 1 => {
+                100 * widths().filter(|other| *other == width).count() / widths().count()
+            }
             _ => 0,
         }
     }
@@ -114,14 +127,29 @@ impl Split {
     /// The lines at which a title may end, starting with no title.
     fn title_ends(&self) -> Vec<u64> {
         let usual = commonest(data_of(&self.rows).map(Row::filled_count)).unwrap_or(0);
-        let widest = data_of(&self.rows).map(Row::filled_count).max().unwrap_or(0);
+        let widest = data_of(&self.rows)
+            .map(Row::filled_count)
+            .max()
+            .unwrap_or(0);
         // In a very short table, the title's rows may outnumber the others.
-        let width = if usual == 1 && data_of(&self.rows).count() <= 2 * MAX_TITLE_ROWS { widest } else { usual };
+        let width = if usual == 1 && data_of(&self.rows).count() <= 2 * MAX_TITLE_ROWS {
+            widest
+        } else {
+            usual
+        };
         let mut ends = vec![self.layout.title_end];
-        let data = self.rows.iter().enumerate().filter(|(_, row)| row.kind == RowKind::Data);
+        let data = self
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| row.kind == RowKind::Data);
         for (index, row) in data.take(MAX_TITLE_ROWS) {
-            let stands_apart = self.rows.get(index + 1).is_some_and(|next| next.kind == RowKind::Blank);
-            let could_be_title = row.filled_count() < width || (stands_apart && row.filled_count() > width);
+            let stands_apart = self
+                .rows
+                .get(index + 1)
+                .is_some_and(|next| next.kind == RowKind::Blank);
+            let could_be_title =
+                row.filled_count() < width || (stands_apart && row.filled_count() > width);
             if !could_be_title || row.text.contains('\n') {
                 break;
             }
@@ -135,8 +163,14 @@ impl Split {
         self.layout.title_end = title_end;
         self.layout.header = None;
         if header == Header::Present {
-            let first = self.rows.iter().find(|row| self.layout.kind_of(row) == RowKind::Data);
-            self.layout.header = first.map(|row| Row { kind: RowKind::Header, ..row.clone() });
+            let first = self
+                .rows
+                .iter()
+                .find(|row| self.layout.kind_of(row) == RowKind::Data);
+            self.layout.header = first.map(|row| Row {
+                kind: RowKind::Header,
+                ..row.clone()
+            });
         }
         for row in &mut self.rows {
             row.kind = self.layout.kind_of(row);
@@ -155,10 +189,19 @@ impl<T> Reading<T> {
     /// The first row that `other` splits into other cells, or does not take for data.
     fn first_difference<'a>(&'a self, other: &'a Self) -> Option<&'a Row> {
         let is_same = |ours: &Row, theirs: &Row| {
-            ours.cells().take(ours.filled_len()).eq(theirs.cells().take(theirs.filled_len()))
+            ours.cells()
+                .take(ours.filled_len())
+                .eq(theirs.cells().take(theirs.filled_len()))
         };
-        let differing = self.data.iter().zip(&other.data).find(|(ours, theirs)| !is_same(ours, theirs));
-        differing.map(|(ours, _)| ours).or(self.data.get(other.data.len())).or(other.data.get(self.data.len()))
+        let differing = self
+            .data
+            .iter()
+            .zip(&other.data)
+            .find(|(ours, theirs)| !is_same(ours, theirs));
+        differing
+            .map(|(ours, _)| ours)
+            .or(self.data.get(other.data.len()))
+            .or(other.data.get(self.data.len()))
     }
 }
 
@@ -174,12 +217,19 @@ impl Refusal {
     /// Prefers the split that looks most like a table, and then the candidate that got furthest.
     fn offer(&mut self, error: Error, regularity: usize) {
         let line = match &error {
-            Error::Input { line: Some(line), .. } => *line,
+            Error::Input {
+                line: Some(line), ..
+            } => *line,
             _ => 0,
         };
-        let is_better = regularity > self.regularity || (regularity == self.regularity && line > self.line);
+        let is_better =
+            regularity > self.regularity || (regularity == self.regularity && line > self.line);
         if self.error.is_none() || is_better {
-            *self = Self { error: Some(error), regularity, line };
+            *self = Self {
+                error: Some(error),
+                regularity,
+                line,
+            };
         }
     }
 }
@@ -208,33 +258,61 @@ impl Sample {
         }
 
         let top_score = readings.iter().map(|reading| reading.fit.score).max();
-        let mut best = readings.into_iter().filter(|reading| Some(reading.fit.score) == top_score);
+        let mut best = readings
+            .into_iter()
+            .filter(|reading| Some(reading.fit.score) == top_score);
         let Some(chosen) = best.next() else {
-            return Err(refusal.error.unwrap_or_else(|| Error::Internal("a table was given no layout to try".into())));
+            return Err(refusal
+                .error
+                .unwrap_or_else(|| Error::Internal("a table was given no layout to try".into())));
         };
         for rival in best {
             if let Some(row) = chosen.first_difference(&rival) {
-                return Err(ambiguity(&chosen.layout, &rival.layout, row, choices.separator_flag));
+                return Err(ambiguity(
+                    &chosen.layout,
+                    &rival.layout,
+                    row,
+                    choices.separator_flag,
+                ));
             }
         }
-        Ok(Settled { layout: chosen.layout, columns: chosen.fit.columns })
+        Ok(Settled {
+            layout: chosen.layout,
+            columns: chosen.fit.columns,
+        })
     }
 
     /// The separator that Excel's `sep=;` names on the first line.
     fn declared_separator(&self) -> Option<Separator> {
         let first = self.line(0)?.text.trim_matches('"');
-        let declared = first.get(..4).filter(|key| key.eq_ignore_ascii_case("sep=")).map(|_| &first[4..])?;
-        if declared.chars().count() == 1 { declared.parse().ok() } else { None }
+        let declared = first
+            .get(..4)
+            .filter(|key| key.eq_ignore_ascii_case("sep="))
+            .map(|_| &first[4..])?;
+        if declared.chars().count() == 1 {
+            declared.parse().ok()
+        } else {
+            None
+        }
     }
 
     fn separators(&self, choices: &Choices) -> Vec<Separator> {
-        if let Some(separator) = choices.overrides.separator.clone().or_else(|| self.declared_separator()) {
+        if let Some(separator) = choices
+            .overrides
+            .separator
+            .clone()
+            .or_else(|| self.declared_separator())
+        {
             return vec![separator];
         }
         let occurs = |separator: &&Separator| {
-            **separator == Separator::Spaces || self.lines().any(|line| line.text.contains(separator.as_str()))
+            **separator == Separator::Spaces
+                || self
+                    .lines()
+                    .any(|line| line.text.contains(separator.as_str()))
         };
-        let mut separators: Vec<Separator> = choices.separators.iter().filter(occurs).cloned().collect();
+        let mut separators: Vec<Separator> =
+            choices.separators.iter().filter(occurs).cloned().collect();
         if separators.is_empty() {
             separators.extend(choices.separators.first().cloned());
         }
@@ -242,7 +320,12 @@ impl Sample {
     }
 
     /// The sample under each meaning that its quotes can have, the likelier first.
-    fn splits(&self, separator: &Separator, comments: Comments, choices: &Choices) -> Result<Vec<Split>> {
+    fn splits(
+        &self,
+        separator: &Separator,
+        comments: Comments,
+        choices: &Choices,
+    ) -> Result<Vec<Split>> {
         let split_with = |quotes: Option<Quotes>| {
             self.split(Layout {
                 path: self.path().into(),
@@ -257,7 +340,9 @@ impl Sample {
         if choices.overrides.quotes.is_some() {
             return Ok(vec![split_with(choices.overrides.quotes)?]);
         }
-        let Ok(mut as_csv) = split_with(Some(Quotes::Csv)) else { return Ok(vec![split_with(Some(Quotes::Text))?]) };
+        let Ok(mut as_csv) = split_with(Some(Quotes::Csv)) else {
+            return Ok(vec![split_with(Some(Quotes::Text))?]);
+        };
         if !as_csv.evidence.has_opening_quote {
             as_csv.layout.quotes = None;
             return Ok(vec![as_csv]);
@@ -276,12 +361,18 @@ impl Sample {
             rows.extend(parser.push(line)?.cloned());
         }
         // A sample that is cut short may end inside a cell, but only where other cells are known to be quoted.
-        if self.is_whole_file || !parser.evidence.has_opening_quote && !layout.separator.implies_csv() {
+        if self.is_whole_file
+            || !parser.evidence.has_opening_quote && !layout.separator.implies_csv()
+        {
             parser.finish()?;
         }
         let mut evidence = parser.evidence;
         evidence.has_opening_quote |= parser.finish().is_err();
-        Ok(Split { layout, rows, evidence })
+        Ok(Split {
+            layout,
+            rows,
+            evidence,
+        })
     }
 }
 
@@ -292,17 +383,27 @@ fn best_reading<T>(
     judge: &mut impl FnMut(&Candidate) -> Result<Fit<T>>,
     refusal: &mut Refusal,
 ) -> Option<Reading<T>> {
-    let headers = choices.overrides.header.map_or(vec![Header::Absent, Header::Present], |header| vec![header]);
+    let headers = choices
+        .overrides
+        .header
+        .map_or(vec![Header::Absent, Header::Present], |header| vec![header]);
     let mut best: Option<Reading<T>> = None;
     for mut split in splits {
         let regularity = split.regularity();
         for title_end in split.title_ends() {
             for header in &headers {
                 split.arrange(title_end, *header);
-                match judge(&Candidate { layout: &split.layout, rows: &split.rows }) {
+                match judge(&Candidate {
+                    layout: &split.layout,
+                    rows: &split.rows,
+                }) {
                     Ok(fit) if best.as_ref().is_none_or(|best| fit.score > best.fit.score) => {
                         let data = data_of(&split.rows).cloned().collect();
-                        best = Some(Reading { layout: split.layout.clone(), fit, data });
+                        best = Some(Reading {
+                            layout: split.layout.clone(),
+                            fit,
+                            data,
+                        });
                     }
                     Ok(_) => {}
                     Err(error) => refusal.offer(error, regularity),

@@ -7,11 +7,19 @@ use super::*;
 /// Accepts a table whose rows all have `width` cells, and prefers a header that has a column called `name`.
 fn judge(candidate: &Candidate, width: usize) -> Result<Fit<()>> {
     if let Some(row) = candidate.data().find(|row| row.len() != width) {
-        return Err(candidate.layout.error(row, format!("has {} cells", row.len())));
+        return Err(candidate
+            .layout
+            .error(row, format!("has {} cells", row.len())));
     }
-    match (candidate.layout.header(), candidate.layout.find_any(&["name"])) {
+    match (
+        candidate.layout.header(),
+        candidate.layout.find_any(&["name"]),
+    ) {
         (Some(header), None) => Err(candidate.layout.error(header, "is no header")),
-        _ => Ok(Fit { score: candidate.score(|_| true), columns: () }),
+        _ => Ok(Fit {
+            score: candidate.score(|_| true),
+            columns: (),
+        }),
     }
 }
 
@@ -32,7 +40,10 @@ fn read_with(text: &str, width: usize, choices: &Choices) -> Result<Vec<Vec<Stri
 }
 
 fn multi_line() -> Choices {
-    Choices { line_breaks: LineBreaks::AllowedInQuotes, ..Choices::default() }
+    Choices {
+        line_breaks: LineBreaks::AllowedInQuotes,
+        ..Choices::default()
+    }
 }
 
 fn read(text: &str, width: usize) -> Vec<Vec<String>> {
@@ -60,22 +71,53 @@ fn every_way_of_saving_a_table_gives_the_same_cells() {
 #[test]
 fn every_row_comes_back_with_its_kind_number_and_text() {
     let text = "Title\n# note\nname,b,c\nx,,\"two\nlines\"\n,,\n";
-    let mut reader = open(text, 3, &Choices { comments: vec![Comments::Hash], ..multi_line() }).unwrap();
+    let mut reader = open(
+        text,
+        3,
+        &Choices {
+            comments: vec![Comments::Hash],
+            ..multi_line()
+        },
+    )
+    .unwrap();
     let mut rows = Vec::new();
     while let Some(row) = reader.read().unwrap() {
         rows.push(row.clone());
     }
     let kinds: Vec<RowKind> = rows.iter().map(|row| row.kind).collect();
-    assert_eq!(kinds, [RowKind::Title, RowKind::Comment, RowKind::Header, RowKind::Data, RowKind::Blank]);
-    assert_eq!(rows.iter().map(|row| row.number).collect::<Vec<_>>(), [1, 2, 3, 4, 6]);
-    assert_eq!(rows.iter().map(|row| format!("{}\n", row.text)).collect::<String>(), text);
+    assert_eq!(
+        kinds,
+        [
+            RowKind::Title,
+            RowKind::Comment,
+            RowKind::Header,
+            RowKind::Data,
+            RowKind::Blank
+        ]
+    );
+    assert_eq!(
+        rows.iter().map(|row| row.number).collect::<Vec<_>>(),
+        [1, 2, 3, 4, 6]
+    );
+    assert_eq!(
+        rows.iter()
+            .map(|row| format!("{}\n", row.text))
+            .collect::<String>(),
+        text
+    );
     assert_eq!(rows[3].cells().collect::<Vec<_>>(), ["x", "", "two\nlines"]);
 }
 
 #[test]
 fn quotes_that_no_csv_writer_made_are_text() {
-    assert_eq!(read("\"Go,\" he said\t1\nb\t2\n", 2)[0], ["\"Go,\" he said", "1"]);
-    assert_eq!(read("\"\tO\nhello\tO\n\"\tO\n", 2), [["\"", "O"], ["hello", "O"], ["\"", "O"]]);
+    assert_eq!(
+        read("\"Go,\" he said\t1\nb\t2\n", 2)[0],
+        ["\"Go,\" he said", "1"]
+    );
+    assert_eq!(
+        read("\"\tO\nhello\tO\n\"\tO\n", 2),
+        [["\"", "O"], ["hello", "O"], ["\"", "O"]]
+    );
     assert_eq!(read("\" \" O\nhello UH O\n", 3)[0], ["\"", "\"", "O"]);
     assert_eq!(read("\"hello\"\tO\nthere\tO\n", 2)[0], ["\"hello\"", "O"]);
     assert_eq!(read("\"\"\"\"\tO\nthere\tO\n", 2)[0], ["\"", "O"]);
@@ -83,8 +125,11 @@ fn quotes_that_no_csv_writer_made_are_text() {
 
 #[test]
 fn the_first_quote_after_the_sample_decides_what_quotes_mean() {
-    let last_row =
-        |separator: &str, row: &str| read(&(format!("a{separator}1\n").repeat(1500) + row), 2).pop().unwrap();
+    let last_row = |separator: &str, row: &str| {
+        read(&(format!("a{separator}1\n").repeat(1500) + row), 2)
+            .pop()
+            .unwrap()
+    };
     assert_eq!(last_row("\t", "\"\"\"\"\t2"), ["\"", "2"]);
     assert_eq!(last_row("\t", "\"\t2"), ["\"", "2"]);
     assert_eq!(last_row(",", "\"b,\nc\",2"), ["b,\nc", "2"]);
@@ -92,16 +137,27 @@ fn the_first_quote_after_the_sample_decides_what_quotes_mean() {
 
 #[test]
 fn a_broken_quote_in_a_csv_file_is_named_by_its_line() {
-    let error = |row: &str| read_with(&("\"a,b\",1\n".repeat(1500) + row), 2, &multi_line()).unwrap_err().to_string();
-    assert!(error("\"c,2\nd,3\n").starts_with("f:1501: `\"c,2\\nd,3` opens a quote that is not closed"));
+    let error = |row: &str| {
+        read_with(&("\"a,b\",1\n".repeat(1500) + row), 2, &multi_line())
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(
+        error("\"c,2\nd,3\n").starts_with("f:1501: `\"c,2\\nd,3` opens a quote that is not closed")
+    );
     assert!(error("\"c\" d,2\n").starts_with("f:1501: `\"c\" d,2` has text after a closing quote"));
 }
 
 #[test]
 fn two_readings_are_both_named_until_one_is_chosen() {
     let text = "a,b;c\nd,e;f\n";
-    let message = read_with(text, 2, &Choices::default()).unwrap_err().to_string();
-    assert!(message.starts_with("f:1:") && message.ends_with("`--separator comma` or `--separator semicolon`"));
+    let message = read_with(text, 2, &Choices::default())
+        .unwrap_err()
+        .to_string();
+    assert!(
+        message.starts_with("f:1:")
+            && message.ends_with("`--separator comma` or `--separator semicolon`")
+    );
 
     let mut choices = Choices::default();
     choices.overrides.separator = Some(Separator::Semicolon);
@@ -111,11 +167,24 @@ fn two_readings_are_both_named_until_one_is_chosen() {
 #[test]
 fn overrides_beat_detection() {
     let mut choices = Choices::default();
-    choices.overrides = Overrides { separator: "::".parse().ok(), quotes: None, header: Some(Header::Absent) };
-    assert_eq!(read_with("name::n\na b::1\n", 2, &choices).unwrap(), [["name", "n"], ["a b", "1"]]);
+    choices.overrides = Overrides {
+        separator: "::".parse().ok(),
+        quotes: None,
+        header: Some(Header::Absent),
+    };
+    assert_eq!(
+        read_with("name::n\na b::1\n", 2, &choices).unwrap(),
+        [["name", "n"], ["a b", "1"]]
+    );
 
-    choices.overrides = Overrides { quotes: Some(Quotes::Text), ..Overrides::default() };
-    assert_eq!(read_with("\"a\",1\n", 2, &choices).unwrap(), [["\"a\"", "1"]]);
+    choices.overrides = Overrides {
+        quotes: Some(Quotes::Text),
+        ..Overrides::default()
+    };
+    assert_eq!(
+        read_with("\"a\",1\n", 2, &choices).unwrap(),
+        [["\"a\"", "1"]]
+    );
 }
 
 #[test]
@@ -131,7 +200,12 @@ fn columns_are_found_by_name_or_number() {
     assert_eq!(find("sentence_1").unwrap(), 1);
     assert_eq!(find("1").unwrap(), 0);
     assert!(matches!(find("3"), Err(Error::Input { .. })));
-    assert!(find("nane").unwrap_err().to_string().ends_with("did you mean `Name`?"));
+    assert!(
+        find("nane")
+            .unwrap_err()
+            .to_string()
+            .ends_with("did you mean `Name`?")
+    );
 }
 
 #[test]
@@ -140,7 +214,9 @@ fn one_line_is_enough_to_settle_and_the_reader_takes_no_line_early() {
     let mut lines = Lines::from_bytes("f", "a,1\n\"b\",2\n\0\n").unwrap();
     let mut sample = Sample::new(lines.path());
     sample.push(lines.read().unwrap().unwrap());
-    let settled = sample.settle(&multi_line(), |candidate| judge(candidate, 2)).unwrap();
+    let settled = sample
+        .settle(&multi_line(), |candidate| judge(candidate, 2))
+        .unwrap();
     let mut reader = Reader::new(sample, lines, settled.layout);
     assert_eq!(reader.read().unwrap().unwrap().cell(0), "a");
     assert_eq!(reader.read().unwrap().unwrap().cell(0), "b");

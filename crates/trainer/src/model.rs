@@ -46,7 +46,15 @@ impl Model {
 
     /// Whether the corpus's marked phrases change what it learns.
     pub(crate) fn uses_marked_phrases(self) -> bool {
-        matches!(self, Self::Sphrase | Self::SphraseR | Self::SphraseNu | Self::Placebo | Self::Joined | Self::Joint)
+        matches!(
+            self,
+            Self::Sphrase
+                | Self::SphraseR
+                | Self::SphraseNu
+                | Self::Placebo
+                | Self::Joined
+                | Self::Joint
+        )
     }
 
     /// The name in flags, profiles and results.
@@ -65,8 +73,19 @@ impl FromStr for Model {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.iter().copied().find(|model| model.name() == name).ok_or_else(|| {
-            format!("the models are {}", Self::ALL.iter().map(|model| model.name()).collect::<Vec<_>>().join(", "))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|model| model.name() == name)
+            .ok_or_else(|| {
+                format!(
+                    "the models are {}",
+                    Self::ALL
+                        .iter()
+                        .map(|model| model.name())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
+            })
     }
 }

@@ -18,7 +18,9 @@ pub(crate) enum Use {
 /// The stream for one use at one place, such as `[epoch, chunk]`.
 pub(crate) fn stream(seed: u64, purpose: Use, place: &[usize]) -> Rng {
     let parts = [purpose as usize].into_iter().chain(place.iter().copied());
-    parts.fold(Rng::seed_from_u64(seed), |mut rng, part| Rng::seed_from_u64(rng.next_u64() ^ part as u64))
+    parts.fold(Rng::seed_from_u64(seed), |mut rng, part| {
+        Rng::seed_from_u64(rng.next_u64() ^ part as u64)
+    })
 }
 
 /// A number below `bound`. Its bias, under `bound` / 2³², buys a draw with no branch.
@@ -38,10 +40,16 @@ pub(crate) struct Sampler {
 impl Sampler {
     pub fn new(mut weights: Vec<f64>) -> Self {
         let mean = weights.iter().sum::<f64>() / weights.len() as f64;
-        let mut cells: Vec<_> = (0..weights.len() as u32).map(|index| (u32::MAX, index)).collect();
-        let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..weights.len()).partition(|at| weights[*at] < mean);
+        let mut cells: Vec<_> = (0..weights.len() as u32)
+            .map(|index| (u32::MAX, index))
+            .collect();
+        let (mut light, mut heavy): (Vec<usize>, Vec<usize>) =
+            (0..weights.len()).partition(|at| weights[*at] < mean);
         while let (Some(small), Some(&large)) = (light.pop(), heavy.last()) {
-            cells[small] = ((weights[small] / mean * f64::from(u32::MAX)) as u32, large as u32);
+            cells[small] = (
+                (weights[small] / mean * f64::from(u32::MAX)) as u32,
+                large as u32,
+            );
             weights[large] -= mean - weights[small];
             light.extend(heavy.pop_if(|large| weights[*large] < mean));
         }

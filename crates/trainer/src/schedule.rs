@@ -39,7 +39,11 @@ pub(crate) fn run<'a, T: Send + Sync>(
             schedule.start(scope, [0, shard], (targets, 0), (contexts, 0));
         }
     });
-    let (results, chains): (Vec<T>, Vec<usize>) = schedule.done.into_iter().filter_map(OnceLock::into_inner).unzip();
+    let (results, chains): (Vec<T>, Vec<usize>) = schedule
+        .done
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .unzip();
     (results, chains.into_iter().max().unwrap_or(0))
 }
 
@@ -56,7 +60,10 @@ impl<'a, T: Send + Sync> Schedule<'a, T> {
             let (result, pairs) = (self.work)(round, shard, targets.0, contexts.0);
             let chain = targets.1.max(contexts.1) + pairs;
             self.done[round * self.shards + shard].get_or_init(|| (result, chain));
-            let next = [[round + 1, shard], [round + 1, (shard + self.shards - 1) % self.shards]];
+            let next = [
+                [round + 1, shard],
+                [round + 1, (shard + self.shards - 1) % self.shards],
+            ];
             if let Some((targets, contexts)) = self.meet(next[0], (targets.0, chain)) {
                 self.start(scope, next[0], targets, contexts);
             }
@@ -67,8 +74,16 @@ impl<'a, T: Send + Sync> Schedule<'a, T> {
     }
 
     /// Leaves a shard at its next block, or returns it with the one that was waiting there.
-    fn meet(&self, [round, shard]: [usize; 2], own: Traveller<'a>) -> Option<(Traveller<'a>, Traveller<'a>)> {
-        let mut place = self.waiting.get(round * self.shards + shard)?.lock().unwrap_or_else(PoisonError::into_inner);
+    fn meet(
+        &self,
+        [round, shard]: [usize; 2],
+        own: Traveller<'a>,
+    ) -> Option<(Traveller<'a>, Traveller<'a>)> {
+        let mut place = self
+            .waiting
+            .get(round * self.shards + shard)?
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let Some(other) = place.take() else {
             *place = Some(own);
             return None;

@@ -80,7 +80,10 @@ pub struct Subwords {
 
 impl Default for Subwords {
     fn default() -> Self {
-        Self { lengths: [3, 6], buckets: 500_000 }
+        Self {
+            lengths: [3, 6],
+            buckets: 500_000,
+        }
     }
 }
 
@@ -128,21 +131,37 @@ impl Settings {
         Error::unless_within("batch", self.batch, 1..=1_000_000)?;
         Error::unless_within("candidates", self.candidates, 1..=100_000)?;
         Error::unless_within("skip", self.skip, 2..=3)?;
-        Error::unless_within("max-skip-bigrams", self.max_skip_bigrams, 1..=Self::MOST_SKIP_BIGRAMS)?;
+        Error::unless_within(
+            "max-skip-bigrams",
+            self.max_skip_bigrams,
+            1..=Self::MOST_SKIP_BIGRAMS,
+        )?;
         Error::unless_within("count-memory", self.count_memory, 1..=1 << 20)?;
-        if let Some(Subwords { lengths: [shortest, longest], buckets }) = self.subwords {
+        if let Some(Subwords {
+            lengths: [shortest, longest],
+            buckets,
+        }) = self.subwords
+        {
             Error::unless_within("the longest subword", longest, 1..=20)?;
             Error::unless_within("the shortest subword", shortest, 1..=longest)?;
             Error::unless_within("buckets", buckets, 1..=1 << 30)?;
             if self.objective != Objective::NegativeSampling {
-                return Err(Error::Settings("subwords are trained only by negative sampling".into()));
+                return Err(Error::Settings(
+                    "subwords are trained only by negative sampling".into(),
+                ));
             }
         }
         if !(self.first_rate() > 0.0 && self.first_rate().is_finite()) {
-            return Err(Error::Settings(format!("learning-rate is {}, but must be above 0", self.first_rate())));
+            return Err(Error::Settings(format!(
+                "learning-rate is {}, but must be above 0",
+                self.first_rate()
+            )));
         }
         if !self.shards.is_power_of_two() || self.shards > 256 {
-            return Err(Error::Settings(format!("shards is {}, but must be a power of two up to 256", self.shards)));
+            return Err(Error::Settings(format!(
+                "shards is {}, but must be a power of two up to 256",
+                self.shards
+            )));
         }
         Ok(())
     }

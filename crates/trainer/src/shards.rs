@@ -28,7 +28,12 @@ impl Deal {
 
     pub fn new(words: usize, most_shards: usize, rng: &mut Rng) -> Self {
         let bits = Self::shards_for(words, most_shards).ilog2();
-        Self { bits, turns: (0..words.div_ceil(1 << bits)).map(|_| below(rng, 1 << bits) as u8).collect() }
+        Self {
+            bits,
+            turns: (0..words.div_ceil(1 << bits))
+                .map(|_| below(rng, 1 << bits) as u8)
+                .collect(),
+        }
     }
 
     pub fn shards(&self) -> usize {
@@ -53,7 +58,13 @@ impl Deal {
     /// For each shard, a sampler of its rows in proportion to their words' `weights`.
     pub fn samplers(&self, weights: &[f64]) -> Vec<Sampler> {
         let weight = |shard, row| weights.get(self.word(shard, row)).copied().unwrap_or(0.0);
-        let sampler = |shard| Sampler::new((0..self.turns.len()).map(|row| weight(shard, row)).collect());
+        let sampler = |shard| {
+            Sampler::new(
+                (0..self.turns.len())
+                    .map(|row| weight(shard, row))
+                    .collect(),
+            )
+        };
         (0..self.shards()).into_par_iter().map(sampler).collect()
     }
 }
@@ -79,7 +90,11 @@ impl Table {
         // Rows are visited at random, so small pages would miss the TLB on most pairs.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, deal, stride })
+        Ok(Self {
+            memory,
+            deal,
+            stride,
+        })
     }
 
     pub fn values_mut(&mut self) -> &mut [f32] {
@@ -87,7 +102,9 @@ impl Table {
     }
 
     pub fn shards_mut(&mut self) -> Vec<&mut [f32]> {
-        bytemuck::cast_slice_mut(&mut self.memory).chunks_mut(self.stride * self.deal.turns.len()).collect()
+        bytemuck::cast_slice_mut(&mut self.memory)
+            .chunks_mut(self.stride * self.deal.turns.len())
+            .collect()
     }
 
     /// A word's row, padding included.
@@ -101,24 +118,36 @@ impl Table {
         const BAND: usize = 16;
         let (stride, shards) = (self.stride, deal.shards());
         let old = std::mem::replace(&mut self.deal, deal);
-        let moves: Vec<usize> =
-            self.deal.turns.iter().zip(&old.turns).map(|(new, old)| new.wrapping_sub(*old).into()).collect();
+        let moves: Vec<usize> = self
+            .deal
+            .turns
+            .iter()
+            .zip(&old.turns)
+            .map(|(new, old)| new.wrapping_sub(*old).into())
+            .collect();
         // Words move only within their row, so each task takes the same band of rows from every shard.
         let mut bands: Vec<Vec<&mut [f32]>> = moves.chunks(BAND).map(|_| Vec::new()).collect();
         for table in self.shards_mut() {
-            bands.iter_mut().zip(table.chunks_mut(BAND * stride)).for_each(|(band, part)| band.push(part));
+            bands
+                .iter_mut()
+                .zip(table.chunks_mut(BAND * stride))
+                .for_each(|(band, part)| band.push(part));
         }
-        bands.into_par_iter().zip(moves.par_chunks(BAND)).for_each(|(mut tables, moves)| {
-            let mut held = vec![0.0; shards * stride];
-            for (row, by) in moves.iter().enumerate() {
-                for (shard, table) in tables.iter().enumerate() {
-                    held[(shard + by) % shards * stride..][..stride].copy_from_slice(&table[row * stride..][..stride]);
+        bands
+            .into_par_iter()
+            .zip(moves.par_chunks(BAND))
+            .for_each(|(mut tables, moves)| {
+                let mut held = vec![0.0; shards * stride];
+                for (row, by) in moves.iter().enumerate() {
+                    for (shard, table) in tables.iter().enumerate() {
+                        held[(shard + by) % shards * stride..][..stride]
+                            .copy_from_slice(&table[row * stride..][..stride]);
+                    }
+                    for (table, values) in tables.iter_mut().zip(held.chunks(stride)) {
+                        table[row * stride..][..stride].copy_from_slice(values);
+                    }
                 }
-                for (table, values) in tables.iter_mut().zip(held.chunks(stride)) {
-                    table[row * stride..][..stride].copy_from_slice(values);
-                }
-            }
-        });
+            });
     }
 }
 
@@ -133,20 +162,28 @@ pub(crate) struct Blocks {
 impl Blocks {
     /// A stable counting sort.
     pub fn sort(&mut self, pairs: &[Pair], targets: &Deal, contexts: &Deal) {
-        let block = |pair: &Pair| (targets.shard(pair.target) << contexts.bits) + contexts.shard(pair.context);
+        let block = |pair: &Pair| {
+            (targets.shard(pair.target) << contexts.bits) + contexts.shard(pair.context)
+        };
         self.ends.clear();
         self.ends.resize(targets.shards() * contexts.shards(), 0);
         pairs.iter().for_each(|pair| self.ends[block(pair)] += 1);
-        self.ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        self.ends
+            .iter_mut()
+            .fold(0, |start, count| start + std::mem::replace(count, start));
         self.pairs.resize(pairs.len(), Pair::default());
         for pair in pairs {
             let next = &mut self.ends[block(pair)];
-            self.pairs[*next as usize] = Pair { target: targets.row(pair.target), context: contexts.row(pair.context) };
+            self.pairs[*next as usize] = Pair {
+                target: targets.row(pair.target),
+                context: contexts.row(pair.context),
+            };
             *next += 1;
         }
     }
 
     pub fn block(&self, block: usize) -> &[Pair] {
-        &self.pairs[block.checked_sub(1).map_or(0, |before| self.ends[before]) as usize..self.ends[block] as usize]
+        &self.pairs[block.checked_sub(1).map_or(0, |before| self.ends[before]) as usize
+            ..self.ends[block] as usize]
     }
 }

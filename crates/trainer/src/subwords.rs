@@ -34,14 +34,21 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    pub fn new(names: &[String], dim: usize, subwords: Subwords, mut start_value: impl FnMut() -> f32) -> Self {
+    pub fn new(
+        names: &[String],
+        dim: usize,
+        subwords: Subwords,
+        mut start_value: impl FnMut() -> f32,
+    ) -> Self {
         let of_word = |name: &String| {
             let mut buckets = Vec::new();
-            for_each_hash(name.as_bytes(), subwords.lengths, |hash| buckets.push(hash % subwords.buckets as u32));
+            for_each_hash(name.as_bytes(), subwords.lengths, |hash| {
+                buckets.push(hash % subwords.buckets as u32)
+            });
             buckets.into()
         };
-        let [own, shared] =
-            [names.len(), subwords.buckets].map(|rows| (0..rows * dim).map(|_| start_value()).collect());
+        let [own, shared] = [names.len(), subwords.buckets]
+            .map(|rows| (0..rows * dim).map(|_| start_value()).collect());
         let wanted = names.iter().map(|_| AtomicBool::new(false)).collect();
         Self {
             dim,
@@ -55,18 +62,25 @@ impl Parts {
     }
 
     pub fn want(&self, pairs: &[Pair]) {
-        pairs.iter().for_each(|pair| self.wanted[pair.target as usize].store(true, Ordering::Relaxed));
+        pairs
+            .iter()
+            .for_each(|pair| self.wanted[pair.target as usize].store(true, Ordering::Relaxed));
     }
 
     /// The vectors of some words, one after another.
     pub fn means(&self, words: &[u32]) -> Vec<f32> {
         let mut means = vec![0.0; words.len() * self.dim];
-        means.par_chunks_mut(self.dim).zip(words).for_each(|(mean, &word)| {
-            let buckets = &self.buckets[word as usize];
-            let share = (1.0 + buckets.len() as f32).recip();
-            add_scaled(mean, share, &self.own[word as usize * self.dim..]);
-            buckets.iter().for_each(|&bucket| add_scaled(mean, share, &self.shared[bucket as usize * self.dim..]));
-        });
+        means
+            .par_chunks_mut(self.dim)
+            .zip(words)
+            .for_each(|(mean, &word)| {
+                let buckets = &self.buckets[word as usize];
+                let share = (1.0 + buckets.len() as f32).recip();
+                add_scaled(mean, share, &self.own[word as usize * self.dim..]);
+                buckets.iter().for_each(|&bucket| {
+                    add_scaled(mean, share, &self.shared[bucket as usize * self.dim..])
+                });
+            });
         means
     }
 
@@ -85,27 +99,47 @@ impl Parts {
 
     /// Hands what those targets have moved since then on to their rows.
     pub fn spread(&mut self, targets: &mut Table) {
-        let Self { dim, buckets, own, shared, active, held, .. } = self;
+        let Self {
+            dim,
+            buckets,
+            own,
+            shared,
+            active,
+            held,
+            ..
+        } = self;
         for (&word, moved) in active.iter().zip(held.chunks_mut(*dim)) {
-            moved.iter_mut().zip(targets.vector_mut(word)).for_each(|(start, end)| *start = *end - *start);
+            moved
+                .iter_mut()
+                .zip(targets.vector_mut(word))
+                .for_each(|(start, end)| *start = *end - *start);
             add_scaled(&mut own[word as usize * *dim..], 1.0, moved);
         }
         // Each task takes a range of buckets. How they are parted changes no bucket's sum.
         let part = (shared.len() / *dim).div_ceil(rayon::current_num_threads());
-        shared.par_chunks_mut(part * *dim).enumerate().for_each(|(number, rows)| {
-            let (mut sharers, mut moves) = (vec![0_u32; part], Vec::new());
-            for (at, &word) in active.iter().enumerate() {
-                let own = buckets[word as usize].iter().map(|&bucket| (bucket as usize).wrapping_sub(number * part));
-                moves.extend(own.filter(|row| *row < part).inspect(|row| sharers[*row] += 1).map(|row| (row, at)));
-            }
+        shared
+            .par_chunks_mut(part * *dim)
+            .enumerate()
+            .for_each(|(number, rows)| {
+                let (mut sharers, mut moves) = (vec![0_u32; part], Vec::new());
+                for (at, &word) in active.iter().enumerate() {
+                    let own = buckets[word as usize]
+                        .iter()
+                        .map(|&bucket| (bucket as usize).wrapping_sub(number * part));
+                    moves.extend(
+                        own.filter(|row| *row < part)
+                            .inspect(|row| sharers[*row] += 1)
+                            .map(|row| (row, at)),
+                    );
+                }
 
-            for (row, at) in moves {
-                add_scaled(
-                    &mut rows[row * *dim..][..*dim],
-                    (MOST_SHARERS / sharers[row] as f32).min(1.0),
-                    &held[at * *dim..],
-                );
-            }
-        });
+                for (row, at) in moves {
+                    add_scaled(
+                        &mut rows[row * *dim..][..*dim],
+                        (MOST_SHARERS / sharers[row] as f32).min(1.0),
+                        &held[at * *dim..],
+                    );
+                }
+            });
     }
 }

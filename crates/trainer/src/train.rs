@@ -45,8 +45,21 @@ pub struct Training<'a> {
 
 impl<'a> Training<'a> {
     /// These five settle every byte of the result.
-    pub fn new(corpus: &'a EncodedCorpus, model: Model, settings: &'a Settings, seed: u64, level: Level) -> Self {
-        Self { corpus, model, settings, seed, level, checkpoint: None }
+    pub fn new(
+        corpus: &'a EncodedCorpus,
+        model: Model,
+        settings: &'a Settings,
+        seed: u64,
+        level: Level,
+    ) -> Self {
+        Self {
+            corpus,
+            model,
+            settings,
+            seed,
+            level,
+            checkpoint: None,
+        }
     }
 
     /// Saves its state there as it goes, and starts from any that is there already.
@@ -56,10 +69,21 @@ impl<'a> Training<'a> {
 
     /// Progress is in tokens, over all epochs.
     pub fn run(&self, progress: Progress) -> Result<Trained> {
-        let Self { corpus, model, settings, seed, level, .. } = *self;
+        let Self {
+            corpus,
+            model,
+            settings,
+            seed,
+            level,
+            ..
+        } = *self;
         self.check()?;
         if corpus.vocabulary_size(settings.min_count) == 0 {
-            let (tokens, highest, least) = (thousands(corpus.tokens()), corpus.counts()[0], settings.min_count);
+            let (tokens, highest, least) = (
+                thousands(corpus.tokens()),
+                corpus.counts()[0],
+                settings.min_count,
+            );
             let problem = format!(
                 "{tokens} tokens read, but the highest count, {highest}, is under the minimum count of {least}; lower --min-count or give more text"
             );
@@ -82,13 +106,16 @@ impl<'a> Training<'a> {
             level,
             progress,
         };
-        let Learnt { values, subwords, summary } = match settings.objective {
+        let Learnt {
+            values,
+            subwords,
+            summary,
+        } = match settings.objective {
             Objective::NegativeSampling => blocks::train(&job, Saver::new(self)?)?,
             Objective::SampledSoftmax => softmax::train(&job, Saver::new(self)?)?,
         };
         if summary.pairs == 0 {
-            let problem =
-                "no word has a context left to train on; give longer paragraphs or more text, or pass --sample 0";
+            let problem = "no word has a context left to train on; give longer paragraphs or more text, or pass --sample 0";
             return Err(Error::in_file(corpus.path(), problem));
         }
         let mut vectors = Vectors::new(vocabulary.names, settings.dim, values)?;
@@ -123,7 +150,10 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     /// The values that the targets' vectors start with, in order.
     pub fn start_values(&self) -> impl FnMut() -> f32 {
-        let (mut rng, bound) = (stream(self.seed, Use::Weights, &[]), 1.0 / self.settings.dim as f32);
+        let (mut rng, bound) = (
+            stream(self.seed, Use::Weights, &[]),
+            1.0 / self.settings.dim as f32,
+        );
         move || rng.random_range(-bound..bound)
     }
 
@@ -154,8 +184,16 @@ impl Job<'_> {
 
     /// The loss is only sampled, so each epoch ends with a look at every value. Squares must fit an `f32`.
     pub fn check_values(&self, epoch: usize, values: &[f32]) -> Result<()> {
-        let is_sane = |values: &[f32]| values.iter().fold(true, |sane, value| sane & (value.abs() < 1e18));
-        if values.par_chunks(1 << 16).all(is_sane) { Ok(()) } else { Err(self.diverged(epoch)) }
+        let is_sane = |values: &[f32]| {
+            values
+                .iter()
+                .fold(true, |sane, value| sane & (value.abs() < 1e18))
+        };
+        if values.par_chunks(1 << 16).all(is_sane) {
+            Ok(())
+        } else {
+            Err(self.diverged(epoch))
+        }
     }
 
     fn diverged(&self, epoch: usize) -> Error {

@@ -20,7 +20,9 @@ const LOSS_EVERY: usize = 64;
 const NEXT: usize = (2 * BATCH + PASS).next_multiple_of(2);
 
 pub(crate) fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+    sum.iter_mut()
+        .zip(values)
+        .for_each(|(sum, value)| *sum += scale * value);
 }
 
 /// A sum of pairs' losses.
@@ -32,7 +34,10 @@ pub(crate) struct Loss {
 
 impl Loss {
     pub fn plus(self, other: Self) -> Self {
-        Self { sum: self.sum + other.sum, pairs: self.pairs + other.pairs }
+        Self {
+            sum: self.sum + other.sum,
+            pairs: self.pairs + other.pairs,
+        }
     }
 
     pub fn mean(self) -> f64 {
@@ -63,7 +68,11 @@ impl<'a, S: Lanes> Rows<'a, S> {
     #[inline(always)]
     fn new(values: &'a mut [f32], dim: usize, stride: usize) -> Self {
         let cells = Cell::from_mut(bytemuck::cast_slice_mut(values)).as_slice_of_cells();
-        Self { cells, stride: stride / S::F32_LANES, used: dim.div_ceil(S::F32_LANES) }
+        Self {
+            cells,
+            stride: stride / S::F32_LANES,
+            used: dim.div_ceil(S::F32_LANES),
+        }
     }
 
     #[inline(always)]
@@ -90,23 +99,33 @@ impl Kernel for Block<'_> {
 impl Block<'_> {
     #[inline(always)]
     fn update<S: Lanes>(self, simd: S, dim: usize, stride: usize) -> Loss {
-        let (targets, contexts) =
-            (Rows::<S>::new(self.targets, dim, stride), Rows::<S>::new(self.contexts, dim, stride));
+        let (targets, contexts) = (
+            Rows::<S>::new(self.targets, dim, stride),
+            Rows::<S>::new(self.contexts, dim, stride),
+        );
         let batches = self.pairs.len().div_ceil(BATCH);
         let each = self.negatives.len() / batches.max(1);
         let mut loss = Loss::default();
         for at in 0..batches {
-            let (pairs, later) = self.pairs[at * BATCH..].split_at(BATCH.min(self.pairs.len() - at * BATCH));
+            let (pairs, later) =
+                self.pairs[at * BATCH..].split_at(BATCH.min(self.pairs.len() - at * BATCH));
             let (negatives, later_negatives) = self.negatives[at * each..].split_at(each);
             // The last batch is measured too, so that a blow-up shows in the block where it happens.
             let measured = at % LOSS_EVERY == LOSS_EVERY - 1 || later.is_empty();
             for (pass, negatives) in negatives.chunks(PASS).enumerate() {
                 let mut batch = Batch::new(&targets, &contexts, pairs, negatives, pass == 0);
                 for (at, pair) in later.iter().take(BATCH).enumerate() {
-                    (batch.next[at], batch.next[BATCH + at]) =
-                        (targets.get(pair.target).as_ptr(), contexts.get(pair.context).as_ptr());
+                    (batch.next[at], batch.next[BATCH + at]) = (
+                        targets.get(pair.target).as_ptr(),
+                        contexts.get(pair.context).as_ptr(),
+                    );
                 }
-                for (at, row) in later_negatives.iter().skip(pass * PASS).take(PASS).enumerate() {
+                for (at, row) in later_negatives
+                    .iter()
+                    .skip(pass * PASS)
+                    .take(PASS)
+                    .enumerate()
+                {
                     batch.next[2 * BATCH + at] = contexts.get(*row).as_ptr();
                 }
                 let scores = batch.scores(simd, targets.used);
@@ -139,7 +158,13 @@ struct Batch<'a, S: Lanes> {
 
 impl<'a, S: Lanes> Batch<'a, S> {
     #[inline(always)]
-    fn new(targets: &Rows<'a, S>, contexts: &Rows<'a, S>, pairs: &[Pair], negatives: &[u32], positive: bool) -> Self {
+    fn new(
+        targets: &Rows<'a, S>,
+        contexts: &Rows<'a, S>,
+        pairs: &[Pair],
+        negatives: &[u32],
+        positive: bool,
+    ) -> Self {
         let first = targets.get(0);
         let mut batch = Self {
             targets: [first; BATCH],
@@ -151,7 +176,8 @@ impl<'a, S: Lanes> Batch<'a, S> {
         let (mut context_rows, mut real) = ([0; BATCH], [0.0; BATCH]);
         for at in 0..BATCH {
             let pair = pairs[at.min(pairs.len() - 1)];
-            (batch.targets[at], batch.contexts[at]) = (targets.get(pair.target), contexts.get(pair.context));
+            (batch.targets[at], batch.contexts[at]) =
+                (targets.get(pair.target), contexts.get(pair.context));
             (context_rows[at], real[at]) = (pair.context, f32::from(at < pairs.len()));
             batch.weights[at] = if positive { real[at] } else { 0.0 };
         }
@@ -162,7 +188,11 @@ impl<'a, S: Lanes> Batch<'a, S> {
             // would draw it as many times too often as there are shards.
             for at in 0..BATCH {
                 batch.weights[(1 + k) * BATCH + at] =
-                    if (k < negatives.len()) & (row != context_rows[at]) { real[at] } else { 0.0 };
+                    if (k < negatives.len()) & (row != context_rows[at]) {
+                        real[at]
+                    } else {
+                        0.0
+                    };
             }
         }
         batch
@@ -184,8 +214,14 @@ impl<'a, S: Lanes> Batch<'a, S> {
     /// The 48 dot products.
     #[inline(always)]
     fn scores(&self, simd: S, columns: usize) -> PerScore {
-        let ([a, b], [c, d]) = (self.two_pairs(simd, columns, 0), self.two_pairs(simd, columns, 2));
-        let ([e, f], [g, h]) = (self.two_pairs(simd, columns, 4), self.two_pairs(simd, columns, 6));
+        let ([a, b], [c, d]) = (
+            self.two_pairs(simd, columns, 0),
+            self.two_pairs(simd, columns, 2),
+        );
+        let ([e, f], [g, h]) = (
+            self.two_pairs(simd, columns, 4),
+            self.two_pairs(simd, columns, 6),
+        );
         let mut scores = [0.0; _];
         for (k, scores) in scores.chunks_exact_mut(BATCH).enumerate() {
             scores.copy_from_slice(&simd.sums([a[k], b[k], c[k], d[k], e[k], f[k], g[k], h[k]]));
@@ -201,9 +237,11 @@ impl<'a, S: Lanes> Batch<'a, S> {
             self.ask_ahead(first, column);
             for (at, sums) in sums.iter_mut().enumerate() {
                 let target = self.targets[first + at][column].get();
-                sums[0] = simd.mul_add_e_f32s(target, self.contexts[first + at][column].get(), sums[0]);
+                sums[0] =
+                    simd.mul_add_e_f32s(target, self.contexts[first + at][column].get(), sums[0]);
                 for k in 0..PASS {
-                    sums[1 + k] = simd.mul_add_e_f32s(target, self.negatives[k][column].get(), sums[1 + k]);
+                    sums[1 + k] =
+                        simd.mul_add_e_f32s(target, self.negatives[k][column].get(), sums[1 + k]);
                 }
             }
         }
@@ -212,8 +250,14 @@ impl<'a, S: Lanes> Batch<'a, S> {
 
     fn loss(&self, scores: &PerScore) -> f64 {
         let softplus = |x: f32| f64::from(if x > 20.0 { x } else { x.exp().ln_1p() });
-        let signed = scores.iter().enumerate().map(|(at, score)| if at < BATCH { -score } else { *score });
-        signed.zip(self.weights).map(|(score, weight)| softplus(score) * f64::from(weight)).sum()
+        let signed = scores
+            .iter()
+            .enumerate()
+            .map(|(at, score)| if at < BATCH { -score } else { *score });
+        signed
+            .zip(self.weights)
+            .map(|(score, weight)| softplus(score) * f64::from(weight))
+            .sum()
     }
 
     /// Adds rate × (label − σ(score)) × the other row to each row of each score.
@@ -222,12 +266,19 @@ impl<'a, S: Lanes> Batch<'a, S> {
         let mut steps: PerScore = [0.0; _];
         steps[..BATCH].fill(1.0);
         for at in (0..SCORES * BATCH / S::F32_LANES).map(|register| register * S::F32_LANES) {
-            let error = simd.sub_f32s(simd.load(&steps[at..]), simd.sigmoid(simd.load(&scores[at..])));
+            let error = simd.sub_f32s(
+                simd.load(&steps[at..]),
+                simd.sigmoid(simd.load(&scores[at..])),
+            );
             let scale = simd.mul_f32s(simd.load(&self.weights[at..]), simd.splat_f32s(rate));
             simd.store(&mut steps[at..], simd.mul_f32s(error, scale));
         }
         // Two columns share the load of each step, where there are registers for both.
-        let couples = if S::REGISTER_COUNT >= 32 { columns / 2 } else { 0 };
+        let couples = if S::REGISTER_COUNT >= 32 {
+            columns / 2
+        } else {
+            0
+        };
         for couple in 0..couples {
             self.move_columns::<2>(simd, 2 * couple, &steps);
         }

@@ -58,13 +58,18 @@ impl Habits {
         }
         let has = |word: &&str| vectors.row(word).is_some();
         let digits = match () {
-            _ if ["##", "####"].iter().all(has) && !["10", "20", "00"].iter().any(has) => Digits::Hashes,
+            _ if ["##", "####"].iter().all(has) && !["10", "20", "00"].iter().any(has) => {
+                Digits::Hashes
+            }
             // A marker such as `<extra1>` does not make a habit.
             _ if zeros <= others * 100 => Digits::Kept,
             _ if runs == 0 => Digits::OneZero,
             _ => Digits::Zeros,
         };
-        Self { capitalised, digits }
+        Self {
+            capitalised,
+            digits,
+        }
     }
 }
 
@@ -82,7 +87,10 @@ pub struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     /// Studies a table's words, the first time that it is asked to.
     pub fn new(vectors: &'a Vectors) -> Self {
-        Self { vectors, habits: vectors.habits.get_or_init(|| Habits::of(vectors)) }
+        Self {
+            vectors,
+            habits: vectors.habits.get_or_init(|| Habits::of(vectors)),
+        }
     }
 
     /// The table.
@@ -102,19 +110,32 @@ impl<'a> Lookup<'a> {
 
     /// The row for a word. Subwords give none.
     pub fn row(&self, word: &str) -> Option<usize> {
-        self.vectors.row(&self.respell(word)).or_else(|| self.row_ignoring_case(word))
+        self.vectors
+            .row(&self.respell(word))
+            .or_else(|| self.row_ignoring_case(word))
     }
 
     /// The first row that spells a word in any case.
     pub fn row_ignoring_case(&self, word: &str) -> Option<usize> {
         let lower = self.respell(word).to_lowercase();
-        self.vectors.row(&lower).into_iter().chain(self.habits.capitalised.get(&*lower).copied()).min()
+        self.vectors
+            .row(&lower)
+            .into_iter()
+            .chain(self.habits.capitalised.get(&*lower).copied())
+            .min()
     }
 
     /// The vector for a word.
     pub fn vector(&self, word: &str) -> Option<Cow<'a, [f32]>> {
         let exact_only = self.vectors.has_subwords() && self.is_cased();
-        self.or_subwords(if exact_only { self.vectors.row(&self.respell(word)) } else { self.row(word) }, word)
+        self.or_subwords(
+            if exact_only {
+                self.vectors.row(&self.respell(word))
+            } else {
+                self.row(word)
+            },
+            word,
+        )
     }
 
     /// The vector for a word at length 1.
@@ -124,13 +145,18 @@ impl<'a> Lookup<'a> {
 
     /// The same for the most frequent word that spells it in any case.
     pub fn unit_vector_ignoring_case(&self, word: &str) -> Option<Vec<f32>> {
-        self.or_subwords(self.row_ignoring_case(word), word).map(|vector| unit(&vector))
+        self.or_subwords(self.row_ignoring_case(word), word)
+            .map(|vector| unit(&vector))
     }
 
     fn or_subwords(&self, row: Option<usize>, word: &str) -> Option<Cow<'a, [f32]>> {
         row.map(|row| self.vectors.vector(row).into()).or_else(|| {
             let (subwords, word) = (self.vectors.subwords.as_ref()?, self.respell(word));
-            let word = if self.is_cased() { word } else { word.to_lowercase().into() };
+            let word = if self.is_cased() {
+                word
+            } else {
+                word.to_lowercase().into()
+            };
             subwords.mean(word.as_bytes(), None).map(Cow::Owned)
         })
     }

@@ -34,10 +34,20 @@ impl Search {
     pub fn new(vectors: &Vectors, rows: usize, level: Level) -> Self {
         let (rows, dim) = (rows.min(vectors.len()), vectors.dim());
         let panel = |first: usize| {
-            let units: Vec<f32> = (first..rows.min(first + PANEL)).flat_map(|row| vectors.unit_vector(row)).collect();
+            let units: Vec<f32> = (first..rows.min(first + PANEL))
+                .flat_map(|row| vectors.unit_vector(row))
+                .collect();
             Matrix::new(&units, units.len() / dim, dim).t().to_vec()
         };
-        Self { panels: (0..rows).into_par_iter().step_by(PANEL).map(panel).collect(), dim, level }
+        Self {
+            panels: (0..rows)
+                .into_par_iter()
+                .step_by(PANEL)
+                .map(panel)
+                .collect(),
+            dim,
+            level,
+        }
     }
 
     /// For each row of `queries`, its best `count` rows among those that `allowed(query, row)`
@@ -48,31 +58,57 @@ impl Search {
         count: usize,
         allowed: impl Fn(usize, usize) -> bool + Sync,
     ) -> Vec<Vec<Neighbour>> {
-        let batches = queries.par_chunks(BATCH * self.dim).enumerate().map(|(batch, queries)| {
-            let queries = Matrix::new(queries, queries.len() / self.dim, self.dim);
-            self.batch(queries, count, |query, row| allowed(batch * BATCH + query, row))
-        });
+        let batches = queries
+            .par_chunks(BATCH * self.dim)
+            .enumerate()
+            .map(|(batch, queries)| {
+                let queries = Matrix::new(queries, queries.len() / self.dim, self.dim);
+                self.batch(queries, count, |query, row| {
+                    allowed(batch * BATCH + query, row)
+                })
+            });
         batches.flatten_iter().collect()
     }
 
-    fn batch(&self, queries: Matrix, count: usize, allowed: impl Fn(usize, usize) -> bool) -> Vec<Vec<Neighbour>> {
+    fn batch(
+        &self,
+        queries: Matrix,
+        count: usize,
+        allowed: impl Fn(usize, usize) -> bool,
+    ) -> Vec<Vec<Neighbour>> {
         let mut found = vec![Vec::<Neighbour>::new(); queries.rows()];
         let mut scores = Vec::new();
         for (at, panel) in self.panels.iter().enumerate() {
             let words = panel.len() / self.dim;
             scores.clear();
             scores.resize(found.len() * words, 0.0);
-            add_product(self.level, &mut scores, words, queries, Matrix::new(panel, self.dim, words));
+            add_product(
+                self.level,
+                &mut scores,
+                words,
+                queries,
+                Matrix::new(panel, self.dim, words),
+            );
             for (query, (best, scores)) in found.iter_mut().zip(scores.chunks(words)).enumerate() {
-                let floor = best.last().filter(|_| best.len() == count).map_or(f32::NEG_INFINITY, |last| last.score);
+                let floor = best
+                    .last()
+                    .filter(|_| best.len() == count)
+                    .map_or(f32::NEG_INFINITY, |last| last.score);
                 // Few panels hold a better word, and this test has no branch, so it vectorises.
-                if !scores.iter().fold(false, |any, score| any | (*score > floor)) {
+                if !scores
+                    .iter()
+                    .fold(false, |any, score| any | (*score > floor))
+                {
                     continue;
                 }
-                for (row, &score) in
-                    (at * PANEL..).zip(scores).filter(|(row, score)| **score > floor && allowed(query, *row))
+                for (row, &score) in (at * PANEL..)
+                    .zip(scores)
+                    .filter(|(row, score)| **score > floor && allowed(query, *row))
                 {
-                    best.insert(best.partition_point(|other| other.score >= score), Neighbour { row, score });
+                    best.insert(
+                        best.partition_point(|other| other.score >= score),
+                        Neighbour { row, score },
+                    );
                     best.truncate(count);
                 }
             }
@@ -87,17 +123,33 @@ impl Vectors {
     /// Skip-bigrams and words are trained against each other and not alike, so in a table of both,
     /// each has neighbours only of its own kind.
     pub fn neighbours(&self, rows: &[usize], count: usize, level: Level) -> Vec<Vec<Neighbour>> {
-        self.search(&rows.iter().map(|row| (self.word(*row), self.unit_vector(*row))).collect::<Vec<_>>(), count, level)
+        self.search(
+            &rows
+                .iter()
+                .map(|row| (self.word(*row), self.unit_vector(*row)))
+                .collect::<Vec<_>>(),
+            count,
+            level,
+        )
     }
 
     /// The same for any words with their vectors at length 1, such as subwords give.
-    pub fn search(&self, queries: &[(&str, Vec<f32>)], count: usize, level: Level) -> Vec<Vec<Neighbour>> {
+    pub fn search(
+        &self,
+        queries: &[(&str, Vec<f32>)],
+        count: usize,
+        level: Level,
+    ) -> Vec<Vec<Neighbour>> {
         let mixed = self.has_skip_bigrams();
         let allowed = |query: usize, row: usize| {
             let (own, other) = (queries[query].0, self.word(row));
             own != other && (!mixed || is_skip_bigram(own) == is_skip_bigram(other))
         };
-        let values: Vec<f32> = queries.iter().flat_map(|(_, vector)| vector).copied().collect();
+        let values: Vec<f32> = queries
+            .iter()
+            .flat_map(|(_, vector)| vector)
+            .copied()
+            .collect();
         Search::new(self, self.len(), level).nearest(&values, count, allowed)
     }
 }

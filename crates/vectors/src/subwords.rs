@@ -15,16 +15,23 @@ pub(crate) struct Subwords {
 impl Subwords {
     /// `None` unless `values` are whole rows of finite numbers.
     pub fn new(lengths: [u32; 2], dim: usize, values: Vec<f32>) -> Option<Self> {
-        let whole =
-            !values.is_empty() && values.len().is_multiple_of(dim) && values.iter().all(|value| value.is_finite());
-        (whole && lengths[1] <= MAX_LENGTH).then_some(Self { lengths, dim, values })
+        let whole = !values.is_empty()
+            && values.len().is_multiple_of(dim)
+            && values.iter().all(|value| value.is_finite());
+        (whole && lengths[1] <= MAX_LENGTH).then_some(Self {
+            lengths,
+            dim,
+            values,
+        })
     }
 
     /// The row of its own that gives a word the mean `whole`.
     pub fn own_row(&self, word: &[u8], whole: &[f32]) -> Vec<f32> {
         let mut own = whole.to_vec();
         for_each_hash(word, self.lengths, |hash| {
-            own.iter_mut().zip(whole.iter().zip(self.row(hash))).for_each(|(own, (whole, part))| *own += whole - part)
+            own.iter_mut()
+                .zip(whole.iter().zip(self.row(hash)))
+                .for_each(|(own, (whole, part))| *own += whole - part)
         });
         own
     }
@@ -35,10 +42,14 @@ impl Subwords {
 
     /// The mean of a word's own row, if it has one, and its n-grams' rows. `None` if there is no row.
     pub fn mean(&self, word: &[u8], own: Option<&[f32]>) -> Option<Vec<f32>> {
-        let (mut sum, mut count) =
-            (own.map_or_else(|| vec![0.0; self.dim], <[f32]>::to_vec), usize::from(own.is_some()));
+        let (mut sum, mut count) = (
+            own.map_or_else(|| vec![0.0; self.dim], <[f32]>::to_vec),
+            usize::from(own.is_some()),
+        );
         for_each_hash(word, self.lengths, |hash| {
-            sum.iter_mut().zip(self.row(hash)).for_each(|(sum, value)| *sum += value);
+            sum.iter_mut()
+                .zip(self.row(hash))
+                .for_each(|(sum, value)| *sum += value);
             count += 1;
         });
         let scale = (1.0 / count as f64) as f32;
@@ -55,7 +66,9 @@ pub fn for_each_hash(word: &[u8], [shortest, longest]: [u32; 2], mut each: impl 
         let mut hash = 2_166_136_261_u32;
         for (character, length) in characters[start..].iter().zip(1..=longest) {
             // FNV-1a, but that fastText extends each byte's sign.
-            hash = character.iter().fold(hash, |hash, byte| (hash ^ *byte as i8 as u32).wrapping_mul(16_777_619));
+            hash = character.iter().fold(hash, |hash, byte| {
+                (hash ^ *byte as i8 as u32).wrapping_mul(16_777_619)
+            });
             if length >= shortest && (length > 1 || (start > 0 && start + 1 < characters.len())) {
                 each(hash);
             }

@@ -18,9 +18,16 @@ pub(crate) fn is_skip_bigram(word: &str) -> bool {
 }
 
 pub(crate) fn unit(vector: &[f32]) -> Vec<f32> {
-    let length = vector.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
+    let length = vector
+        .iter()
+        .map(|&value| f64::from(value).powi(2))
+        .sum::<f64>()
+        .sqrt();
     let scale = if length > 0.0 { length.recip() } else { 0.0 };
-    vector.iter().map(|&value| (f64::from(value) * scale) as f32).collect()
+    vector
+        .iter()
+        .map(|&value| (f64::from(value) * scale) as f32)
+        .collect()
 }
 
 /// Distinct words, usually by falling frequency, each with a row of finite numbers.
@@ -35,67 +42,110 @@ pub struct Vectors {
 
 impl Vectors {
     /// Makes a table from its words and their rows, one after another in `values`.
-    pub fn new(words: impl IntoIterator<Item = impl Into<Box<str>>>, dim: usize, values: Vec<f32>) -> Result<Self> {
+    pub fn new(
+        words: impl IntoIterator<Item = impl Into<Box<str>>>,
+        dim: usize,
+        values: Vec<f32>,
+    ) -> Result<Self> {
         let mut distinct = Words::default();
         for word in words {
             if let (first, false) = distinct.insert_full(word.into()) {
-                return Err(Error::Settings(format!("the word {} is given twice", excerpt(&distinct[first]))));
+                return Err(Error::Settings(format!(
+                    "the word {} is given twice",
+                    excerpt(&distinct[first])
+                )));
             }
         }
         if dim == 0 || distinct.len().checked_mul(dim) != Some(values.len()) {
             let (words, values) = (distinct.len(), values.len());
-            return Err(Error::Settings(format!("{values} values do not make {words} rows of {dim}")));
+            return Err(Error::Settings(format!(
+                "{values} values do not make {words} rows of {dim}"
+            )));
         }
         if let Some(at) = values.iter().position(|value| !value.is_finite()) {
-            return Err(Error::Settings(format!("the vector of {} is not finite", excerpt(&distinct[at / dim]))));
+            return Err(Error::Settings(format!(
+                "the vector of {} is not finite",
+                excerpt(&distinct[at / dim])
+            )));
         }
         Ok(Self::assemble(distinct, dim, values))
     }
 
     pub(crate) fn assemble(words: Words, dim: usize, values: Vec<f32>) -> Self {
-        Self { words, dim, values, subwords: None, habits: OnceLock::new() }
+        Self {
+            words,
+            dim,
+            values,
+            subwords: None,
+            habits: OnceLock::new(),
+        }
     }
 
     /// Adds a row for each bucket of fastText's character n-grams, whose shortest and longest have `lengths`.
     #[doc(hidden)]
     pub fn with_subwords(self, lengths: [u32; 2], values: Vec<f32>) -> Result<Self> {
-        let subwords = Subwords::new(lengths, self.dim, values)
-            .ok_or_else(|| Error::Settings("the subwords are not whole rows of finite numbers".into()))?;
-        Ok(Self { subwords: Some(subwords), ..self })
+        let subwords = Subwords::new(lengths, self.dim, values).ok_or_else(|| {
+            Error::Settings("the subwords are not whole rows of finite numbers".into())
+        })?;
+        Ok(Self {
+            subwords: Some(subwords),
+            ..self
+        })
     }
 
     /// A digest of the words and all the numbers.
     #[doc(hidden)]
     pub fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();
-        self.words().for_each(|word| _ = hasher.update(word.as_bytes()).update(b"\n"));
+        self.words()
+            .for_each(|word| _ = hasher.update(word.as_bytes()).update(b"\n"));
         hasher.update(bytemuck::cast_slice(&self.values));
-        self.subwords.iter().for_each(|subwords| _ = hasher.update(bytemuck::cast_slice(&subwords.values)));
+        self.subwords
+            .iter()
+            .for_each(|subwords| _ = hasher.update(bytemuck::cast_slice(&subwords.values)));
         hasher.finalize().to_string()
     }
 
     /// Adds the table to a stored file, as three parts.
     #[doc(hidden)]
     pub fn store(&self, out: &mut StoredWriter) -> Result<()> {
-        out.json(&(self.dim, self.subwords.as_ref().map(|subwords| subwords.lengths), Vec::from_iter(self.words())))?;
+        out.json(&(
+            self.dim,
+            self.subwords.as_ref().map(|subwords| subwords.lengths),
+            Vec::from_iter(self.words()),
+        ))?;
         out.floats(&self.values)?;
-        out.floats(self.subwords.as_ref().map_or(&[], |subwords| &subwords.values))
+        out.floats(
+            self.subwords
+                .as_ref()
+                .map_or(&[], |subwords| &subwords.values),
+        )
     }
 
     /// Reads what [`store`](Self::store) added.
     #[doc(hidden)]
     pub fn restore(file: &mut StoredReader) -> Result<Self> {
         let (dim, lengths, words): (usize, Option<[u32; 2]>, Vec<String>) = file.json()?;
-        let (vectors, shared) = (Self::new(words, dim, file.floats()?).map_err(|_| file.damaged())?, file.floats()?);
-        let subwords = lengths.map(|lengths| Subwords::new(lengths, dim, shared).ok_or_else(|| file.damaged()));
-        Ok(Self { subwords: subwords.transpose()?, ..vectors })
+        let (vectors, shared) = (
+            Self::new(words, dim, file.floats()?).map_err(|_| file.damaged())?,
+            file.floats()?,
+        );
+        let subwords = lengths
+            .map(|lengths| Subwords::new(lengths, dim, shared).ok_or_else(|| file.damaged()));
+        Ok(Self {
+            subwords: subwords.transpose()?,
+            ..vectors
+        })
     }
 
     /// The same words with random vectors: a baseline that knows nothing but which words exist.
     pub fn randomised(mut self, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         self.values.fill_with(|| rng.random_range(-1.0..1.0));
-        Self { subwords: None, ..self }
+        Self {
+            subwords: None,
+            ..self
+        }
     }
 
     /// The same words and vectors, paired at random: a control that keeps the numbers' shape.
@@ -166,6 +216,8 @@ impl Vectors {
 /// Tables are equal if they have the same rows in the same order.
 impl PartialEq for Vectors {
     fn eq(&self, other: &Self) -> bool {
-        self.words().eq(other.words()) && self.values == other.values && self.subwords == other.subwords
+        self.words().eq(other.words())
+            && self.values == other.values
+            && self.subwords == other.subwords
     }
 }

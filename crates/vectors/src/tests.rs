@@ -10,17 +10,38 @@ fn read(bytes: &[u8]) -> Result<Vectors> {
 }
 
 fn table(words: &[&str], values: &[f32]) -> Vectors {
-    Vectors::new(words.iter().copied(), values.len() / words.len(), values.to_vec()).unwrap()
+    Vectors::new(
+        words.iter().copied(),
+        values.len() / words.len(),
+        values.to_vec(),
+    )
+    .unwrap()
 }
 
 #[test]
 fn formats_are_told_by_content() {
     for (bytes, words, values) in [
-        (&b"2 2\nx\xc2\xa0y 1 2\n\xe2\x80\x89 3 4\n"[..], &["x\u{a0}y", "\u{2009}"][..], &[1.0, 2.0, 3.0, 4.0][..]),
-        (b"2 1\nup \x00\x00\x80\x3fsky \x00\x00\x00\x40", &["up", "sky"], &[1.0, 2.0]),
-        (b"2 1\nup \x00\x00\x80\x3f\nsky \x00\x00\x00\x40\n", &["up", "sky"], &[1.0, 2.0]),
+        (
+            &b"2 2\nx\xc2\xa0y 1 2\n\xe2\x80\x89 3 4\n"[..],
+            &["x\u{a0}y", "\u{2009}"][..],
+            &[1.0, 2.0, 3.0, 4.0][..],
+        ),
+        (
+            b"2 1\nup \x00\x00\x80\x3fsky \x00\x00\x00\x40",
+            &["up", "sky"],
+            &[1.0, 2.0],
+        ),
+        (
+            b"2 1\nup \x00\x00\x80\x3f\nsky \x00\x00\x00\x40\n",
+            &["up", "sky"],
+            &[1.0, 2.0],
+        ),
         (b"3 1\nx 1\ny 2\nx 3\n", &["x", "y"], &[1.0, 2.0]),
-        (b"sun 1 2\nsea 3 4\n", &["sun", "sea"], &[1.0, 2.0, 3.0, 4.0]),
+        (
+            b"sun 1 2\nsea 3 4\n",
+            &["sun", "sea"],
+            &[1.0, 2.0, 3.0, 4.0],
+        ),
         (b"1 2\nx 1 2 \n", &["x"], &[1.0, 2.0]),
         (b"\xef\xbb\xbf1 2\r\n\r\nx\t1\t2 \r\n", &["x"], &[1.0, 2.0]),
         (b"1 2\ncaf\xe9 1 2", &["café"], &[1.0, 2.0]),
@@ -32,8 +53,14 @@ fn formats_are_told_by_content() {
 #[test]
 fn broken_files_are_refused_with_their_cause() {
     for (bytes, message) in [
-        (&b"3 1\nx 1\ny 2\n"[..], "promises 3 words but the file holds 2"),
-        (b"2 1\nup \x00\x00\x80\x3fsky \x00\x00", "promises 2 words but the file holds 1"),
+        (
+            &b"3 1\nx 1\ny 2\n"[..],
+            "promises 3 words but the file holds 2",
+        ),
+        (
+            b"2 1\nup \x00\x00\x80\x3fsky \x00\x00",
+            "promises 2 words but the file holds 1",
+        ),
         (b"99999999999 2\nx 1 2\n", "promises 99999999999"),
         (b"1 99999999999\nx 1\n", "outside the limits"),
         (b"x 1 2\ny 3\n", "v:2: has 1 values"),
@@ -51,7 +78,13 @@ fn broken_files_are_refused_with_their_cause() {
 fn a_word_with_a_space_is_not_written() {
     let folder = tempfile::tempdir().unwrap();
     let mut file = AtomicFile::create(&folder.path().join("v")).unwrap();
-    assert!(table(&["red fox"], &[1.0]).write(&mut file, Format::Text).unwrap_err().to_string().contains("`red fox`"));
+    assert!(
+        table(&["red fox"], &[1.0])
+            .write(&mut file, Format::Text)
+            .unwrap_err()
+            .to_string()
+            .contains("`red fox`")
+    );
 }
 
 #[test]
@@ -61,33 +94,60 @@ fn lookup_prefers_the_exact_word_then_the_most_frequent_case() {
     let rows = ["bush", "BUSH", "Us", "42", "4", "strasse"].map(|word| lookup.row(word));
     assert_eq!(rows, [Some(1), Some(0), Some(2), Some(4), None, None]);
     assert_eq!(lookup.row_ignoring_case("bush"), Some(0));
-    assert_eq!(Lookup::new(&table(&["10", "00"], &[0.0; 2])).row("42"), None);
+    assert_eq!(
+        Lookup::new(&table(&["10", "00"], &[0.0; 2])).row("42"),
+        None
+    );
 }
 
 #[test]
 fn search_agrees_with_a_plain_scan() {
-    let vectors = Vectors::new((0..1000).map(|n| n.to_string()), 13, vec![0.0; 13_000]).unwrap().randomised(1);
+    let vectors = Vectors::new((0..1000).map(|n| n.to_string()), 13, vec![0.0; 13_000])
+        .unwrap()
+        .randomised(1);
     let queries: Vec<f32> = (0..200).flat_map(|row| vectors.unit_vector(row)).collect();
     let plain = |query: usize| {
-        let cosine = |row| vectors.unit_vector(row).iter().zip(&queries[query * 13..]).map(|(a, b)| a * b).sum::<f32>();
-        let mut rows: Vec<(usize, f32)> = (0..900).filter(|row| *row != query).map(|row| (row, cosine(row))).collect();
+        let cosine = |row| {
+            vectors
+                .unit_vector(row)
+                .iter()
+                .zip(&queries[query * 13..])
+                .map(|(a, b)| a * b)
+                .sum::<f32>()
+        };
+        let mut rows: Vec<(usize, f32)> = (0..900)
+            .filter(|row| *row != query)
+            .map(|row| (row, cosine(row)))
+            .collect();
         rows.sort_by(|a, b| b.1.total_cmp(&a.1));
         rows[..3].iter().map(|(row, _)| *row).collect::<Vec<_>>()
     };
     let expected: Vec<_> = (0..200).map(plain).collect();
     for level in Level::available() {
-        let found = Search::new(&vectors, 900, level).nearest(&queries, 3, |query, row| query != row);
-        let rows: Vec<Vec<usize>> =
-            found.iter().map(|best| best.iter().map(|neighbour| neighbour.row).collect()).collect();
+        let found =
+            Search::new(&vectors, 900, level).nearest(&queries, 3, |query, row| query != row);
+        let rows: Vec<Vec<usize>> = found
+            .iter()
+            .map(|best| best.iter().map(|neighbour| neighbour.row).collect())
+            .collect();
         assert_eq!(rows, expected, "{level}");
     }
 }
 
 #[test]
 fn a_skip_bigrams_neighbours_are_skip_bigrams() {
-    let vectors = table(&["a*b", "x", "c*d", "*"], &[1.0, 0.0, 1.0, 0.1, 1.0, 1.0, 0.0, 1.0]);
+    let vectors = table(
+        &["a*b", "x", "c*d", "*"],
+        &[1.0, 0.0, 1.0, 0.1, 1.0, 1.0, 0.0, 1.0],
+    );
     let found = vectors.neighbours(&[0, 1], 5, Level::best());
-    assert_eq!(found.iter().map(|best| best.iter().map(|n| n.row).collect()).collect::<Vec<Vec<_>>>(), [[2], [3]]);
+    assert_eq!(
+        found
+            .iter()
+            .map(|best| best.iter().map(|n| n.row).collect())
+            .collect::<Vec<Vec<_>>>(),
+        [[2], [3]]
+    );
 }
 
 proptest! {

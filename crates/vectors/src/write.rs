@@ -17,17 +17,27 @@ impl Vectors {
     /// Writes the table into `file`, which the caller then commits. A name that ends in `.gz`, `.bz2`, `.xz`
     /// or `.zst` is compressed. Text has the fewest digits that read back to the same values.
     pub fn write(&self, file: &mut AtomicFile, format: Format) -> Result<()> {
-        let (path, is_bare) = (file.path().to_owned(), matches!(format, Format::Npy | Format::Safetensors));
+        let (path, is_bare) = (
+            file.path().to_owned(),
+            matches!(format, Format::Npy | Format::Safetensors),
+        );
         Format::check_output(&path)?;
-        let breaks = |c: char| matches!(c, '\n' | '\r' | '\0') || (c.is_ascii_whitespace() && !is_bare);
-        if let Some(word) =
-            self.words().find(|word| word.is_empty() || word.starts_with('\u{feff}') || word.contains(breaks))
+        let breaks =
+            |c: char| matches!(c, '\n' | '\r' | '\0') || (c.is_ascii_whitespace() && !is_bare);
+        if let Some(word) = self
+            .words()
+            .find(|word| word.is_empty() || word.starts_with('\u{feff}') || word.contains(breaks))
         {
-            let problem =
-                format!("the word {} would not read back; join its parts with `_`, or write npy", excerpt(word));
+            let problem = format!(
+                "the word {} would not read back; join its parts with `_`, or write npy",
+                excerpt(word)
+            );
             return Err(Error::in_file(path, problem));
         } else if self.has_subwords() && format != Format::FastText {
-            log::warn!("{}: the format {format} has no subwords, so unknown words get no vector", path.display());
+            log::warn!(
+                "{}: the format {format} has no subwords, so unknown words get no vector",
+                path.display()
+            );
         }
         write_packed(file, |out| match format {
             Format::Npy => self.write_npy(out),
@@ -48,8 +58,12 @@ impl Vectors {
     /// A model that gives these vectors. It has no contexts or true counts, so it cannot be trained further.
     fn write_fasttext(&self, out: &mut dyn Write) -> io::Result<()> {
         let (words, dim) = (self.len() as u64, self.dim as u64);
-        let ([shortest, longest], shared) =
-            self.subwords.as_ref().map_or(([0, 0], &[][..]), |subwords| (subwords.lengths, &subwords.values));
+        let ([shortest, longest], shared) = self
+            .subwords
+            .as_ref()
+            .map_or(([0, 0], &[][..]), |subwords| {
+                (subwords.lengths, &subwords.values)
+            });
         let buckets = (shared.len() / self.dim) as u32;
         // After the version and the dimension come fastText's defaults for skip-gram with negative sampling.
         out.write_all(bytemuck::cast_slice(&[
@@ -78,8 +92,11 @@ impl Vectors {
 
     fn write_npy(&self, out: &mut dyn Write) -> io::Result<()> {
         let shape = [self.len() as u64, self.dim as u64];
-        let mut writer =
-            npyz::WriteOptions::new().default_dtype().shape(&shape).writer(io::BufWriter::new(out)).begin_nd()?;
+        let mut writer = npyz::WriteOptions::new()
+            .default_dtype()
+            .shape(&shape)
+            .writer(io::BufWriter::new(out))
+            .begin_nd()?;
         writer.extend(self.values.iter().copied())?;
         writer.finish()
     }
@@ -87,8 +104,7 @@ impl Vectors {
     /// The safetensors crate would first copy the whole file into memory.
     fn write_safetensors(&self, out: &mut dyn Write) -> io::Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(&self.values);
-        let matrix =
-            serde_json::json!({ "dtype": "F32", "shape": [self.len(), self.dim], "data_offsets": [0, bytes.len()] });
+        let matrix = serde_json::json!({ "dtype": "F32", "shape": [self.len(), self.dim], "data_offsets": [0, bytes.len()] });
         let header = serde_json::json!({ "vectors": matrix }).to_string();
         let length = header.len().next_multiple_of(8);
         out.write_all(&(length as u64).to_le_bytes())?;
@@ -102,8 +118,9 @@ impl Vectors {
         }
         for start in (0..self.len()).step_by(ROWS * TASKS) {
             let rows = (start..self.len().min(start + ROWS * TASKS)).into_par_iter();
-            let parts: Vec<Vec<u8>> =
-                rows.fold_chunks(ROWS, Vec::new, |out, row| self.append_row(out, row, format)).collect();
+            let parts: Vec<Vec<u8>> = rows
+                .fold_chunks(ROWS, Vec::new, |out, row| self.append_row(out, row, format))
+                .collect();
             parts.iter().try_for_each(|part| out.write_all(part))?;
         }
         Ok(())

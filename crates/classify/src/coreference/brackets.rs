@@ -38,22 +38,39 @@ impl Brackets {
     pub fn add(&mut self, mark: MentionMark, node: &Node, document: &mut Document) {
         let chain = mark.chain;
         if mark.opens {
-            let tokens = self.take_earlier_parts(mark).map_or(node.tokens.clone(), |earlier| earlier.tokens);
-            let mention = Unfinished { tokens, part: mark.part, line: node.line.number };
+            let tokens = self
+                .take_earlier_parts(mark)
+                .map_or(node.tokens.clone(), |earlier| earlier.tokens);
+            let mention = Unfinished {
+                tokens,
+                part: mark.part,
+                line: node.line.number,
+            };
             self.open.entry(chain.into()).or_default().push(mention);
         }
         if !mark.closes {
             return;
         }
         let Some(mut mention) = self.open.get_mut(chain).and_then(Vec::pop) else {
-            node.line.warn(format_args!("a mention of chain {chain} closes but never opened; it is left out"));
+            node.line.warn(format_args!(
+                "a mention of chain {chain} closes but never opened; it is left out"
+            ));
             return;
         };
         mention.tokens.end = node.tokens.end;
-        if mark.part.or(mention.part).is_some_and(|part| part.number < part.total) {
-            self.between_parts.entry(chain.into()).or_default().push(mention);
+        if mark
+            .part
+            .or(mention.part)
+            .is_some_and(|part| part.number < part.total)
+        {
+            self.between_parts
+                .entry(chain.into())
+                .or_default()
+                .push(mention);
         } else if !insert(document, chain, mention.tokens, node.word) {
-            node.line.warn(format_args!("chain {chain} has this mention twice; it counts once"));
+            node.line.warn(format_args!(
+                "chain {chain} has this mention twice; it counts once"
+            ));
         }
     }
 
@@ -61,8 +78,11 @@ impl Brackets {
     fn take_earlier_parts(&mut self, mark: MentionMark) -> Option<Unfinished> {
         let part = mark.part.filter(|part| part.number > 1)?;
         let waiting = self.between_parts.get_mut(mark.chain)?;
-        let comes_before = |earlier: MentionPart| earlier.total == part.total && earlier.number + 1 == part.number;
-        let index = waiting.iter().rposition(|mention| mention.part.is_some_and(comes_before))?;
+        let comes_before =
+            |earlier: MentionPart| earlier.total == part.total && earlier.number + 1 == part.number;
+        let index = waiting
+            .iter()
+            .rposition(|mention| mention.part.is_some_and(comes_before))?;
         Some(waiting.remove(index))
     }
 
@@ -71,12 +91,16 @@ impl Brackets {
         let path = path.display();
         for (chain, mentions) in self.open {
             for Unfinished { line, .. } in mentions {
-                log::warn!("{path}:{line}: a mention of chain {chain} opens but never closes; it is left out");
+                log::warn!(
+                    "{path}:{line}: a mention of chain {chain} opens but never closes; it is left out"
+                );
             }
         }
         for (chain, mentions) in self.between_parts {
             for Unfinished { line, tokens, .. } in mentions {
-                log::warn!("{path}:{line}: a mention of chain {chain} lacks its last part; the rest of it is kept");
+                log::warn!(
+                    "{path}:{line}: a mention of chain {chain} lacks its last part; the rest of it is kept"
+                );
                 insert(document, &chain, tokens, "_");
             }
         }
@@ -86,9 +110,16 @@ impl Brackets {
 /// Returns whether the mention is new. `word` stands for it if it has no tokens.
 fn insert(document: &mut Document, chain: &str, tokens: Range<usize>, word: &str) -> bool {
     if tokens.is_empty() {
-        let zero = ZeroMention { before: tokens.start, word: word.into() };
+        let zero = ZeroMention {
+            before: tokens.start,
+            word: word.into(),
+        };
         document.zeros.entry(chain.into()).or_default().insert(zero)
     } else {
-        document.chains.entry(chain.into()).or_default().insert((tokens.start, tokens.end - 1))
+        document
+            .chains
+            .entry(chain.into())
+            .or_default()
+            .insert((tokens.start, tokens.end - 1))
     }
 }

@@ -73,18 +73,31 @@ impl Coreference {
         documents.dedup_by(|a, b| {
             let repeated = (&a.name, &a.part, &a.tokens) == (&b.name, &b.part, &b.tokens);
             if repeated {
-                log::warn!("{}: the document {} is there twice, and is read once", path.display(), excerpt(&a.name));
+                log::warn!(
+                    "{}: the document {} is there twice, and is read once",
+                    path.display(),
+                    excerpt(&a.name)
+                );
             }
             repeated
         });
-        Ok(Self { path: path.into(), documents })
+        Ok(Self {
+            path: path.into(),
+            documents,
+        })
     }
 }
 
 fn is_wanted(path: &Path) -> bool {
-    let name = unpacked_name(path).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let has_gold =
-        name.ends_with("auto_conll") && path.with_file_name(name.replace("auto_conll", "gold_conll")).exists();
+    let name = unpacked_name(path)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let has_gold = name.ends_with("auto_conll")
+        && path
+            .with_file_name(name.replace("auto_conll", "gold_conll"))
+            .exists();
     (name.ends_with("conll") || name.ends_with("conllu")) && !has_gold
 }
 
@@ -112,7 +125,10 @@ fn read_stream(input: Input, documents: &mut Vec<Document>) -> Result<()> {
     let path = input.path().to_owned();
     let each = |name: &Path, content: &mut dyn std::io::Read| {
         if is_wanted(name) {
-            parse(Input::new(format!("{}/{}", path.display(), name.display()), content)?, documents)?;
+            parse(
+                Input::new(format!("{}/{}", path.display(), name.display()), content)?,
+                documents,
+            )?;
         }
         Ok(true)
     };

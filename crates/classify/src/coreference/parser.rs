@@ -20,7 +20,12 @@ struct Parser {
 
 pub(super) fn parse(mut lines: Lines) -> Result<Vec<Document>> {
     let mut parser = Parser::default();
-    parser.current.name = lines.path().file_name().unwrap_or_default().to_string_lossy().into();
+    parser.current.name = lines
+        .path()
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into();
     while let Some(line) = lines.read()? {
         parser.line(line)?;
     }
@@ -42,14 +47,17 @@ impl Parser {
         if let Some(title) = comment.and_then(|comment| comment.strip_prefix("begin document")) {
             self.end_document(line.path);
             let (name, part) = title.split_once("; part").unwrap_or((title, ""));
-            (self.current.name, self.current.part) =
-                (name.trim_matches([' ', '(', ')', ';']).into(), part.trim().into());
+            (self.current.name, self.current.part) = (
+                name.trim_matches([' ', '(', ')', ';']).into(),
+                part.trim().into(),
+            );
             self.begun = Some(line.number);
         } else if let Some(title) = comment.and_then(|comment| comment.strip_prefix("newdoc")) {
             self.end_document(line.path);
-            self.current.name = title
-                .split_once('=')
-                .map_or_else(|| format!("{}:{}", line.path.display(), line.number), |(_, id)| id.trim().into());
+            self.current.name = title.split_once('=').map_or_else(
+                || format!("{}:{}", line.path.display(), line.number),
+                |(_, id)| id.trim().into(),
+            );
         } else if comment.is_some_and(|comment| comment.starts_with("end document")) {
             self.end_document(line.path);
             self.begun = None;
@@ -73,18 +81,38 @@ impl Parser {
             [_, _, _, word, .., last] if self.begun.is_some() => {
                 // A stray tab after the marks must not hide them.
                 let marked = |cell: &&&str| {
-                    cell.contains(['(', ')']) && cell.chars().all(|c| c.is_ascii_digit() || "()|".contains(c))
+                    cell.contains(['(', ')'])
+                        && cell
+                            .chars()
+                            .all(|c| c.is_ascii_digit() || "()|".contains(c))
                 };
-                (word, *fields[4..].iter().rfind(|cell| !cell.trim().is_empty()).filter(marked).unwrap_or(&last))
+                (
+                    word,
+                    *fields[4..]
+                        .iter()
+                        .rfind(|cell| !cell.trim().is_empty())
+                        .filter(marked)
+                        .unwrap_or(&last),
+                )
             }
             [id, word, _, _, _, _, _, _, _, other, ..]
-                if self.begun.is_none() && id.trim().split(['-', '.']).all(|number| number.parse::<u32>().is_ok()) =>
+                if self.begun.is_none()
+                    && id
+                        .trim()
+                        .split(['-', '.'])
+                        .all(|number| number.parse::<u32>().is_ok()) =>
             {
                 // A range numbers a contraction, whose words have lines of their own.
                 if id.contains('-') {
                     return Ok(());
                 }
-                (word, other.split('|').find_map(|field| field.strip_prefix("Entity=")).unwrap_or_default())
+                (
+                    word,
+                    other
+                        .split('|')
+                        .find_map(|field| field.strip_prefix("Entity="))
+                        .unwrap_or_default(),
+                )
             }
             _ => {
                 let wanted = if self.begun.is_some() {
@@ -92,7 +120,10 @@ impl Parser {
                 } else {
                     "the ten columns of CoNLL-U, and no `#begin document` came before it"
                 };
-                return Err(line.error(format!("{} lacks {wanted}; mend or remove the line", excerpt(line.text))));
+                return Err(line.error(format!(
+                    "{} lacks {wanted}; mend or remove the line",
+                    excerpt(line.text)
+                )));
             }
         };
         let Some(marks) = self.notation.marks(marks.trim()) else {
@@ -108,7 +139,11 @@ impl Parser {
         if !is_empty_node {
             self.current.tokens.push(word.into());
         }
-        let node = Node { tokens: start..self.current.tokens.len(), word, line };
+        let node = Node {
+            tokens: start..self.current.tokens.len(),
+            word,
+            line,
+        };
         for mark in marks {
             self.brackets.add(mark, &node, &mut self.current);
         }

@@ -19,15 +19,26 @@ pub(super) fn fit(
     // the start a good one; the answer goes by what linfa says it chose.
     let trues = labels.iter().filter(|label| **label).count();
     let sign = |positive: bool| if positive { 1.0 } else { -1.0 };
-    let guess = sign(if 2 * trues == labels.len() { labels[0] } else { 2 * trues > labels.len() });
-    let settings =
-        LogisticRegression::new().alpha(cost.recip()).gradient_tolerance(tolerance).max_iterations(iterations);
+    let guess = sign(if 2 * trues == labels.len() {
+        labels[0]
+    } else {
+        2 * trues > labels.len()
+    });
+    let settings = LogisticRegression::new()
+        .alpha(cost.recip())
+        .gradient_tolerance(tolerance)
+        .max_iterations(iterations);
     let settings = settings.initial_params(Array1::from(weights.to_vec()) * guess);
     let model = settings.fit(&DatasetBase::new(values.view(), ArrayView1::from(labels)));
     let model = model.map_err(|error| {
-        Error::Diverged(format!("logistic regression failed ({error}); check the vectors for extreme values"))
+        Error::Diverged(format!(
+            "logistic regression failed ({error}); check the vectors for extreme values"
+        ))
     })?;
     let found = model.params().iter().copied().chain([model.intercept()]);
-    weights.iter_mut().zip(found).for_each(|(weight, value)| *weight = value * sign(model.labels().pos.class));
+    weights
+        .iter_mut()
+        .zip(found)
+        .for_each(|(weight, value)| *weight = value * sign(model.labels().pos.class));
     Ok(())
 }

@@ -69,22 +69,35 @@ impl Problem<'_> {
                 *score += self.score(&held_out.test, &fit(&design, cost, &mut weights)?);
             }
         }
-        let cost = COSTS[(0..COSTS.len()).fold(0, |best, at| if scores[at] > scores[best] { at } else { best })];
+        let cost =
+            COSTS[(0..COSTS.len()).fold(
+                0,
+                |best, at| if scores[at] > scores[best] { at } else { best },
+            )];
         let design = self.design(split)?;
         let predictions: Vec<bool> = fit(&design, cost, &mut Vec::new())?;
         if let Some(stem) = export {
             design.export(
                 stem,
-                &split.test.iter().map(|row| self.labels[*row]).collect::<Vec<_>>(),
+                &split
+                    .test
+                    .iter()
+                    .map(|row| self.labels[*row])
+                    .collect::<Vec<_>>(),
                 cost,
                 &predictions,
             )?;
         }
-        Ok(Outcome { predictions, costs: vec![cost], unconverged })
+        Ok(Outcome {
+            predictions,
+            costs: vec![cost],
+            unconverged,
+        })
     }
 
     fn design(&self, split: &Split) -> Result<Design> {
-        let (mut small, mut large): (Vec<usize>, Vec<usize>) = split.train.iter().partition(|row| self.labels[**row]);
+        let (mut small, mut large): (Vec<usize>, Vec<usize>) =
+            split.train.iter().partition(|row| self.labels[**row]);
         if small.len() > large.len() {
             std::mem::swap(&mut small, &mut large);
         }
@@ -95,16 +108,36 @@ impl Problem<'_> {
             ));
         }
         // linfa ignores sample weights, so the smaller class's rows are repeated instead.
-        let repeated = (0..if self.balanced { large.len() } else { 0 }).map(|at| small[at * small.len() / large.len()]);
-        let train = if self.balanced { large.iter().copied().chain(repeated).collect() } else { split.train.clone() };
-        Ok(Design::new(&self.features, &train, &split.test, train.iter().map(|row| self.labels[*row]).collect()))
+        let repeated = (0..if self.balanced { large.len() } else { 0 })
+            .map(|at| small[at * small.len() / large.len()]);
+        let train = if self.balanced {
+            large.iter().copied().chain(repeated).collect()
+        } else {
+            split.train.clone()
+        };
+        Ok(Design::new(
+            &self.features,
+            &train,
+            &split.test,
+            train.iter().map(|row| self.labels[*row]).collect(),
+        ))
     }
 
     fn score(&self, rows: &[usize], predictions: &[bool]) -> f64 {
         let of_class = |class: bool| {
-            let own = || rows.iter().zip(predictions).filter(|(row, _)| self.labels[**row] == class);
-            let right = own().filter(|(_, prediction)| **prediction == class).count() as f64;
-            if self.balanced { right / own().count().max(1) as f64 } else { right }
+            let own = || {
+                rows.iter()
+                    .zip(predictions)
+                    .filter(|(row, _)| self.labels[**row] == class)
+            };
+            let right = own()
+                .filter(|(_, prediction)| **prediction == class)
+                .count() as f64;
+            if self.balanced {
+                right / own().count().max(1) as f64
+            } else {
+                right
+            }
         };
         of_class(true) + of_class(false)
     }

@@ -16,8 +16,9 @@ fn shared<T: Hash + Eq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) 
     a.map(|item| (0, item))
         .chain(b.map(|item| (1, item)))
         .for_each(|(side, item)| counts.entry(item).or_default()[side] += 1);
-    let [a, b, both] =
-        counts.values().fold([0; 3], |[a, b, both], own| [a + own[0], b + own[1], both + own[0].min(own[1])]);
+    let [a, b, both] = counts.values().fold([0; 3], |[a, b, both], own| {
+        [a + own[0], b + own[1], both + own[0].min(own[1])]
+    });
     [a.max(b), a.min(b)].map(|whole| both as f32 / whole.max(1) as f32)
 }
 
@@ -31,7 +32,11 @@ fn in_order(a: &[String], b: &[String]) -> f32 {
     for word in a.iter().take(LONGEST) {
         let mut diagonal = 0;
         for at in 1..lengths.len() {
-            let best = if *word == b[at - 1] { diagonal + 1 } else { lengths[at].max(lengths[at - 1]) };
+            let best = if *word == b[at - 1] {
+                diagonal + 1
+            } else {
+                lengths[at].max(lengths[at - 1])
+            };
             diagonal = std::mem::replace(&mut lengths[at], best);
         }
     }
@@ -41,28 +46,56 @@ fn in_order(a: &[String], b: &[String]) -> f32 {
 /// Whether each word of `a` has none with its stem in `b`.
 pub(super) fn unmatched(a: &Sentence, b: &Sentence) -> Vec<bool> {
     let stems: foldhash::HashSet<&str> = b.words.iter().map(|word| stem(word)).collect();
-    a.words.iter().map(|word| !stems.contains(stem(word))).collect()
+    a.words
+        .iter()
+        .map(|word| !stems.contains(stem(word)))
+        .collect()
 }
 
 fn numbers(sentence: &Sentence) -> Vec<f64> {
-    let runs = sentence.words.iter().flat_map(|word| word.split(|c: char| !c.is_ascii_digit() && !".,".contains(c)));
-    runs.filter_map(|run| run.replace(',', "").parse().ok()).take(LONGEST).collect()
+    let runs = sentence
+        .words
+        .iter()
+        .flat_map(|word| word.split(|c: char| !c.is_ascii_digit() && !".,".contains(c)));
+    runs.filter_map(|run| run.replace(',', "").parse().ok())
+        .take(LONGEST)
+        .collect()
 }
 
 pub(super) fn features(a: &Sentence, b: &Sentence) -> Vec<f32> {
-    let (letters, mut row) = ([a, b].map(|sentence| Vec::from_iter(sentence.words.join(" ").chars())), Vec::new());
+    let (letters, mut row) = (
+        [a, b].map(|sentence| Vec::from_iter(sentence.words.join(" ").chars())),
+        Vec::new(),
+    );
     (1..=4).for_each(|n| row.extend(shared(a.words.windows(n), b.words.windows(n))));
     (1..=5).for_each(|n| row.extend(shared(letters[0].windows(n), letters[1].windows(n))));
-    row.extend(shared(a.words.iter().map(|word| stem(word)), b.words.iter().map(|word| stem(word))));
+    row.extend(shared(
+        a.words.iter().map(|word| stem(word)),
+        b.words.iter().map(|word| stem(word)),
+    ));
     let lone = |a: &Sentence, b: &Sentence, counts: &dyn Fn(&str) -> bool| {
-        (a.tokens.iter().zip(unmatched(a, b)).filter(|(token, lone)| *lone && counts(token)).count() as f32).sqrt()
+        (a.tokens
+            .iter()
+            .zip(unmatched(a, b))
+            .filter(|(token, lone)| *lone && counts(token))
+            .count() as f32)
+            .sqrt()
     };
     let strays = |a: &Sentence, b: &Sentence, leeway: f64| {
         let others = numbers(b);
-        (numbers(a).iter().filter(|own| others.iter().all(|other| (*own - other).abs() > leeway * *own)).count() as f32)
+        (numbers(a)
+            .iter()
+            .filter(|own| {
+                others
+                    .iter()
+                    .all(|other| (*own - other).abs() > leeway * *own)
+            })
+            .count() as f32)
             .sqrt()
     };
-    let runs = |a: &Sentence, b: &Sentence| Vec::from_iter(unmatched(a, b).split(|lone| !lone).map(<[_]>::len));
+    let runs = |a: &Sentence, b: &Sentence| {
+        Vec::from_iter(unmatched(a, b).split(|lone| !lone).map(<[_]>::len))
+    };
     let measures: [Measure; 11] = [
         &|a, _| (a.words.len() as f32).sqrt(),
         &|a, b| in_order(&a.words, &b.words) / a.words.len().max(1) as f32,
@@ -77,6 +110,10 @@ pub(super) fn features(a: &Sentence, b: &Sentence) -> Vec<f32> {
         &|a, b| strays(a, b, 0.0),
         &|a, b| strays(a, b, 0.1),
     ];
-    row.extend(measures.into_iter().flat_map(|measure| both_ways(a, b, measure)));
+    row.extend(
+        measures
+            .into_iter()
+            .flat_map(|measure| both_ways(a, b, measure)),
+    );
     row
 }

@@ -5,14 +5,28 @@ use super::*;
 
 #[test]
 fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
-    let vectors = Vectors::new(["shares", "stock", "fell", "went_down"], 3, vec![0.0; 12]).unwrap().randomised(1);
-    let texts = ["Shares fell 3.5 % on Monday.", "The stock went down 4 %, not é 1,000", "…"];
+    let vectors = Vectors::new(["shares", "stock", "fell", "went_down"], 3, vec![0.0; 12])
+        .unwrap()
+        .randomised(1);
+    let texts = [
+        "Shares fell 3.5 % on Monday.",
+        "The stock went down 4 %, not é 1,000",
+        "…",
+    ];
     let labelled = [[texts[0], texts[1]].map(Sentence::new)];
     let weights = Weights::learn(labelled.iter().zip([true]));
     for (a, b) in texts.iter().flat_map(|a| texts.map(|b| (*a, b))) {
-        let [one, other] =
-            [[a, b], [b, a]].map(|pair| row(&pair.map(Sentence::new), &weights, Some(&Lookup::new(&vectors))));
-        assert!(one == other && one.iter().all(|value| value.is_finite()), "{a} | {b}");
+        let [one, other] = [[a, b], [b, a]].map(|pair| {
+            row(
+                &pair.map(Sentence::new),
+                &weights,
+                Some(&Lookup::new(&vectors)),
+            )
+        });
+        assert!(
+            one == other && one.iter().all(|value| value.is_finite()),
+            "{a} | {b}"
+        );
     }
 }
 
@@ -20,13 +34,30 @@ fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
 fn only_vectors_can_tell_a_phrase_put_another_way_from_a_different_one() {
     let pairs = |rows: String| Pairs::read(Lines::from_bytes("f", rows).unwrap()).unwrap();
     // Each word is in one pair alone, so that no weight can be learnt for it, and every fold is balanced.
-    let (words, same) =
-        (Vec::from_iter(('一'..).take(51).map(String::from)), |at: usize| u8::from((at / FOLDS).is_multiple_of(2)));
+    let (words, same) = (
+        Vec::from_iter(('一'..).take(51).map(String::from)),
+        |at: usize| u8::from((at / FOLDS).is_multiple_of(2)),
+    );
     let row = |at: usize| format!("{}\tit {}\tit went down\n", same(at), words[at]);
-    let (train, test) = (pairs((0..40).map(row).collect()), pairs([40, 50].map(row).concat()));
-    let values = (0..51).chain([0]).map(|at| f32::from(same(at)) - 0.5).collect();
-    let vectors = Vectors::new(words.iter().map(String::as_str).chain(["went_down"]), 1, values).unwrap();
-    let predict = |lookup: Option<&Lookup>| match_paraphrases([&train, &test], lookup, None).unwrap().predictions;
+    let (train, test) = (
+        pairs((0..40).map(row).collect()),
+        pairs([40, 50].map(row).concat()),
+    );
+    let values = (0..51)
+        .chain([0])
+        .map(|at| f32::from(same(at)) - 0.5)
+        .collect();
+    let vectors = Vectors::new(
+        words.iter().map(String::as_str).chain(["went_down"]),
+        1,
+        values,
+    )
+    .unwrap();
+    let predict = |lookup: Option<&Lookup>| {
+        match_paraphrases([&train, &test], lookup, None)
+            .unwrap()
+            .predictions
+    };
     assert_eq!(predict(Some(&Lookup::new(&vectors))), [true, false]);
     assert_ne!(predict(None), [true, false]);
 }

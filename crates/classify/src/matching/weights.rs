@@ -23,14 +23,22 @@ pub(super) struct Weights {
 fn terms<'s>(a: &'s Sentence, b: &'s Sentence) -> impl Iterator<Item = (&'s str, usize)> {
     let mut sides = BTreeMap::<&str, u8>::new();
     for (sentence, side) in [(a, 1), (b, 2)] {
-        sentence.words.iter().for_each(|word| *sides.entry(word).or_default() |= side);
+        sentence
+            .words
+            .iter()
+            .for_each(|word| *sides.entry(word).or_default() |= side);
     }
-    sides.into_iter().map(|(term, sides)| (term, usize::from(sides == 3)))
+    sides
+        .into_iter()
+        .map(|(term, sides)| (term, usize::from(sides == 3)))
 }
 
 impl Weights {
     pub fn learn<'s>(pairs: impl Iterator<Item = (&'s [Sentence; 2], bool)>) -> Self {
-        let mut weights = Self { all: [[1.0; 2]; 2], ..Self::default() };
+        let mut weights = Self {
+            all: [[1.0; 2]; 2],
+            ..Self::default()
+        };
         for ([a, b], same) in pairs {
             weights.pairs += 1.0;
             for (term, shared) in terms(a, b) {
@@ -56,8 +64,11 @@ impl Weights {
         };
         let (mut odds, mut divergences, mut rarities) = ([0.0; 2], [0.0; 2], [0.0; 2]);
         for (term, shared) in terms(a, b) {
-            let (counts, column) = (self.counts(term), |counts: Counts| counts.map(|class| class[shared]));
-            let [own, usual] = [column(counts), [0.0; 2]].map(|counts| smoothed(counts, column(self.all)));
+            let (counts, column) = (self.counts(term), |counts: Counts| {
+                counts.map(|class| class[shared])
+            });
+            let [own, usual] =
+                [column(counts), [0.0; 2]].map(|counts| smoothed(counts, column(self.all)));
             odds[shared] += (own / (1.0 - own) * (1.0 - usual) / usual).ln();
             // Ji and Eisenstein's (2013) weight: how differently the two classes share this term.
             let [q, p] = [0, 1].map(|class| smoothed(counts[class], self.all[class]));
@@ -66,7 +77,10 @@ impl Weights {
         }
         let lacking = |a: &Sentence, b: &Sentence| {
             let own = a.words.iter().zip(super::overlap::unmatched(a, b));
-            own.filter(|(_, lone)| *lone).map(|(word, _)| self.rarity(word)).sum::<f32>().sqrt()
+            own.filter(|(_, lone)| *lone)
+                .map(|(word, _)| self.rarity(word))
+                .sum::<f32>()
+                .sqrt()
         };
         let shares = [divergences, rarities].map(|[one, both]| both / (one + both).max(1e-6));
         [odds, divergences, shares, both_ways(a, b, lacking)].concat()

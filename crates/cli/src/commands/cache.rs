@@ -26,10 +26,20 @@ impl Cache {
             Self::List => (store.usage(), "are in"),
             Self::Clear { data } => (store.clear(data)?, "were removed from"),
         };
-        let (bytes, folder) = (parts.iter().map(|part| part.bytes).sum::<u64>(), store.cache().to_string_lossy());
+        let (bytes, folder) = (
+            parts.iter().map(|part| part.bytes).sum::<u64>(),
+            store.cache().to_string_lossy(),
+        );
         let lines: String = parts
             .iter()
-            .map(|part| format!("{:18}{:6} {:10.1} MB\n", part.part, part.entries, part.bytes as f64 / 1e6))
+            .map(|part| {
+                format!(
+                    "{:18}{:6} {:10.1} MB\n",
+                    part.part,
+                    part.entries,
+                    part.bytes as f64 / 1e6
+                )
+            })
             .collect();
         context.print(
             &json!({ "folder": folder, "bytes": bytes, "parts": parts }),

@@ -23,18 +23,38 @@ impl Check {
     pub fn run(self, context: &Context) -> Result<()> {
         let results = Results::read(&self.folder)?;
         let built_in = || Lines::from_bytes("reports/ranges.csv (built in)", context.assets.ranges);
-        let findings = Ranges::read(self.ranges.map_or_else(built_in, |file| Lines::open(&file))?)?.check(&results)?;
+        let findings = Ranges::read(
+            self.ranges
+                .map_or_else(built_in, |file| Lines::open(&file))?,
+        )?
+        .check(&results)?;
         if !results.evidence {
-            log::warn!("this run used the made-up sample, so it checks the code and is not evidence");
+            log::warn!(
+                "this run used the made-up sample, so it checks the code and is not evidence"
+            );
         }
-        let failed = findings.iter().filter(|finding| finding.fault.is_some()).count();
-        let lines: String = findings.iter().map(|finding| format!("{finding}\n")).collect();
-        let printed = context
-            .print(&findings, format!("{lines}{} of {} rows are in range\n", findings.len() - failed, findings.len()));
+        let failed = findings
+            .iter()
+            .filter(|finding| finding.fault.is_some())
+            .count();
+        let lines: String = findings
+            .iter()
+            .map(|finding| format!("{finding}\n"))
+            .collect();
+        let printed = context.print(
+            &findings,
+            format!(
+                "{lines}{} of {} rows are in range\n",
+                findings.len() - failed,
+                findings.len()
+            ),
+        );
         if failed > 0 {
             return Err(Error::in_file(
                 self.folder,
-                format!("{failed} rows fail their ranges; find the cause before changing any range"),
+                format!(
+                    "{failed} rows fail their ranges; find the cause before changing any range"
+                ),
             ));
         }
         printed
@@ -54,10 +74,22 @@ pub(crate) struct Derive {
 
 impl Derive {
     pub fn run(self, context: &Context) -> Result<()> {
-        let inputs = self.folders.iter().map(|run| if run.is_dir() { run.join("results.json") } else { run.clone() });
+        let inputs = self.folders.iter().map(|run| {
+            if run.is_dir() {
+                run.join("results.json")
+            } else {
+                run.clone()
+            }
+        });
         let file = context.create(&context.gate(inputs)?, &self.output)?;
-        let runs = self.folders.iter().map(|folder| Results::read(folder)).collect::<Result<Vec<_>>>()?;
+        let runs = self
+            .folders
+            .iter()
+            .map(|folder| Results::read(folder))
+            .collect::<Result<Vec<_>>>()?;
         finish(file, Ranges::derive(&runs).to_csv()?)?;
-        context.print_fields(&serde_json::json!({ "profiles": runs.len(), "output": self.output.to_string_lossy() }))
+        context.print_fields(
+            &serde_json::json!({ "profiles": runs.len(), "output": self.output.to_string_lossy() }),
+        )
     }
 }

@@ -59,11 +59,19 @@ impl ColumnFlags {
         columns.sentence = self.sentence_column.clone();
         columns.comments = self.comments;
         // conlleval takes a pattern, and these are the ones that people give it.
-        let given = self.delimiter.as_ref().filter(|pattern| !matches!(pattern.as_str(), " " | "\\s" | "\\s+"));
+        let given = self
+            .delimiter
+            .as_ref()
+            .filter(|pattern| !matches!(pattern.as_str(), " " | "\\s" | "\\s+"));
         columns.delimiter = given.map(|pattern| pattern.replace("\\t", "\t").replace("\\|", "|"));
         columns.header = self.table.header;
         columns.quotes = self.table.quotes;
-        columns.tag_names = self.tag_names.as_deref().map(tag_names).transpose()?.unwrap_or_default();
+        columns.tag_names = self
+            .tag_names
+            .as_deref()
+            .map(tag_names)
+            .transpose()?
+            .unwrap_or_default();
         columns.offsets = self.offsets;
         columns.ignore_types = self.ignore_types.clone();
         Ok(columns)
@@ -127,6 +135,12 @@ impl SelectionFlags {
 fn changes_of<T: Default + serde::Serialize>(key: &str, settings: T) -> Vec<Option<String>> {
     let defaults = serde_json::json!(T::default());
     let settings = serde_json::json!(settings);
-    let given = settings.as_object().into_iter().flatten().filter(|(name, value)| defaults[name] != **value);
-    given.map(|(name, value)| change(&format!("{key}.{name}"), Some(value))).collect()
+    let given = settings
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, value)| defaults[name] != **value);
+    given
+        .map(|(name, value)| change(&format!("{key}.{name}"), Some(value)))
+        .collect()
 }

@@ -66,22 +66,43 @@ fn system(argument: &str) -> Result<Named> {
         .filter(|_| !exists(argument))
         .map_or((None, argument), |(name, list)| (Some(name.into()), list));
     if !Path::new(list).is_dir() {
-        let files = if exists(list) { vec![list.into()] } else { list.split(',').map(PathBuf::from).collect() };
+        let files = if exists(list) {
+            vec![list.into()]
+        } else {
+            list.split(',').map(PathBuf::from).collect()
+        };
         return Ok(Named { name, files });
     }
     let is_beside = |file: &PathBuf| {
-        file.extension().is_some_and(|end| ["phrases", "words", "checkpoint"].iter().any(|own| end == *own))
+        file.extension().is_some_and(|end| {
+            ["phrases", "words", "checkpoint"]
+                .iter()
+                .any(|own| end == *own)
+        })
     };
-    let files: Vec<PathBuf> = list_folder(Path::new(list))?.into_iter().filter(|file| !is_beside(file)).collect();
+    let files: Vec<PathBuf> = list_folder(Path::new(list))?
+        .into_iter()
+        .filter(|file| !is_beside(file))
+        .collect();
     if files.is_empty() {
-        return Err(Error::in_file(list, "is a folder with no files of vectors; put one in it for each seed"));
+        return Err(Error::in_file(
+            list,
+            "is a folder with no files of vectors; put one in it for each seed",
+        ));
     }
-    Ok(Named { name: name.or(Some(super::name_of(list).into())), files })
+    Ok(Named {
+        name: name.or(Some(super::name_of(list).into())),
+        files,
+    })
 }
 
 impl Comparison {
     pub fn profile(&self, context: &Context) -> Result<Profile> {
-        let changes = self.sets.changes()?.chain(change("ner.seeds", self.seeds)).chain(self.set.iter().cloned());
+        let changes = self
+            .sets
+            .changes()?
+            .chain(change("ner.seeds", self.seeds))
+            .chain(self.set.iter().cloned());
         Profile::load(&self.profile, &changes.collect::<Vec<_>>(), &context.assets)
     }
 

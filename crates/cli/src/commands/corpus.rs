@@ -44,7 +44,9 @@ pub(crate) enum Corpus {
         seed: u64,
     },
     /// Store a corpus as word ids, so that many trainings need not read its text again
-    #[command(after_help = "Example:\n  phrasemark corpus encode articles/ --lowercase -o articles.corpus")]
+    #[command(
+        after_help = "Example:\n  phrasemark corpus encode articles/ --lowercase -o articles.corpus"
+    )]
     Encode {
         #[command(flatten)]
         text: Text,
@@ -59,21 +61,38 @@ impl Corpus {
         let json = context.options.json;
         match self {
             Self::Text { text, choice } => print_text(&text, &choice, context),
-            Self::Stats(text) if text.finder()?.is_some() => {
-                print_stats(text.encoded(&std::env::temp_dir(), context)?.stats(), context)
-            }
+            Self::Stats(text) if text.finder()?.is_some() => print_stats(
+                text.encoded(&std::env::temp_dir(), context)?.stats(),
+                context,
+            ),
             Self::Stats(text) => {
                 let count = || {
                     let (sources, options) = text.sources(context)?;
-                    let stats = read(&sources, &options, &*context.observer.begin("read the corpus"), |_| Ok(()))?;
+                    let stats = read(
+                        &sources,
+                        &options,
+                        &*context.observer.begin("read the corpus"),
+                        |_| Ok(()),
+                    )?;
                     stats.refuse_empty(&sources).map(|()| stats)
                 };
-                print_stats(&text.stored()?.map_or_else(count, |corpus| Ok(corpus.stats().clone()))?, context)
+                print_stats(
+                    &text
+                        .stored()?
+                        .map_or_else(count, |corpus| Ok(corpus.stats().clone()))?,
+                    context,
+                )
             }
-            Self::Pairs { text, choice, window, seed } => with_stdout(|out| {
+            Self::Pairs {
+                text,
+                choice,
+                window,
+                seed,
+            } => with_stdout(|out| {
                 let mut settings = choice.settings()?;
                 settings.window = window;
-                let (corpus, _) = choice.prepare(text.encoded(&std::env::temp_dir(), context)?, context)?;
+                let (corpus, _) =
+                    choice.prepare(text.encoded(&std::env::temp_dir(), context)?, context)?;
                 list_pairs(&corpus, choice.model, &settings, seed, |target, word| {
                     let written = if json {
                         writeln!(out, "{}", json!({ "target": target, "context": word }))
@@ -112,7 +131,10 @@ impl Corpus {
 
 fn print_text(text: &Text, choice: &Choice, context: &Context) -> Result<()> {
     choice.settings()?;
-    if matches!(choice.model, Model::Skipb | Model::Placebo | Model::Joined | Model::Joint) {
+    if matches!(
+        choice.model,
+        Model::Skipb | Model::Placebo | Model::Joined | Model::Joint
+    ) {
         return Err(Error::Settings(format!(
             "{} has no text of its own; see its pairs with `corpus pairs`",
             choice.model
@@ -120,25 +142,36 @@ fn print_text(text: &Text, choice: &Choice, context: &Context) -> Result<()> {
     }
     with_stdout(|out| {
         let mut print = |line: &str| {
-            if context.options.json { writeln!(out, "{}", json!({ "text": line })) } else { writeln!(out, "{line}") }
-                .context("write to it", STDOUT)
+            if context.options.json {
+                writeln!(out, "{}", json!({ "text": line }))
+            } else {
+                writeln!(out, "{line}")
+            }
+            .context("write to it", STDOUT)
         };
         if choice.model == Model::Lexicon {
             let corpus = text.encoded(&std::env::temp_dir(), context)?;
-            return choice
-                .lexicon(&corpus, context)?
-                .for_each_rewritten(&corpus, &|_, _| Ok(()), |tokens| print(&tokens.join(" ")));
+            return choice.lexicon(&corpus, context)?.for_each_rewritten(
+                &corpus,
+                &|_, _| Ok(()),
+                |tokens| print(&tokens.join(" ")),
+            );
         } else if text.finder()?.is_some() {
-            return text.encoded(&std::env::temp_dir(), context)?.for_each_line(print);
+            return text
+                .encoded(&std::env::temp_dir(), context)?
+                .for_each_line(print);
         }
         let (sources, options) = text.sources(context)?;
-        read(&sources, &options, &|_, _| Ok(()), |paragraph| print(&text.spelling().apply(&paragraph.to_string())))?
-            .refuse_empty(&sources)
+        read(&sources, &options, &|_, _| Ok(()), |paragraph| {
+            print(&text.spelling().apply(&paragraph.to_string()))
+        })?
+        .refuse_empty(&sources)
     })
 }
 
 fn print_stats(stats: &Stats, context: &Context) -> Result<()> {
     let mut fields = json!(stats);
-    fields["percent_in_phrases"] = ((1e4 * stats.phrase_tokens() as f64 / stats.tokens as f64).round() / 100.0).into();
+    fields["percent_in_phrases"] =
+        ((1e4 * stats.phrase_tokens() as f64 / stats.tokens as f64).round() / 100.0).into();
     context.print_fields(&fields)
 }

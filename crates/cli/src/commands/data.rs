@@ -31,7 +31,10 @@ impl Names {
         if self.names.is_empty() {
             return Ok(store.manifest().datasets().iter().collect());
         }
-        self.names.iter().map(|name| store.manifest().dataset(name)).collect()
+        self.names
+            .iter()
+            .map(|name| store.manifest().dataset(name))
+            .collect()
     }
 }
 
@@ -43,9 +46,15 @@ impl Data {
             Self::Fetch(names) => {
                 let sets = names.choose(&store)?;
                 store.announce_downloads(sets.iter().copied());
-                let files =
-                    sets.into_iter().map(|set| store.fetch(set, &*context.observer)).collect::<Result<Vec<_>>>()?;
-                let files: Vec<String> = files.concat().iter().map(|file| file.display().to_string()).collect();
+                let files = sets
+                    .into_iter()
+                    .map(|set| store.fetch(set, &*context.observer))
+                    .collect::<Result<Vec<_>>>()?;
+                let files: Vec<String> = files
+                    .concat()
+                    .iter()
+                    .map(|file| file.display().to_string())
+                    .collect();
                 context.print(&files, files.join("\n") + "\n")
             }
             Self::Verify(names) => verify(&store, &names, context),
@@ -56,17 +65,37 @@ impl Data {
 fn list(store: &Store, context: &Context) -> Result<()> {
     let (mut records, mut text) = (Vec::new(), String::new());
     for set in store.manifest().datasets() {
-        let (Dataset { name, about, licence, credit, .. }, place) = (set, store.place(set));
+        let (
+            Dataset {
+                name,
+                about,
+                licence,
+                credit,
+                ..
+            },
+            place,
+        ) = (set, store.place(set));
         records.push(json!({ "name": name, "about": about, "bytes": set.bytes(), "download_bytes": set.download_bytes(), "place": place, "licence": licence, "credit": credit }));
-        let bytes = if place == Place::Download { set.download_bytes() } else { set.bytes() };
+        let bytes = if place == Place::Download {
+            set.download_bytes()
+        } else {
+            set.bytes()
+        };
         let place = match place {
             Place::Cache => "cached",
             Place::Mirror => "in the mirror",
             Place::Download => "to download",
         };
-        text += &format!("{name:12}{:6.1} MB  {place:15}{about}\n{:38}Licence: {licence}\n", bytes as f64 / 1e6, "");
+        text += &format!(
+            "{name:12}{:6.1} MB  {place:15}{about}\n{:38}Licence: {licence}\n",
+            bytes as f64 / 1e6,
+            ""
+        );
     }
-    context.print(&records, format!("{text}\nThe cache is {}\n", store.cache().display()))
+    context.print(
+        &records,
+        format!("{text}\nThe cache is {}\n", store.cache().display()),
+    )
 }
 
 fn verify(store: &Store, names: &Names, context: &Context) -> Result<()> {
@@ -85,7 +114,10 @@ fn verify(store: &Store, names: &Names, context: &Context) -> Result<()> {
     }
     let printed = context.print(&records, text);
     match (failed, checked) {
-        (0, 0) => Err(Error::in_file(store.cache(), "holds no data to verify; run `phrasemark data fetch`")),
+        (0, 0) => Err(Error::in_file(
+            store.cache(),
+            "holds no data to verify; run `phrasemark data fetch`",
+        )),
         (0, _) => printed,
         _ => Err(Error::in_file(
             store.cache(),

@@ -104,7 +104,9 @@ pub(crate) enum Flagged {
         table: TableFlags,
     },
     /// Tell animate mentions from inanimate ones by the words around them
-    #[command(after_help = "Example:\n  phrasemark eval animacy skipb.bin --coref conll-2012/v4/data")]
+    #[command(
+        after_help = "Example:\n  phrasemark eval animacy skipb.bin --coref conll-2012/v4/data"
+    )]
     Animacy {
         #[command(flatten)]
         common: Common,
@@ -151,12 +153,19 @@ pub(crate) struct Plain(Task, Common);
 impl Subcommand for Plain {
     fn augment_subcommands(eval: Command) -> Command {
         let command = |task: &Task| {
-            let own =
-                Common::augment_args(Command::new(task.name())).about(format!("Score the vectors on {}", task.name()));
-            own.after_help(format!("Example:\n  phrasemark eval {} words.bin", task.name()))
+            let own = Common::augment_args(Command::new(task.name()))
+                .about(format!("Score the vectors on {}", task.name()));
+            own.after_help(format!(
+                "Example:\n  phrasemark eval {} words.bin",
+                task.name()
+            ))
         };
-        let others =
-            Vec::from_iter(Task::ALL.iter().filter(|task| eval.find_subcommand(task.name()).is_none()).map(command));
+        let others = Vec::from_iter(
+            Task::ALL
+                .iter()
+                .filter(|task| eval.find_subcommand(task.name()).is_none())
+                .map(command),
+        );
         eval.subcommands(others)
     }
 
@@ -171,8 +180,11 @@ impl Subcommand for Plain {
 
 impl FromArgMatches for Plain {
     fn from_arg_matches(found: &ArgMatches) -> Result<Self, clap::Error> {
-        let named = found.subcommand().and_then(|(name, own)| Some((name.parse().ok()?, own)));
-        let (task, own) = named.ok_or_else(|| clap::Error::new(clap::error::ErrorKind::InvalidSubcommand))?;
+        let named = found
+            .subcommand()
+            .and_then(|(name, own)| Some((name.parse().ok()?, own)));
+        let (task, own) =
+            named.ok_or_else(|| clap::Error::new(clap::error::ErrorKind::InvalidSubcommand))?;
         Ok(Self(task, Common::from_arg_matches(own)?))
     }
 
@@ -184,7 +196,11 @@ impl FromArgMatches for Plain {
 impl Common {
     /// The name of the file's rows.
     fn system(&self) -> String {
-        self.vectors.file_name().unwrap_or_default().to_string_lossy().into()
+        self.vectors
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
     }
 }
 
@@ -192,50 +208,122 @@ impl Flagged {
     /// The task, and its own flags as changes. `rows` gets the folder to export to, if there is one.
     fn split(self, rows: &mut Option<PathBuf>) -> Result<(Task, Common, Vec<Option<String>>)> {
         Ok(match self {
-            Self::Ner { common, seeds, epochs, train, dev, test, columns } => {
-                let sets = [change("ner.train", train), change("ner.dev", dev), only_sets("ner.test", test.as_slice())];
+            Self::Ner {
+                common,
+                seeds,
+                epochs,
+                train,
+                dev,
+                test,
+                columns,
+            } => {
+                let sets = [
+                    change("ner.train", train),
+                    change("ner.dev", dev),
+                    only_sets("ner.test", test.as_slice()),
+                ];
                 (
                     Task::Ner,
                     common,
                     [
                         &sets[..],
                         &columns.changes()?,
-                        &[change("ner.seeds", seeds), change("ner.tagger.epochs", epochs)],
+                        &[
+                            change("ner.seeds", seeds),
+                            change("ner.tagger.epochs", epochs),
+                        ],
                     ]
                     .concat(),
                 )
             }
-            Self::Analogy { common, questions, cap, exact_case } => {
-                let set =
-                    [change("analogy.name", questions.as_deref().map(name_of)), change("analogy.questions", questions)];
-                let rules =
-                    [change("analogy.rules.cap", cap), change("analogy.rules.exact_case", exact_case.then_some(true))];
+            Self::Analogy {
+                common,
+                questions,
+                cap,
+                exact_case,
+            } => {
+                let set = [
+                    change("analogy.name", questions.as_deref().map(name_of)),
+                    change("analogy.questions", questions),
+                ];
+                let rules = [
+                    change("analogy.rules.cap", cap),
+                    change("analogy.rules.exact_case", exact_case.then_some(true)),
+                ];
                 (Task::Analogy, common, [set, rules].concat())
             }
-            Self::Similarity { common, pairs, selection, table } => {
+            Self::Similarity {
+                common,
+                pairs,
+                selection,
+                table,
+            } => {
                 let sets = vec![only_sets("similarity.sets", pairs.as_slice())];
-                (Task::Similarity, common, [sets, selection.changes("similarity", Some(&table))].concat())
+                (
+                    Task::Similarity,
+                    common,
+                    [sets, selection.changes("similarity", Some(&table))].concat(),
+                )
             }
-            Self::Phrases { common, phrases, selection, table } => {
+            Self::Phrases {
+                common,
+                phrases,
+                selection,
+                table,
+            } => {
                 let no_others = phrases.is_some().then(|| "phrases = {}".into());
                 let sets = vec![no_others, only_sets("phrases.lists", phrases.as_slice())];
-                (Task::Phrases, common, [sets, selection.changes("phrases", Some(&table))].concat())
+                (
+                    Task::Phrases,
+                    common,
+                    [sets, selection.changes("phrases", Some(&table))].concat(),
+                )
             }
-            Self::Animacy { common, coref, folds, combine, export } => {
-                let combine = change("animacy.combine", combine.then(|| [common.system(), common.system()]));
+            Self::Animacy {
+                common,
+                coref,
+                folds,
+                combine,
+                export,
+            } => {
+                let combine = change(
+                    "animacy.combine",
+                    combine.then(|| [common.system(), common.system()]),
+                );
                 *rows = export;
                 (
                     Task::Animacy,
                     common,
-                    vec![only_sets("animacy.sets", coref.as_slice()), change("animacy.folds", folds), combine],
+                    vec![
+                        only_sets("animacy.sets", coref.as_slice()),
+                        change("animacy.folds", folds),
+                        combine,
+                    ],
                 )
             }
-            Self::Paraphrase { common, align, train, test, export, selection, table } => {
+            Self::Paraphrase {
+                common,
+                align,
+                train,
+                test,
+                export,
+                selection,
+                table,
+            } => {
                 let align = change("paraphrase.align", align.then(|| common.system()));
                 *rows = export;
                 let name = change("paraphrase.name", test.as_deref().map(name_of));
-                let sets = vec![name, align, change("paraphrase.train", train), change("paraphrase.test", test)];
-                (Task::Paraphrase, common, [sets, selection.changes("paraphrase", Some(&table))].concat())
+                let sets = vec![
+                    name,
+                    align,
+                    change("paraphrase.train", train),
+                    change("paraphrase.test", test),
+                ];
+                (
+                    Task::Paraphrase,
+                    common,
+                    [sets, selection.changes("paraphrase", Some(&table))].concat(),
+                )
             }
         })
     }
@@ -253,14 +341,24 @@ impl Eval {
             Self::Plain(Plain(task, common)) => (task, common, Vec::new()),
         };
         let changes: Vec<String> = flags.into_iter().flatten().chain(common.set).collect();
-        let (profile, store) = (Profile::load(&common.profile, &changes, &context.assets)?, context.store()?);
-        check_evaluation(&profile, &common.vectors, common.out.as_deref(), rows.as_deref(), context)?;
-        let results = Suite::new(&store, context.simd(), &*context.observer).exporting_rows(rows).evaluate(
+        let (profile, store) = (
+            Profile::load(&common.profile, &changes, &context.assets)?,
+            context.store()?,
+        );
+        check_evaluation(
             &profile,
-            task,
-            common.vectors,
+            &common.vectors,
+            common.out.as_deref(),
+            rows.as_deref(),
+            context,
         )?;
-        common.out.iter().try_for_each(|out| write_report(&results, out))?;
+        let results = Suite::new(&store, context.simd(), &*context.observer)
+            .exporting_rows(rows)
+            .evaluate(&profile, task, common.vectors)?;
+        common
+            .out
+            .iter()
+            .try_for_each(|out| write_report(&results, out))?;
         Ok(results)
     }
 }
@@ -271,7 +369,11 @@ mod tests {
 
     #[test]
     fn a_task_with_no_flags_of_its_own_gets_a_command() {
-        let found = Plain::augment_subcommands(Command::new("eval")).get_matches_from(["eval", "similarity", "v.bin"]);
+        let found = Plain::augment_subcommands(Command::new("eval")).get_matches_from([
+            "eval",
+            "similarity",
+            "v.bin",
+        ]);
         let Plain(task, common) = Plain::from_arg_matches(&found).unwrap();
         assert_eq!((task, &*common.system()), (Task::Similarity, "v.bin"));
     }

@@ -46,8 +46,18 @@ impl Experiment {
             change("corpus.text_field", self.text_field.as_ref()),
             change("corpus.drop_repeats", Some(false)),
         ];
-        let lists = change("corpus.phrase_lists", Some(&self.phrases).filter(|lists| !lists.is_empty()));
-        let own_text = own_text.into_iter().flatten().filter(|_| !self.corpus.is_empty());
-        Ok(own_text.chain(lists).chain(self.sets.changes()?).chain(self.set.clone()).collect())
+        let lists = change(
+            "corpus.phrase_lists",
+            Some(&self.phrases).filter(|lists| !lists.is_empty()),
+        );
+        let own_text = own_text
+            .into_iter()
+            .flatten()
+            .filter(|_| !self.corpus.is_empty());
+        Ok(own_text
+            .chain(lists)
+            .chain(self.sets.changes()?)
+            .chain(self.set.clone())
+            .collect())
     }
 }

@@ -85,9 +85,10 @@ impl Command {
             Self::Report(command) => command.run(context),
             Self::Plan(command) => command.run(context),
             Self::Step(command) => command.run(context),
-            Self::Workflow => {
-                context.print(&serde_json::json!({ "workflow": context.assets.workflow }), context.assets.workflow)
-            }
+            Self::Workflow => context.print(
+                &serde_json::json!({ "workflow": context.assets.workflow }),
+                context.assets.workflow,
+            ),
             Self::Data(command) => command.run(context),
             Self::Corpus(command) => command.run(context),
             Self::Train(command) => command.run(context),
@@ -98,7 +99,12 @@ impl Command {
             Self::Cache(command) => command.run(context),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Arguments::command(), "phrasemark", &mut script);
+                clap_complete::generate(
+                    shell,
+                    &mut crate::Arguments::command(),
+                    "phrasemark",
+                    &mut script,
+                );
                 let script = String::from_utf8_lossy(&script);
                 context.print(&serde_json::json!({ "script": script }), &script)
             }
@@ -114,14 +120,18 @@ fn change(key: &str, value: Option<impl serde::Serialize>) -> Option<String> {
 
 /// A user's file goes by its own name in results.
 fn name_of(file: &str) -> &str {
-    file.rsplit(['/', '\\', ':']).find(|part| !part.is_empty()).unwrap_or(file)
+    file.rsplit(['/', '\\', ':'])
+        .find(|part| !part.is_empty())
+        .unwrap_or(file)
 }
 
 /// A change that makes some files the only entries of a table of named sets.
 fn only_sets(key: &str, files: &[String]) -> Option<String> {
     // `dev` and `mean` name rows of ours, and two files of one name need their folders.
-    let is_taken =
-        |name: &str| ["dev", "mean"].contains(&name) || files.iter().filter(|file| name_of(file) == name).count() > 1;
+    let is_taken = |name: &str| {
+        ["dev", "mean"].contains(&name)
+            || files.iter().filter(|file| name_of(file) == name).count() > 1
+    };
     let name = |file: &String| {
         if is_taken(name_of(file)) {
             format!("./{}", file.trim_start_matches(['.', '/']))
@@ -129,7 +139,15 @@ fn only_sets(key: &str, files: &[String]) -> Option<String> {
             name_of(file).into()
         }
     };
-    let entries: Vec<String> =
-        files.iter().map(|file| format!("{} = {}", serde_json::json!(name(file)), serde_json::json!(file))).collect();
+    let entries: Vec<String> = files
+        .iter()
+        .map(|file| {
+            format!(
+                "{} = {}",
+                serde_json::json!(name(file)),
+                serde_json::json!(file)
+            )
+        })
+        .collect();
     (!files.is_empty()).then(|| format!("{key} = {{ {} }}", entries.join(", ")))
 }

@@ -28,15 +28,34 @@ pub(crate) struct Choice {
 
 /// No flag is silently ignored.
 pub(super) fn only_for(flag: &str, given: bool, applies: bool, case: &str) -> Result<()> {
-    if given && !applies { Err(Error::Settings(format!("{flag} applies only with {case}"))) } else { Ok(()) }
+    if given && !applies {
+        Err(Error::Settings(format!("{flag} applies only with {case}")))
+    } else {
+        Ok(())
+    }
 }
 
 impl Choice {
     /// The default settings, with this choice's own.
     pub fn settings(&self) -> Result<Settings> {
-        only_for("--skip", self.skip.is_some(), self.model == Model::Skipb, "--model skipb")?;
-        only_for("--lexicon", !self.lexicon.is_empty(), self.model == Model::Lexicon, "--model lexicon")?;
-        only_for("--filter", self.filter, self.model == Model::Lexicon, "--model lexicon")?;
+        only_for(
+            "--skip",
+            self.skip.is_some(),
+            self.model == Model::Skipb,
+            "--model skipb",
+        )?;
+        only_for(
+            "--lexicon",
+            !self.lexicon.is_empty(),
+            self.model == Model::Lexicon,
+            "--model lexicon",
+        )?;
+        only_for(
+            "--filter",
+            self.filter,
+            self.model == Model::Lexicon,
+            "--model lexicon",
+        )?;
         let mut settings = Settings::default();
         settings.skip = self.skip.unwrap_or(settings.skip);
         Ok(settings)
@@ -52,7 +71,11 @@ impl Choice {
 
     /// The lexicon for a corpus: a saved one as it is, or else the collection's phrases, counted.
     pub fn lexicon(&self, corpus: &EncodedCorpus, context: &Context) -> Result<Lexicon> {
-        let paths = self.inputs().iter().map(|path| context.path(path)).collect::<Result<Vec<_>>>()?;
+        let paths = self
+            .inputs()
+            .iter()
+            .map(|path| context.path(path))
+            .collect::<Result<Vec<_>>>()?;
         if let Some(saved) = paths.iter().find(|path| Lexicon::is_at(path)) {
             if paths.len() > 1 || self.filter {
                 return Err(Error::Settings(
@@ -62,7 +85,11 @@ impl Choice {
             return Lexicon::read(Lines::open(saved)?);
         }
         let lexicon = Lexicon::learn(&Collection::read(&paths)?, corpus)?;
-        let lexicon = if self.filter { lexicon.filtered(corpus) } else { lexicon };
+        let lexicon = if self.filter {
+            lexicon.filtered(corpus)
+        } else {
+            lexicon
+        };
         let (found, continuous) = lexicon.sizes();
         log::info!(
             "{} phrases occur in the corpus, and {} of them are continuous",
@@ -73,11 +100,18 @@ impl Choice {
     }
 
     /// The corpus as the model trains on it, with its lexicon if it has one.
-    pub fn prepare(&self, corpus: EncodedCorpus, context: &Context) -> Result<(EncodedCorpus, Option<Lexicon>)> {
+    pub fn prepare(
+        &self,
+        corpus: EncodedCorpus,
+        context: &Context,
+    ) -> Result<(EncodedCorpus, Option<Lexicon>)> {
         if self.model != Model::Lexicon {
             return Ok((corpus, None));
         }
         let lexicon = self.lexicon(&corpus, context)?;
-        Ok((lexicon.rewrite_temporary(&corpus, &*context.observer.begin("join the phrases"))?, Some(lexicon)))
+        Ok((
+            lexicon.rewrite_temporary(&corpus, &*context.observer.begin("join the phrases"))?,
+            Some(lexicon),
+        ))
     }
 }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use phrasemark_io::{AtomicFile, Checkpoint, Gate, Result, is_own_output, list_folder, write_packed};
+use phrasemark_io::{
+    AtomicFile, Checkpoint, Gate, Result, is_own_output, list_folder, write_packed,
+};
 use phrasemark_report::declare_report;
 use phrasemark_suite::Profile;
 
@@ -25,13 +27,22 @@ pub(super) fn check_evaluation(
     export: Option<&Path>,
     context: &Context,
 ) -> Result<()> {
-    let mut gate = context.gate(profile.inputs().into_iter().chain(Bundle::files_at(vectors)))?;
+    let mut gate = context.gate(
+        profile
+            .inputs()
+            .into_iter()
+            .chain(Bundle::files_at(vectors)),
+    )?;
     if let Some(folder) = report {
         declare_report(&mut gate, folder)?;
     }
     if let Some(folder) = export {
         gate.writes_into(folder);
-        for file in list_folder(folder).unwrap_or_default().iter().filter(|file| has_export_name(file)) {
+        for file in list_folder(folder)
+            .unwrap_or_default()
+            .iter()
+            .filter(|file| has_export_name(file))
+        {
             gate.writes_own(file, is_own_output);
         }
     }
@@ -40,8 +51,11 @@ pub(super) fn check_evaluation(
 
 /// Rows are exported as `DATASET.SYSTEM.train`, `.test` and `.ours`.
 fn has_export_name(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| ["train", "test", "ours"].iter().any(|own| extension == *own))
-        && file.with_extension("").extension().is_some()
+    file.extension().is_some_and(|extension| {
+        ["train", "test", "ours"]
+            .iter()
+            .any(|own| extension == *own)
+    }) && file.with_extension("").extension().is_some()
 }
 
 /// Writes all of a file, compressed if its name says so, and puts it in place.
@@ -71,7 +85,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Resuming {
     /// Declares the checkpoint beside `output`. An output such as a pipe has none.
     pub fn declare(&self, gate: &mut Gate, output: &Path) -> Option<Checkpoint> {
-        gate.writes_checkpoint(output).then(|| Checkpoint::beside(output, self.checkpoint_every))
+        gate.writes_checkpoint(output)
+            .then(|| Checkpoint::beside(output, self.checkpoint_every))
     }
 
     /// Discards the checkpoint if `--restart` asks for that. Call it only when the training is about to start.

@@ -29,17 +29,27 @@ pub(crate) struct Make {
 
 impl Make {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (name, only, store) = (self.experiment.name(), &self.experiment.only, context.store()?);
+        let (name, only, store) = (
+            self.experiment.name(),
+            &self.experiment.only,
+            context.store()?,
+        );
         let profile = Profile::load(name, &self.experiment.changes()?, &context.assets)?;
         let gate = context.gate(profile.inputs())?;
-        let file = self.output.map(|output| context.create(&gate, &output)).transpose()?;
+        let file = self
+            .output
+            .map(|output| context.create(&gate, &output))
+            .transpose()?;
         if let Err(missing) = Forecast::of(&profile, only, &store)?.refuse_missing(name) {
             log::warn!("{missing}\nA missing corpus is costed at three billion tokens.");
         }
-        let out = self.out.unwrap_or_else(|| Path::new("runs").join(profile.name()));
+        let out = self
+            .out
+            .unwrap_or_else(|| Path::new("runs").join(profile.name()));
         let plan = Plan::new(&profile, only, context.simd(), out, &store)?;
         if let Some(file) = file {
-            let json = serde_json::to_string_pretty(&plan).map_err(|error| Error::Settings(error.to_string()))?;
+            let json = serde_json::to_string_pretty(&plan)
+                .map_err(|error| Error::Settings(error.to_string()))?;
             finish(file, json + "\n")?;
         }
         context.print(&plan, table(&plan))
@@ -48,12 +58,28 @@ impl Make {
 
 fn table(Plan { steps, simd, .. }: &Plan) -> String {
     let width = steps.iter().map(|step| step.id.len()).max().unwrap_or(0);
-    let line = |PlannedStep { id, inputs, threads, memory_mib, seconds, .. }: &PlannedStep| {
-        let more = Some(inputs.len().saturating_sub(2)).filter(|more| *more > 0).map(|more| format!("and {more} more"));
+    let line = |PlannedStep {
+                    id,
+                    inputs,
+                    threads,
+                    memory_mib,
+                    seconds,
+                    ..
+                }: &PlannedStep| {
+        let more = Some(inputs.len().saturating_sub(2))
+            .filter(|more| *more > 0)
+            .map(|more| format!("and {more} more"));
         let inputs = Vec::from_iter(inputs.iter().take(2).cloned().chain(more)).join(" ");
-        format!("{}\n", format!("{id:width$} {threads:7} {memory_mib:7} {seconds:7}  {inputs}").trim_end())
+        format!(
+            "{}\n",
+            format!("{id:width$} {threads:7} {memory_mib:7} {seconds:7}  {inputs}").trim_end()
+        )
     };
-    let hours = steps.iter().map(|step| step.seconds * step.threads as u64).sum::<u64>() as f64 / 3600.0;
+    let hours = steps
+        .iter()
+        .map(|step| step.seconds * step.threads as u64)
+        .sum::<u64>() as f64
+        / 3600.0;
     format!(
         "{:width$} threads     MiB seconds  inputs\n{}{} steps on {simd}, of about {hours:.1} core-hours; --json lists every input\n",
         "step",
@@ -63,7 +89,9 @@ fn table(Plan { steps, simd, .. }: &Plan) -> String {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  phrasemark step vectors-sphrase-word2vec-1 --plan plan.json --threads 8")]
+#[command(
+    after_help = "Example:\n  phrasemark step vectors-sphrase-word2vec-1 --plan plan.json --threads 8"
+)]
 pub(crate) struct Step {
     /// A step of the plan, whose inputs have been run with the same cache
     id: String,
@@ -75,7 +103,11 @@ pub(crate) struct Step {
 impl Step {
     pub fn run(self, context: &Context) -> Result<()> {
         let plan = Plan::read(&self.plan)?;
-        if let Some(level) = context.options.simd.filter(|level| level.name() != plan.simd) {
+        if let Some(level) = context
+            .options
+            .simd
+            .filter(|level| level.name() != plan.simd)
+        {
             let pinned = excerpt(&plan.simd);
             return Err(Error::Settings(format!(
                 "the plan pins {pinned}, not {level}; drop --simd and PHRASEMARK_SIMD"
@@ -88,7 +120,9 @@ impl Step {
             check_report(&inputs, &plan.out, context)?;
         }
         match plan.run(&self.id, &context.store()?, &*context.observer)? {
-            Some(results) => write_report(&results, &plan.out).and_then(|()| show(&results, &plan.out, context)),
+            Some(results) => {
+                write_report(&results, &plan.out).and_then(|()| show(&results, &plan.out, context))
+            }
             None => context.print(&json!({ "step": self.id }), ""),
         }
     }

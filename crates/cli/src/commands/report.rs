@@ -35,11 +35,23 @@ pub(super) fn publish(
 /// A field of one of Linux's `name: value` files. Other systems go without.
 fn system_field(file: &str, name: &str) -> Option<String> {
     let text = std::fs::read_to_string(file).ok()?;
-    text.lines().find_map(|line| Some(line.strip_prefix(name)?.split_once(':')?.1.trim().to_owned()))
+    text.lines().find_map(|line| {
+        Some(
+            line.strip_prefix(name)?
+                .split_once(':')?
+                .1
+                .trim()
+                .to_owned(),
+        )
+    })
 }
 
 pub(super) fn print_results(results: &Results, context: &Context) -> Result<()> {
-    print(if context.options.json { results.to_json()? } else { headline(results) })
+    print(if context.options.json {
+        results.to_json()?
+    } else {
+        headline(results)
+    })
 }
 
 pub(super) fn show(results: &Results, folder: &Path, context: &Context) -> Result<()> {

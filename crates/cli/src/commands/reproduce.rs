@@ -36,7 +36,11 @@ pub(crate) struct Reproduce {
 impl Reproduce {
     pub fn run(self, context: &Context) -> Result<()> {
         let (start, store) = (Instant::now(), context.store()?);
-        let (name, changes, only) = (self.experiment.name(), self.experiment.changes()?, &self.experiment.only);
+        let (name, changes, only) = (
+            self.experiment.name(),
+            self.experiment.changes()?,
+            &self.experiment.only,
+        );
         let profile = Profile::load(name, &changes, &context.assets)?;
 
         let forecast = Forecast::of(&profile, only, &store)?;
@@ -47,7 +51,8 @@ impl Reproduce {
         forecast.refuse_missing(name)?;
 
         let suite = Suite::new(&store, context.simd(), &*context.observer);
-        let is_whole = name == "standard" && changes.is_empty() && only.is_empty() && !self.shuffle_vectors;
+        let is_whole =
+            name == "standard" && changes.is_empty() && only.is_empty() && !self.shuffle_vectors;
         let run = |profile: &Profile| {
             let own = if is_whole && profile.is_evidence() {
                 "reports".into()
@@ -58,11 +63,16 @@ impl Reproduce {
             check_report(&profile.inputs(), out, context)?;
             // Nothing is printed before the check, since standard error may be a file in the folder.
             log::info!("{}", Forecast::of(profile, only, &store)?);
-            let results = suite.reproduce(profile, only, self.shuffle_vectors.then_some(Damage::ShuffledVectors))?;
+            let results = suite.reproduce(
+                profile,
+                only,
+                self.shuffle_vectors.then_some(Damage::ShuffledVectors),
+            )?;
             publish(&results, out, &suite.timings(), start, context)
         };
-        let may_fall_back =
-            !self.strict && changes.is_empty() && (self.experiment.profile.is_none() || name == "quick");
+        let may_fall_back = !self.strict
+            && changes.is_empty()
+            && (self.experiment.profile.is_none() || name == "quick");
         match run(&profile) {
             Err(Error::Unavailable(why)) if may_fall_back => {
                 log::warn!(

@@ -43,6 +43,10 @@ impl OwnSets {
             change("paraphrase.test", self.pairs_test.as_ref()),
             only_sets("animacy.sets", &self.coref),
         ];
-        Ok(sets.into_iter().chain(self.columns.changes()?).chain(self.selection.changes("paraphrase", None)).flatten())
+        Ok(sets
+            .into_iter()
+            .chain(self.columns.changes()?)
+            .chain(self.selection.changes("paraphrase", None))
+            .flatten())
     }
 }

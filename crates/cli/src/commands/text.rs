@@ -25,10 +25,20 @@ pub(crate) struct Text {
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     phrases: Vec<PathBuf>,
     /// The column of phrases in those lists, by its name or its number from 1 [default: detected]
-    #[arg(long, value_name = "COLUMN", requires = "phrases", help_heading = "Reading")]
+    #[arg(
+        long,
+        value_name = "COLUMN",
+        requires = "phrases",
+        help_heading = "Reading"
+    )]
     phrase_column: Option<Column>,
     /// Their column separator: tab, comma, semicolon, none or its text [default: detected]
-    #[arg(long, value_name = "SEPARATOR", requires = "phrases", help_heading = "Reading")]
+    #[arg(
+        long,
+        value_name = "SEPARATOR",
+        requires = "phrases",
+        help_heading = "Reading"
+    )]
     phrase_separator: Option<Separator>,
     /// Where the phrases come from: marked (the text's links or marks, and any --phrases), carried (those,
     /// their later mentions and the article's title), or from counts alone by npmi or word2phrase
@@ -57,12 +67,20 @@ pub(crate) struct Text {
 impl Text {
     pub fn finder(&self) -> Result<Option<Finder>> {
         let finder = self.boundaries.finder(self.threshold);
-        only_for("--threshold", self.threshold.is_some(), finder.is_some(), "--boundaries npmi or word2phrase")?;
+        only_for(
+            "--threshold",
+            self.threshold.is_some(),
+            finder.is_some(),
+            "--boundaries npmi or word2phrase",
+        )?;
         Ok(finder)
     }
 
     pub fn spelling(&self) -> Spelling {
-        Spelling { lowercase: self.lowercase, zero_digits: self.zero_digits }
+        Spelling {
+            lowercase: self.lowercase,
+            zero_digits: self.zero_digits,
+        }
     }
 
     pub fn sources(&self, context: &Context) -> Result<(Vec<Source>, ReadOptions)> {
@@ -83,9 +101,15 @@ impl Text {
         selection.text_columns.extend(self.phrase_column.clone());
         selection.separator = self.phrase_separator.clone();
         for list in &self.phrases {
-            options.phrases.add_selected(context.lines(list)?, &selection)?;
+            options
+                .phrases
+                .add_selected(context.lines(list)?, &selection)?;
         }
-        let sources = self.sources.iter().map(|name| source(name, context)).collect::<Result<_>>()?;
+        let sources = self
+            .sources
+            .iter()
+            .map(|name| source(name, context))
+            .collect::<Result<_>>()?;
         Ok((sources, options))
     }
 
@@ -108,7 +132,9 @@ impl Text {
     /// Opens the corpus, or encodes it into a nameless file in the folder `scratch`.
     pub fn encoded(&self, scratch: &Path, context: &Context) -> Result<EncodedCorpus> {
         let (finder, corpus) = (self.finder()?, self.as_marked(scratch, context)?);
-        let Some(finder) = finder else { return Ok(corpus) };
+        let Some(finder) = finder else {
+            return Ok(corpus);
+        };
         finder.mark_temporary(&corpus, &*context.observer.begin("find the phrases"))
     }
 
@@ -138,8 +164,14 @@ fn source(name: &Path, context: &Context) -> Result<Source> {
     let Some(listed) = name.to_str().and_then(|name| name.strip_prefix("data:")) else {
         return Ok(Source::Path(path));
     };
-    let dataset = listed.split_once('/').map_or(listed, |(dataset, _)| dataset);
+    let dataset = listed
+        .split_once('/')
+        .map_or(listed, |(dataset, _)| dataset);
     // The sample is built in, and has no entry.
-    let format = context.store()?.manifest().dataset(dataset).map_or(Format::Auto, |dataset| dataset.format);
+    let format = context
+        .store()?
+        .manifest()
+        .dataset(dataset)
+        .map_or(Format::Auto, |dataset| dataset.format);
     Ok(Source::Formatted(path, format))
 }

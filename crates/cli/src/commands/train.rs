@@ -84,20 +84,54 @@ pub(crate) struct Train {
 
 impl Train {
     fn settings(&self) -> Result<Settings> {
-        let (softmax, skipb) = (self.objective == Objective::SampledSoftmax, self.choice.model == Model::Skipb);
+        let (softmax, skipb) = (
+            self.objective == Objective::SampledSoftmax,
+            self.choice.model == Model::Skipb,
+        );
         let mut settings = self.choice.settings()?;
         for (flag, given, setting, applies, case) in [
-            ("--negative", self.negative, &mut settings.negative, !softmax, "--objective negative-sampling"),
-            ("--batch", self.batch, &mut settings.batch, softmax, "--objective sampled-softmax"),
-            ("--candidates", self.candidates, &mut settings.candidates, softmax, "--objective sampled-softmax"),
-            ("--max-skip-bigrams", self.max_skip_bigrams, &mut settings.max_skip_bigrams, skipb, "--model skipb"),
-            ("--count-memory", self.count_memory, &mut settings.count_memory, skipb, "--model skipb"),
+            (
+                "--negative",
+                self.negative,
+                &mut settings.negative,
+                !softmax,
+                "--objective negative-sampling",
+            ),
+            (
+                "--batch",
+                self.batch,
+                &mut settings.batch,
+                softmax,
+                "--objective sampled-softmax",
+            ),
+            (
+                "--candidates",
+                self.candidates,
+                &mut settings.candidates,
+                softmax,
+                "--objective sampled-softmax",
+            ),
+            (
+                "--max-skip-bigrams",
+                self.max_skip_bigrams,
+                &mut settings.max_skip_bigrams,
+                skipb,
+                "--model skipb",
+            ),
+            (
+                "--count-memory",
+                self.count_memory,
+                &mut settings.count_memory,
+                skipb,
+                "--model skipb",
+            ),
         ] {
             only_for(flag, given.is_some(), applies, case)?;
             *setting = given.unwrap_or(*setting);
         }
         (settings.dim, settings.window, settings.epochs) = (self.dim, self.window, self.epochs);
-        (settings.min_count, settings.sample, settings.shards) = (self.min_count, self.sample, self.shards);
+        (settings.min_count, settings.sample, settings.shards) =
+            (self.min_count, self.sample, self.shards);
         (settings.objective, settings.learning_rate) = (self.objective, self.learning_rate);
         let mut subwords = Subwords::default();
         subwords.buckets = self.buckets.unwrap_or(subwords.buckets);
@@ -106,7 +140,11 @@ impl Train {
     }
 
     /// Checks all that the training will read and write, and starts its output.
-    fn start_output(&self, path: &Path, context: &Context) -> Result<(AtomicFile, Option<Checkpoint>)> {
+    fn start_output(
+        &self,
+        path: &Path,
+        context: &Context,
+    ) -> Result<(AtomicFile, Option<Checkpoint>)> {
         let mut gate = context.gate(self.text.inputs().chain(&self.choice.inputs()))?;
         Bundle::declare_words(&mut gate, path, self.to)?;
         if self.choice.model == Model::Lexicon {
@@ -119,14 +157,29 @@ impl Train {
     /// Trains, and saves if there is an output. Also gives what is to be printed.
     pub fn make(self, context: &Context) -> Result<(Bundle, Value)> {
         let (settings, output) = (self.settings()?, self.output.as_deref());
-        let (file, checkpoint) = output.map(|path| self.start_output(path, context)).transpose()?.unzip();
+        let (file, checkpoint) = output
+            .map(|path| self.start_output(path, context))
+            .transpose()?
+            .unzip();
         let checkpoint = checkpoint.flatten();
-        let scratch = file.as_ref().map_or_else(std::env::temp_dir, AtomicFile::scratch_folder);
-        let (corpus, lexicon) = self.choice.prepare(self.text.encoded(&scratch, context)?, context)?;
+        let scratch = file
+            .as_ref()
+            .map_or_else(std::env::temp_dir, AtomicFile::scratch_folder);
+        let (corpus, lexicon) = self
+            .choice
+            .prepare(self.text.encoded(&scratch, context)?, context)?;
         self.resuming.apply_restart(checkpoint.as_ref());
         let start = Instant::now();
-        let training = Training::new(&corpus, self.choice.model, &settings, self.seed, context.simd());
-        let trained = training.with_checkpoint(checkpoint.as_ref()).run(&*context.observer.begin("train"))?;
+        let training = Training::new(
+            &corpus,
+            self.choice.model,
+            &settings,
+            self.seed,
+            context.simd(),
+        );
+        let trained = training
+            .with_checkpoint(checkpoint.as_ref())
+            .run(&*context.observer.begin("train"))?;
         let fields = json!({
             "words": trained.vectors.len(),
             "dim": trained.vectors.dim(),
@@ -135,7 +188,10 @@ impl Train {
             "losses": trained.summary.losses.into_iter().map(phrasemark_report::rounded).collect::<Vec<_>>(),
             "training_seconds": (start.elapsed().as_secs_f64() * 1e3).round() / 1e3,
         });
-        let bundle = Bundle { vectors: trained.vectors, lexicon };
+        let bundle = Bundle {
+            vectors: trained.vectors,
+            lexicon,
+        };
         if let Some((file, path)) = file.zip(output) {
             bundle.save(file, path, self.to)?;
         }

@@ -23,7 +23,10 @@ pub(crate) struct Source {
 
 impl Source {
     fn read(&self, context: &Context) -> Result<(Vectors, Format)> {
-        let (mut options, _watcher) = (ReadOptions::default(), context.observer.begin("read the vectors"));
+        let (mut options, _watcher) = (
+            ReadOptions::default(),
+            context.observer.begin("read the vectors"),
+        );
         (options.format, options.lenient) = (self.format, self.lenient);
         Vectors::read_from(Input::open(&self.file)?, options)
     }
@@ -31,14 +34,27 @@ impl Source {
     /// A word as the table has it, with its vector.
     fn find<'a>(&self, lookup: Lookup<'a>, word: &'a str) -> Result<(String, Vec<f32>)> {
         let (vectors, joined) = (lookup.vectors(), word.replace(' ', "_"));
-        let spelled = if lookup.row(word).is_some() { word } else { &joined };
+        let spelled = if lookup.row(word).is_some() {
+            word
+        } else {
+            &joined
+        };
         let Some(vector) = lookup.vector(spelled) else {
             let near = Some(suggestion(&joined, vectors.words())).filter(|near| !near.is_empty());
-            let remedy = near.unwrap_or_else(|| "; it may have been under the minimum count".into());
-            return Err(Error::in_file(&self.file, format!("has no vector for {}{remedy}", excerpt(word))));
+            let remedy =
+                near.unwrap_or_else(|| "; it may have been under the minimum count".into());
+            return Err(Error::in_file(
+                &self.file,
+                format!("has no vector for {}{remedy}", excerpt(word)),
+            ));
         };
-        let row = lookup.row(spelled).filter(|row| vectors.vector(*row) == &*vector);
-        Ok((row.map_or(spelled, |row| vectors.word(row)).into(), vector.into()))
+        let row = lookup
+            .row(spelled)
+            .filter(|row| vectors.vector(*row) == &*vector);
+        Ok((
+            row.map_or(spelled, |row| vectors.word(row)).into(),
+            vector.into(),
+        ))
     }
 }
 
@@ -93,12 +109,19 @@ pub(crate) enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Info(source) => {
-                source.read(context).and_then(|(vectors, format)| describe(&vectors, format, context))
-            }
+            Self::Info(source) => source
+                .read(context)
+                .and_then(|(vectors, format)| describe(&vectors, format, context)),
             Self::Get { source, words } => get(&source, &words, context),
-            Self::Neighbours { source, words, top } => neighbours(&source, &words, top.into(), context),
-            Self::Convert { source, output, named, to } => {
+            Self::Neighbours { source, words, top } => {
+                neighbours(&source, &words, top.into(), context)
+            }
+            Self::Convert {
+                source,
+                output,
+                named,
+                to,
+            } => {
                 let output = output.or(named).unwrap_or_default();
                 let file = Bundle::start_conversion(&source.file, &output, to, context)?;
                 let bundle = Bundle::found_at(&source.file, source.read(context)?.0)?;
@@ -127,7 +150,14 @@ fn get(source: &Source, words: &[String], context: &Context) -> Result<()> {
     let (vectors, mut records, mut text) = (source.read(context)?.0, Vec::new(), String::new());
     for word in words {
         let (found, vector) = source.find(Lookup::new(&vectors), word)?;
-        text += &format!("{word} {}\n", vector.iter().map(f32::to_string).collect::<Vec<_>>().join(" "));
+        text += &format!(
+            "{word} {}\n",
+            vector
+                .iter()
+                .map(f32::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        );
         records.push(json!({ "word": word, "found_as": found, "vector": vector }));
     }
     context.print(&records, text)
@@ -136,12 +166,25 @@ fn get(source: &Source, words: &[String], context: &Context) -> Result<()> {
 fn neighbours(source: &Source, words: &[String], top: usize, context: &Context) -> Result<()> {
     let vectors = source.read(context)?.0;
     let lookup = Lookup::new(&vectors);
-    let names = words.iter().map(|word| Ok(source.find(lookup, word)?.0)).collect::<Result<Vec<_>>>()?;
-    let queries: Vec<_> = names.iter().filter_map(|name| Some((&**name, lookup.unit_vector(name)?))).collect();
+    let names = words
+        .iter()
+        .map(|word| Ok(source.find(lookup, word)?.0))
+        .collect::<Result<Vec<_>>>()?;
+    let queries: Vec<_> = names
+        .iter()
+        .filter_map(|name| Some((&**name, lookup.unit_vector(name)?)))
+        .collect();
     let (mut records, mut text) = (Vec::new(), String::new());
-    for ((word, _), found) in queries.iter().zip(vectors.search(&queries, top, context.simd())) {
+    for ((word, _), found) in queries
+        .iter()
+        .zip(vectors.search(&queries, top, context.simd()))
+    {
         text += &format!("{word}\n");
-        text.extend(found.iter().map(|near| format!("  {:6.3}  {}\n", near.score, vectors.word(near.row))));
+        text.extend(
+            found
+                .iter()
+                .map(|near| format!("  {:6.3}  {}\n", near.score, vectors.word(near.row))),
+        );
         let list = found.iter().map(
             |near| json!({ "word": vectors.word(near.row), "cosine": phrasemark_report::rounded(near.score.into()) }),
         );

@@ -26,15 +26,28 @@ pub struct Collection {
 }
 
 /// What dictionaries write in a phrase's gap, as in the paper's "take (something) apart".
-const PLACEHOLDERS: [&str; 7] = ["something", "someone", "somebody", "oneself", "one's", "someone's", "somebody's"];
+const PLACEHOLDERS: [&str; 7] = [
+    "something",
+    "someone",
+    "somebody",
+    "oneself",
+    "one's",
+    "someone's",
+    "somebody's",
+];
 
 /// The two tokens of an entry such as `turn_off` or `Take something apart`, if it has just two.
 fn two_words(entry: &str) -> Option<Phrase> {
     // Wiktionary keeps an entry's quotations on a page of this name.
-    let entry = entry.trim_start_matches("Citations:").replace('_', " ").to_lowercase();
+    let entry = entry
+        .trim_start_matches("Citations:")
+        .replace('_', " ")
+        .to_lowercase();
     let words = match entry.split_whitespace().collect::<Vec<_>>()[..] {
         [first, second] => [first, second],
-        [first, gap, second] if PLACEHOLDERS.contains(&gap.trim_matches(['(', ')'])) => [first, second],
+        [first, gap, second] if PLACEHOLDERS.contains(&gap.trim_matches(['(', ')'])) => {
+            [first, second]
+        }
         _ => return None,
     };
     let [first, second] = tokenise(&words.join(" ")).try_into().ok()?;
@@ -47,8 +60,11 @@ impl Collection {
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self> {
         let mut collection = Self::default();
         for path in paths.iter().map(AsRef::as_ref) {
-            let found =
-                if path.is_dir() { collection.add_wordnet(path)? } else { collection.add_file(Input::open(path)?)? };
+            let found = if path.is_dir() {
+                collection.add_wordnet(path)?
+            } else {
+                collection.add_file(Input::open(path)?)?
+            };
             if found == 0 {
                 return Err(Error::in_file(
                     path,
@@ -62,23 +78,42 @@ impl Collection {
 
     /// Every phrase with its inflections, in order. Those need WordNet among the sources.
     pub(super) fn phrases(&self) -> Vec<Phrase> {
-        let mut all: BTreeSet<Phrase> =
-            [&self.verbal, &self.nominal, &self.fixed, &self.listed].into_iter().flatten().cloned().collect();
+        let mut all: BTreeSet<Phrase> = [&self.verbal, &self.nominal, &self.fixed, &self.listed]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect();
         let unsorted = || {
             self.listed.iter().filter(|phrase| {
-                [&self.verbal, &self.nominal, &self.fixed].iter().all(|known| !known.contains(*phrase))
+                [&self.verbal, &self.nominal, &self.fixed]
+                    .iter()
+                    .all(|known| !known.contains(*phrase))
             })
         };
-        for (verb, rest) in self.verbal.iter().chain(unsorted().filter(|(first, _)| self.verbs.lemmas.contains(first)))
+        for (verb, rest) in self
+            .verbal
+            .iter()
+            .chain(unsorted().filter(|(first, _)| self.verbs.lemmas.contains(first)))
         {
-            all.extend(self.verbs.conjugations(verb).into_iter().map(|form| (form, rest.clone())));
+            all.extend(
+                self.verbs
+                    .conjugations(verb)
+                    .into_iter()
+                    .map(|form| (form, rest.clone())),
+            );
         }
-        for (rest, noun) in
-            self.nominal.iter().chain(unsorted().filter(|(_, second)| self.nouns.lemmas.contains(second)))
+        for (rest, noun) in self
+            .nominal
+            .iter()
+            .chain(unsorted().filter(|(_, second)| self.nouns.lemmas.contains(second)))
         {
             // The plural of a letter, as in `vitamin a`, would be some other word.
             all.extend(
-                self.nouns.plurals(noun).into_iter().filter(|_| noun.len() > 2).map(|form| (rest.clone(), form)),
+                self.nouns
+                    .plurals(noun)
+                    .into_iter()
+                    .filter(|_| noun.len() > 2)
+                    .map(|form| (rest.clone(), form)),
             );
         }
         all.into_iter().collect()
@@ -86,7 +121,11 @@ impl Collection {
 
     /// Returns how many distinct two-word lemmas it has.
     fn add_wordnet(&mut self, folder: &Path) -> Result<u64> {
-        let folder = &if folder.join("dict").is_dir() { folder.join("dict") } else { folder.into() };
+        let folder = &if folder.join("dict").is_dir() {
+            folder.join("dict")
+        } else {
+            folder.into()
+        };
         if !folder.join("index.noun").exists() {
             return Err(Error::in_file(
                 folder,
@@ -115,7 +154,13 @@ impl Collection {
                 let mut fields = line.text.split_whitespace();
                 let Some(form) = fields.next() else { continue };
                 self.fixed.extend(two_words(form));
-                fields.for_each(|lemma| class.irregular.entry(lemma.into()).or_default().push(form.into()));
+                fields.for_each(|lemma| {
+                    class
+                        .irregular
+                        .entry(lemma.into())
+                        .or_default()
+                        .push(form.into())
+                });
             }
         }
         Ok(lemmas.len() as u64)
@@ -131,7 +176,9 @@ impl Collection {
         };
         if is_dump(input.head()) {
             for_each_article(input, |page| {
-                if page.text.lines().any(|line| line.starts_with("==") && line.trim_matches(['=', ' ']) == "English") {
+                if page.text.lines().any(|line| {
+                    line.starts_with("==") && line.trim_matches(['=', ' ']) == "English"
+                }) {
                     add(&page.title);
                 }
                 true
@@ -142,7 +189,8 @@ impl Collection {
         while let Some(row) = reader.read_data()? {
             // A list may have each of the two words in a column of its own.
             let both_columns = format!("{} {}", row.cell(column), row.cell(column + 1));
-            let has_two_columns = row.filled_len() == 2 && !row.cell(column + 1).contains(|c: char| c.is_ascii_digit());
+            let has_two_columns = row.filled_len() == 2
+                && !row.cell(column + 1).contains(|c: char| c.is_ascii_digit());
             let entry = if has_two_columns && !row.cell(column).contains([' ', '_']) {
                 &both_columns
             } else {

@@ -42,7 +42,9 @@ impl Kind {
         match (beats(touching, 2.0), beats(two.max(three), 3.0)) {
             (false, false) => None,
             (false, true) => Some(Self::Gapped),
-            (true, true) if Self::by_paper(counts) == Self::Discontinuous => Some(Self::Discontinuous),
+            (true, true) if Self::by_paper(counts) == Self::Discontinuous => {
+                Some(Self::Discontinuous)
+            }
             (true, _) => Some(Self::Continuous),
         }
     }

@@ -34,7 +34,10 @@ pub struct Lexicon {
 
 impl Lexicon {
     fn new(phrases: BTreeMap<(String, String), (Distances, Kind)>) -> Self {
-        Self { matcher: Matcher::new(phrases.iter().map(|(words, (_, kind))| (words, *kind))), phrases }
+        Self {
+            matcher: Matcher::new(phrases.iter().map(|(words, (_, kind))| (words, *kind))),
+            phrases,
+        }
     }
 
     /// Counts a collection's phrases in a corpus, and keeps those that occur.
@@ -68,11 +71,18 @@ impl Lexicon {
             }
         }
         if phrases.is_empty() {
-            let problem =
-                format!("holds none of the lexicon's {} phrases; check that both are in one language", listed.len());
+            let problem = format!(
+                "holds none of the lexicon's {} phrases; check that both are in one language",
+                listed.len()
+            );
             return Err(Error::in_file(corpus.path(), problem));
         }
-        Ok(Self::new(phrases.into_iter().map(|(words, counts)| (words, (counts, Kind::by_paper(counts)))).collect()))
+        Ok(Self::new(
+            phrases
+                .into_iter()
+                .map(|(words, counts)| (words, (counts, Kind::by_paper(counts))))
+                .collect(),
+        ))
     }
 
     /// Keeps only the pairs that stand together in `corpus` well above chance, and tells those that
@@ -83,18 +93,31 @@ impl Lexicon {
             .words()
             .iter()
             .zip(corpus.counts())
-            .for_each(|(word, count)| *totals.entry(word.to_lowercase()).or_default() += *count as f64);
+            .for_each(|(word, count)| {
+                *totals.entry(word.to_lowercase()).or_default() += *count as f64
+            });
         let chance = |(first, second): &(String, String)| {
-            [first, second].map(|word| totals.get(word).unwrap_or(&0.0)).into_iter().product::<f64>()
+            [first, second]
+                .map(|word| totals.get(word).unwrap_or(&0.0))
+                .into_iter()
+                .product::<f64>()
                 / corpus.tokens() as f64
         };
-        let judge = |(words, (counts, _))| Kind::by_chance(counts, chance(&words)).map(|kind| (words, (counts, kind)));
+        let judge = |(words, (counts, _))| {
+            Kind::by_chance(counts, chance(&words)).map(|kind| (words, (counts, kind)))
+        };
         Self::new(self.phrases.into_iter().filter_map(judge).collect())
     }
 
     /// How many phrases there are, and how many of them are continuous.
     pub fn sizes(&self) -> (usize, usize) {
-        (self.phrases.len(), self.phrases.values().filter(|(_, kind)| *kind == Kind::Continuous).count())
+        (
+            self.phrases.len(),
+            self.phrases
+                .values()
+                .filter(|(_, kind)| *kind == Kind::Continuous)
+                .count(),
+        )
     }
 
     /// Finds the phrases of a sentence or a paragraph.
@@ -116,8 +139,10 @@ impl Lexicon {
         for chunk in 0..corpus.chunks() {
             for_each_paragraph(corpus, chunk, &parts, |tokens, parts| {
                 let items = self.matcher.items(parts);
-                let texts: Vec<_> =
-                    items.iter().map(|item| item.text(|at| &corpus.words()[tokens[at].word().index()])).collect();
+                let texts: Vec<_> = items
+                    .iter()
+                    .map(|item| item.text(|at| &corpus.words()[tokens[at].word().index()]))
+                    .collect();
                 each(&texts.iter().map(|text| &**text).collect::<Vec<_>>())
             })?;
             progress(chunk as u64 + 1, corpus.chunks() as u64)?;
@@ -126,19 +151,34 @@ impl Lexicon {
     }
 
     /// Writes the rewritten corpus to `out`, encoded, for the lexicon model to train on.
-    pub fn rewrite(&self, corpus: &EncodedCorpus, out: &mut AtomicFile, progress: Progress) -> Result<()> {
-        self.encoder(corpus, progress)?.finish(out).context("write it", out.path())
+    pub fn rewrite(
+        &self,
+        corpus: &EncodedCorpus,
+        out: &mut AtomicFile,
+        progress: Progress,
+    ) -> Result<()> {
+        self.encoder(corpus, progress)?
+            .finish(out)
+            .context("write it", out.path())
     }
 
     /// As [`rewrite`](Self::rewrite), into a nameless file.
-    pub fn rewrite_temporary(&self, corpus: &EncodedCorpus, progress: Progress) -> Result<EncodedCorpus> {
-        self.encoder(corpus, progress)?.into_temporary(corpus.path())
+    pub fn rewrite_temporary(
+        &self,
+        corpus: &EncodedCorpus,
+        progress: Progress,
+    ) -> Result<EncodedCorpus> {
+        self.encoder(corpus, progress)?
+            .into_temporary(corpus.path())
     }
 
     fn encoder(&self, corpus: &EncodedCorpus, progress: Progress) -> Result<Encoder> {
         let mut encoder = Encoder::new(&corpus.scratch_folder(), corpus.spelling(), true)?;
-        let mut stats =
-            Stats { documents: corpus.stats().documents, paragraphs: corpus.stats().paragraphs, ..Stats::default() };
+        let mut stats = Stats {
+            documents: corpus.stats().documents,
+            paragraphs: corpus.stats().paragraphs,
+            ..Stats::default()
+        };
         self.for_each_rewritten(corpus, progress, |tokens| {
             stats.tokens += tokens.len() as u64;
             encoder.push(tokens.iter().map(|token| (*token, false)))
@@ -158,7 +198,13 @@ fn for_each_paragraph(
     corpus.read_chunk(chunk, &mut tokens)?;
     let mut paragraphs = tokens.chunk_by(|_, next| !next.starts_paragraph());
     paragraphs.try_for_each(|tokens| {
-        each(tokens, &tokens.iter().map(|token| parts[token.word().index()]).collect::<Vec<_>>())
+        each(
+            tokens,
+            &tokens
+                .iter()
+                .map(|token| parts[token.word().index()])
+                .collect::<Vec<_>>(),
+        )
     })
 }
 

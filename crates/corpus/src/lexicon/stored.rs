@@ -33,13 +33,21 @@ impl Lexicon {
 
     /// Writes the lexicon into `file`, which the caller then commits.
     pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
-        let version = 1 + u8::from(self.phrases.values().any(|(counts, kind)| Kind::by_paper(*counts) != *kind));
+        let version = 1 + u8::from(
+            self.phrases
+                .values()
+                .any(|(counts, kind)| Kind::by_paper(*counts) != *kind),
+        );
         let mut text = format!("{MAGIC}\t{version}\t{}\n{COLUMNS}\n", self.phrases.len());
         for ((first, second), (counts, kind)) in &self.phrases {
-            text +=
-                &format!("{first}\t{second}\t{}\t{}\n", counts.map(|count| count.to_string()).join("\t"), kind.name());
+            text += &format!(
+                "{first}\t{second}\t{}\t{}\n",
+                counts.map(|count| count.to_string()).join("\t"),
+                kind.name()
+            );
         }
-        file.write_all(text.as_bytes()).context("write it", file.path())
+        file.write_all(text.as_bytes())
+            .context("write it", file.path())
     }
 
     /// Reads what [`write`](Self::write) wrote.
@@ -48,23 +56,36 @@ impl Lexicon {
         let (mut promised, mut filtered, mut phrases) = (None, false, BTreeMap::new());
         while let Some(line) = lines.read()? {
             let fields: Vec<&str> = line.text.split_ascii_whitespace().collect();
-            let faulty = || line.error(format!("{} is not a line of a saved lexicon; {REMEDY}", excerpt(line.text)));
+            let faulty = || {
+                line.error(format!(
+                    "{} is not a line of a saved lexicon; {REMEDY}",
+                    excerpt(line.text)
+                ))
+            };
             match fields[..] {
                 [] | [_, _, "c1", ..] => {}
-                [MAGIC, format @ ("1" | "2"), count] => (promised, filtered) = (count.parse().ok(), format == "2"),
+                [MAGIC, format @ ("1" | "2"), count] => {
+                    (promised, filtered) = (count.parse().ok(), format == "2")
+                }
                 [MAGIC, format, ..] => {
-                    return Err(
-                        line.error(format!("has format {format}, and this release reads 2; upgrade phrasemark"))
-                    );
+                    return Err(line.error(format!(
+                        "has format {format}, and this release reads 2; upgrade phrasemark"
+                    )));
                 }
                 [first, second, c1, c2, c3, c4, c5, stated] => {
-                    let counts: Option<Vec<u64>> =
-                        [c1, c2, c3, c4, c5].iter().map(|count| count.parse().ok()).collect();
+                    let counts: Option<Vec<u64>> = [c1, c2, c3, c4, c5]
+                        .iter()
+                        .map(|count| count.parse().ok())
+                        .collect();
                     let entry = counts
                         .and_then(|counts| counts.try_into().ok())
                         .zip(Kind::ALL.into_iter().find(|kind| kind.name() == stated));
-                    let counts = entry.filter(|(counts, kind)| filtered || Kind::by_paper(*counts) == *kind);
-                    phrases.insert((first.to_owned(), second.to_owned()), counts.ok_or_else(faulty)?);
+                    let counts =
+                        entry.filter(|(counts, kind)| filtered || Kind::by_paper(*counts) == *kind);
+                    phrases.insert(
+                        (first.to_owned(), second.to_owned()),
+                        counts.ok_or_else(faulty)?,
+                    );
                 }
                 _ => return Err(faulty()),
             }
@@ -72,7 +93,10 @@ impl Lexicon {
         if promised != Some(phrases.len()) {
             return Err(Error::in_file(
                 lines.path(),
-                format!("holds {} phrases, which its first line does not promise; {REMEDY}", phrases.len()),
+                format!(
+                    "holds {} phrases, which its first line does not promise; {REMEDY}",
+                    phrases.len()
+                ),
             ));
         }
         Ok(Self::new(phrases))

@@ -7,10 +7,14 @@ use phrasemark_io::{decode, decode_as};
 use crate::text::{CLOSE, OPEN, Text};
 
 /// Elements that hold nothing that a reader sees as text.
-const UNSEEN: [&str; 10] =
-    ["script", "style", "title", "template", "noscript", "iframe", "noembed", "noframes", "svg", "math"];
+const UNSEEN: [&str; 10] = [
+    "script", "style", "title", "template", "noscript", "iframe", "noembed", "noframes", "svg",
+    "math",
+];
 /// Elements whose text is seen, but is code, navigation or a footnote's mark.
-const NOT_PROSE: [&str; 9] = ["pre", "xmp", "textarea", "nav", "footer", "aside", "select", "button", "sup"];
+const NOT_PROSE: [&str; 9] = [
+    "pre", "xmp", "textarea", "nav", "footer", "aside", "select", "button", "sup",
+];
 /// Elements that part paragraphs.
 const BLOCKS: [&str; 33] = [
     "p",
@@ -49,15 +53,24 @@ const BLOCKS: [&str; 33] = [
 ];
 
 pub(super) fn is_page(head: &str) -> bool {
-    let start = head.trim_start().chars().take(1000).collect::<String>().to_lowercase();
+    let start = head
+        .trim_start()
+        .chars()
+        .take(1000)
+        .collect::<String>()
+        .to_lowercase();
     start.starts_with('<') && (start.contains("<!doctype html") || start.contains("<html"))
 }
 
 /// Reads a page that is not UTF-8 in the encoding that it names, if it names one.
 pub(crate) fn recode(head: &[u8], bytes: &[u8]) -> Option<String> {
     let head = decode(head).to_lowercase();
-    let label =
-        head.split_once("charset=")?.1.trim_start_matches(['"', '\'']).split(['"', '\'', '>', ' ', ';']).next()?;
+    let label = head
+        .split_once("charset=")?
+        .1
+        .trim_start_matches(['"', '\''])
+        .split(['"', '\'', '>', ' ', ';'])
+        .next()?;
     decode_as(label.as_bytes(), bytes).filter(|_| !label.starts_with("utf"))
 }
 
@@ -78,12 +91,22 @@ struct Reader {
 impl Reader {
     fn edge(&mut self, name: &str, opens: bool, is_link: bool) {
         match &mut self.hidden {
-            Some((outer, depth)) if *outer == name => *depth = if opens { *depth + 1 } else { *depth - 1 },
+            Some((outer, depth)) if *outer == name => {
+                *depth = if opens { *depth + 1 } else { *depth - 1 }
+            }
             // An unclosed one must not hide all the pages after it.
-            Some((outer, depth)) if name == "body" || (*outer == "sup" && BLOCKS.contains(&name)) => *depth = 0,
+            Some((outer, depth))
+                if name == "body" || (*outer == "sup" && BLOCKS.contains(&name)) =>
+            {
+                *depth = 0
+            }
             Some(_) => {}
             None if opens => {
-                self.hidden = UNSEEN.iter().chain(&NOT_PROSE).find(|known| **known == name).map(|name| (*name, 1));
+                self.hidden = UNSEEN
+                    .iter()
+                    .chain(&NOT_PROSE)
+                    .find(|known| **known == name)
+                    .map(|name| (*name, 1));
             }
             None => {}
         }
@@ -107,11 +130,14 @@ impl Reader {
     }
 
     fn end_link(&mut self) {
-        let Some(start) = self.link.take() else { return };
+        let Some(start) = self.link.take() else {
+            return;
+        };
         let shown = self.paragraph.split_off(start);
         // A link that shows its own address is no phrase, and no prose either.
         if !shown.contains("://") || shown.trim().contains(' ') {
-            self.paragraph.extend([OPEN].into_iter().chain(shown.chars()).chain([CLOSE]));
+            self.paragraph
+                .extend([OPEN].into_iter().chain(shown.chars()).chain([CLOSE]));
         }
     }
 

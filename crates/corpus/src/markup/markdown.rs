@@ -9,8 +9,14 @@ use crate::text::Text;
 /// How often text shows that it is Markdown.
 pub(super) fn signs(head: &str) -> usize {
     // A link has no space before its target's end. Tokenised text has one after its bracket.
-    let is_link = |rest: &&str| rest.split([' ', '\n']).next().is_some_and(|target| target.contains(')'));
-    head.split("](").skip(1).filter(is_link).count() + head.matches("\n```").count() + head.matches("\n\n## ").count()
+    let is_link = |rest: &&str| {
+        rest.split([' ', '\n'])
+            .next()
+            .is_some_and(|target| target.contains(')'))
+    };
+    head.split("](").skip(1).filter(is_link).count()
+        + head.matches("\n```").count()
+        + head.matches("\n\n## ").count()
 }
 
 /// What follows the YAML or TOML front matter, if the document starts with some.
@@ -24,10 +30,16 @@ fn after_front_matter(source: &str) -> Option<&str> {
         "+++" => '=',
         _ => return None,
     };
-    let first_entry = rest.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
+    let first_entry = rest
+        .lines()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
     let is_key = |key: &str| key.split_whitespace().count() <= 2;
     let is_table = fence == "+++" && first_entry.starts_with('[');
-    if !is_table && !first_entry.split_once(separator).is_some_and(|(key, _)| is_key(key)) {
+    if !is_table
+        && !first_entry
+            .split_once(separator)
+            .is_some_and(|(key, _)| is_key(key))
+    {
         return None;
     }
     let mut end = 0;
@@ -47,7 +59,9 @@ pub(super) fn parse(piece: &Piece) -> Text {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_HEADING_ATTRIBUTES
         | Options::ENABLE_WIKILINKS;
-    let body = after_front_matter(&piece.text).filter(|_| piece.starts_document).unwrap_or(&piece.text);
+    let body = after_front_matter(&piece.text)
+        .filter(|_| piece.starts_document)
+        .unwrap_or(&piece.text);
     let mut page = String::new();
     pulldown_cmark::html::push_html(&mut page, Parser::new_ext(body, options));
     html::parse(&page)

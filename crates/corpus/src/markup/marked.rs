@@ -13,7 +13,9 @@ pub(super) fn add(source: &str, text: &mut Text) {
     for mut line in source.split(['\n', '\r']) {
         marked.clear();
         while let Some(open) = line.find("[[") {
-            let Some(close) = line[open..].find("]]").map(|at| open + at) else { break };
+            let Some(close) = line[open..].find("]]").map(|at| open + at) else {
+                break;
+            };
             // Of several openings the last counts, and the others are text. Extra brackets at
             // either edge are tokens of the phrase.
             let nearest = line[..close].rfind("[[").unwrap_or(open);

@@ -61,19 +61,28 @@ impl Format {
     pub(crate) fn of(path: &Path, head: &[u8]) -> Result<Self> {
         let bytes = head;
         let head = &*decode(head);
-        let extension = unpacked_name(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = unpacked_name(path)
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         let counts = |marks: &[&str]| marks.iter().map(|mark| head.matches(mark).count()).sum();
         let signs = [
             (Self::Html, counts(&["</p>", "</P>", "<a href", "<A HREF"])),
             (Self::Markdown, markdown::signs(head)),
             (Self::Wikitext, wikitext::signs(head)),
         ];
-        let (likeliest, signs) = signs.into_iter().max_by_key(|(_, signs)| *signs).unwrap_or_default();
+        let (likeliest, signs) = signs
+            .into_iter()
+            .max_by_key(|(_, signs)| *signs)
+            .unwrap_or_default();
         Ok(match &*extension {
             _ if newswire::is_newswire(head) => Self::Gigaword,
             _ if wikiextractor::has_doc_elements(head) => Self::Wikiextractor,
             _ if html::is_page(head) => Self::Html,
-            _ if is_conllu(head) || (!head.contains(json_lines::SPANS) && is_labelled(bytes)) => Self::Conll,
+            _ if is_conllu(head) || (!head.contains(json_lines::SPANS) && is_labelled(bytes)) => {
+                Self::Conll
+            }
             "txt" | "ann" if brat_partner(path).is_some() => Self::Conll,
             _ if json_lines::is_json(head, path)? => Self::Jsonl,
             "md" | "markdown" | "mdx" | "qmd" | "rmd" => Self::Markdown,
@@ -100,13 +109,19 @@ impl Format {
             Self::Wikitext | Self::Markdown => (4 << 20, &[BLANK_LINE, LINE]),
             Self::Wikiextractor => (4 << 20, &[&["</doc>"], LINE]),
             Self::Gigaword => (4 << 20, &[&["</DOC>"], LINE]),
-            Self::Html => (16 << 20, &[&["</html>", "</HTML>"], &["</p>", "</P>"], &[">"]]),
+            Self::Html => (
+                16 << 20,
+                &[&["</html>", "</HTML>"], &["</p>", "</P>"], &[">"]],
+            ),
         }
     }
 
     /// Whether a piece is one article, which is kept or dropped whole.
     pub(crate) fn has_articles(self) -> bool {
-        matches!(self, Self::Wikitext | Self::Wikiextractor | Self::Html | Self::Markdown)
+        matches!(
+            self,
+            Self::Wikitext | Self::Wikiextractor | Self::Html | Self::Markdown
+        )
     }
 }
 

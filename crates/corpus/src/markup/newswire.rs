@@ -17,7 +17,10 @@ pub(crate) fn parse(source: &str) -> Text {
         let is_prose = !NOT_PROSE.iter().any(|kind| header.contains(kind));
         for body in parts.filter_map(|rest| rest.split("</TEXT>").next()) {
             if body.contains("<P>") {
-                add_paragraphs(body.split("<P>").flat_map(|part| part.split("</P>")), &mut text);
+                add_paragraphs(
+                    body.split("<P>").flat_map(|part| part.split("</P>")),
+                    &mut text,
+                );
             } else if is_prose {
                 add_paragraphs(body.split("\n\n"), &mut text);
             } else {
@@ -31,6 +34,11 @@ pub(crate) fn parse(source: &str) -> Text {
 fn add_paragraphs<'a>(paragraphs: impl Iterator<Item = &'a str>, text: &mut Text) {
     for paragraph in paragraphs {
         let decoded = html_escape::decode_html_entities(paragraph);
-        text.push(&decoded.replace([OPEN, CLOSE], " ").replace("``", "\"").replace("''", "\""));
+        text.push(
+            &decoded
+                .replace([OPEN, CLOSE], " ")
+                .replace("``", "\"")
+                .replace("''", "\""),
+        );
     }
 }

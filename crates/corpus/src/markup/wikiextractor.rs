@@ -39,7 +39,9 @@ pub(super) fn has_doc_elements(head: &str) -> bool {
 /// Whether JSON Lines have the fields that `--json` writes. The first line may be cut short.
 pub(super) fn has_records(head: &str) -> bool {
     let first_line = head.trim_start().lines().next().unwrap_or_default();
-    ["\"id\":", "\"url\":", "\"title\":", "\"text\":"].iter().all(|field| first_line.contains(field))
+    ["\"id\":", "\"url\":", "\"title\":", "\"text\":"]
+        .iter()
+        .all(|field| first_line.contains(field))
         && !first_line.contains(json_lines::SPANS)
 }
 
@@ -56,18 +58,34 @@ pub(crate) fn articles(piece: &Piece, are_records: bool) -> Vec<Piece> {
     let mut offset = 0;
     for (line, content) in (piece.line..).zip(piece.text.split_inclusive('\n')) {
         let trimmed = content.trim_start_matches('\u{feff}').trim();
-        let starts_article = if are_records { !trimmed.is_empty() } else { trimmed.starts_with(DOC_START) };
+        let starts_article = if are_records {
+            !trimmed.is_empty()
+        } else {
+            trimmed.starts_with(DOC_START)
+        };
         if starts_article || (stretches.is_empty() && !trimmed.is_empty()) {
-            stretches.push(Stretch { offset, line, starts_article });
+            stretches.push(Stretch {
+                offset,
+                line,
+                starts_article,
+            });
         }
         offset += content.len();
     }
-    let ends = stretches.iter().skip(1).map(|next| next.offset).chain([piece.text.len()]);
+    let ends = stretches
+        .iter()
+        .skip(1)
+        .map(|next| next.offset)
+        .chain([piece.text.len()]);
     let article = |(stretch, end): (&Stretch, usize)| Piece {
         line: stretch.line,
         starts_document: stretch.starts_article,
         recoded: piece.recoded,
-        ..Piece::new(piece.text[stretch.offset..end].to_owned(), piece.format, &piece.path)
+        ..Piece::new(
+            piece.text[stretch.offset..end].to_owned(),
+            piece.format,
+            &piece.path,
+        )
     };
     stretches.iter().zip(ends).map(article).collect()
 }
@@ -80,7 +98,9 @@ pub(super) fn parse(piece: &Piece) -> Result<Text> {
     }
     if source.starts_with(DOC_START) {
         let (header, body) = source.split_once('\n').unwrap_or((source, ""));
-        let title = header.split_once(" title=\"").map_or("", |(_, rest)| rest.trim_end());
+        let title = header
+            .split_once(" title=\"")
+            .map_or("", |(_, rest)| rest.trim_end());
         return Ok(article(title.strip_suffix("\">").unwrap_or(title), body));
     }
     let at_line = |problem| Error::at_line(&piece.path, piece.line, problem);
@@ -97,7 +117,10 @@ fn article(title: &str, body: &str) -> Text {
         let repeats_title = index == 0 && line == text.title;
         if !repeats_title && !is_heading(&line) {
             let item = line.strip_prefix("BULLET::::-").unwrap_or(&line);
-            marked::add(&replace_tags(item.strip_suffix(DOC_END).unwrap_or(item)), &mut text);
+            marked::add(
+                &replace_tags(item.strip_suffix(DOC_END).unwrap_or(item)),
+                &mut text,
+            );
         }
     }
     text
@@ -105,7 +128,8 @@ fn article(title: &str, body: &str) -> Text {
 
 /// Headings are known only where `--html` or version 2's `--sections` marks them.
 fn is_heading(line: &str) -> bool {
-    line.starts_with("Section::::") || matches!(line.as_bytes(), [b'<', b'h', b'1'..=b'6', b'>', ..])
+    line.starts_with("Section::::")
+        || matches!(line.as_bytes(), [b'<', b'h', b'1'..=b'6', b'>', ..])
 }
 
 /// Marks each link's text as a phrase, and removes the other known tags. Any other `<` is text.

@@ -41,16 +41,25 @@ impl Document {
             Some(Labels::Spans(spans)) => Some(Labels::Spans(self.flatten(spans, &words, notes))),
             other => other.clone(),
         });
-        if !layers.iter().any(|labels| matches!(labels, Some(Labels::Tags(_)))) {
-            let spans = layers.iter().flatten().flat_map(|labels| self.spans_of(labels));
-            let edges = spans.flat_map(|span| [span.bytes.start, span.bytes.end]).collect();
+        if !layers
+            .iter()
+            .any(|labels| matches!(labels, Some(Labels::Tags(_))))
+        {
+            let spans = layers
+                .iter()
+                .flatten()
+                .flat_map(|labels| self.spans_of(labels));
+            let edges = spans
+                .flat_map(|span| [span.bytes.start, span.bytes.end])
+                .collect();
             words = self.split_at(words, &edges);
         }
         let [gold, predicted] = layers.map(|labels| match labels? {
             Labels::Tags(tags) => Some(tags),
             Labels::Spans(spans) => Some(self.tags_of(&spans, &mut words, notes)),
         });
-        let tag_at = |tags: &Option<Vec<Tag>>, index: usize| tags.as_ref().map(|tags| tags[index].clone());
+        let tag_at =
+            |tags: &Option<Vec<Tag>>, index: usize| tags.as_ref().map(|tags| tags[index].clone());
         let token = |(index, word): (usize, Word)| TaggedToken {
             text: word.text,
             tag: tag_at(&gold, index),
@@ -63,11 +72,20 @@ impl Document {
     }
 
     fn words(&self) -> Vec<Word> {
-        let sentences = self.tokens.clone().map_or_else(|| locate_lines(&self.text, &|_| false), |given| vec![given]);
+        let sentences = self
+            .tokens
+            .clone()
+            .map_or_else(|| locate_lines(&self.text, &|_| false), |given| vec![given]);
         let mut words = Vec::new();
         for sentence in sentences {
-            for (index, (text, bytes)) in sentence.tokens.into_iter().zip(sentence.places).enumerate() {
-                words.push(Word { text, bytes, starts_sentence: index == 0 });
+            for (index, (text, bytes)) in
+                sentence.tokens.into_iter().zip(sentence.places).enumerate()
+            {
+                words.push(Word {
+                    text,
+                    bytes,
+                    starts_sentence: index == 0,
+                });
             }
         }
         words
@@ -78,7 +96,10 @@ impl Document {
         let trim = |span: &TextSpan| {
             let text = &self.text[span.bytes.clone()];
             let start = span.bytes.end - text.trim_start().len();
-            TextSpan { bytes: start..start + text.trim().len(), kind: span.kind.clone() }
+            TextSpan {
+                bytes: start..start + text.trim().len(),
+                kind: span.kind.clone(),
+            }
         };
         let mut spans: Vec<TextSpan> = spans.iter().map(trim).collect();
         spans.sort_by_key(|span| (std::cmp::Reverse(span.bytes.len()), span.bytes.start));
@@ -87,7 +108,11 @@ impl Document {
         for span in spans {
             let covered = &words[words_in(words, &span.bytes)];
             let previous = kept.range(..span.bytes.end).next_back();
-            let Some((first, last)) = covered.first().zip(covered.last()).filter(|_| !span.bytes.is_empty()) else {
+            let Some((first, last)) = covered
+                .first()
+                .zip(covered.last())
+                .filter(|_| !span.bytes.is_empty())
+            else {
                 notes.add(Oddity::EmptySpan, &self.path, self.line);
                 continue;
             };
@@ -115,7 +140,11 @@ impl Document {
                         starts_sentence: word.starts_sentence,
                     });
                     let bytes = edge..word.bytes.end;
-                    word = Word { text: self.text[bytes.clone()].into(), bytes, starts_sentence: false };
+                    word = Word {
+                        text: self.text[bytes.clone()].into(),
+                        bytes,
+                        starts_sentence: false,
+                    };
                 }
             }
             pieces.push(word);
@@ -135,7 +164,11 @@ impl Document {
             for word in words[start..end].iter_mut().skip(1) {
                 word.starts_sentence = false;
             }
-            token_spans.push(Span { start, end, kind: span.kind.clone() });
+            token_spans.push(Span {
+                start,
+                end,
+                kind: span.kind.clone(),
+            });
         }
         iob2(&token_spans, words.len())
     }
@@ -144,5 +177,8 @@ impl Document {
 /// The words that have any of these bytes.
 fn words_in(words: &[Word], bytes: &Range<usize>) -> Range<usize> {
     let start = words.partition_point(|word| word.bytes.end <= bytes.start);
-    start..words.partition_point(|word| word.bytes.start < bytes.end).max(start)
+    start
+        ..words
+            .partition_point(|word| word.bytes.start < bytes.end)
+            .max(start)
 }

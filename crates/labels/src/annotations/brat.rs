@@ -13,7 +13,8 @@ use crate::notes::Notes;
 const MAX_DEPTH: usize = 16;
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// The other file of the pair, if this is one of brat's.
@@ -21,7 +22,8 @@ pub fn brat_partner(path: &Path) -> Option<PathBuf> {
     if has_extension(path, "ann") {
         return Some(path.with_extension("txt"));
     }
-    Some(path.with_extension("ann")).filter(|annotations| has_extension(path, "txt") && annotations.is_file())
+    Some(path.with_extension("ann"))
+        .filter(|annotations| has_extension(path, "txt") && annotations.is_file())
 }
 
 /// The `.ann` files that a path stands for, in order of name.
@@ -30,17 +32,27 @@ pub(super) fn annotation_files(path: &Path) -> Result<Vec<PathBuf>> {
     if path.is_dir() {
         collect(path, 0, &mut files)?;
     } else {
-        files.push(if has_extension(path, "ann") { path.into() } else { path.with_extension("ann") });
+        files.push(if has_extension(path, "ann") {
+            path.into()
+        } else {
+            path.with_extension("ann")
+        });
     }
     if files.is_empty() {
-        return Err(Error::in_file(path, "is a folder with none of brat's .ann files; give one file of labels"));
+        return Err(Error::in_file(
+            path,
+            "is a folder with none of brat's .ann files; give one file of labels",
+        ));
     }
     Ok(files)
 }
 
 fn collect(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     if depth > MAX_DEPTH {
-        return Err(Error::in_file(folder, format!("lies over {MAX_DEPTH} folders deep; look for a link that loops")));
+        return Err(Error::in_file(
+            folder,
+            format!("lies over {MAX_DEPTH} folders deep; look for a link that loops"),
+        ));
     }
     for entry in list_folder(folder)? {
         if entry.is_dir() {
@@ -52,25 +64,43 @@ fn collect(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> 
     Ok(())
 }
 
-pub(super) fn read(annotations: &Path, unit: Option<Offsets>, notes: &mut Notes) -> Result<Document> {
+pub(super) fn read(
+    annotations: &Path,
+    unit: Option<Offsets>,
+    notes: &mut Notes,
+) -> Result<Document> {
     let text_path = annotations.with_extension("txt");
     let mut bytes = Vec::new();
-    Input::open(&text_path)?.into_text()?.into_reader().read_to_end(&mut bytes).context("read it", &text_path)?;
+    Input::open(&text_path)?
+        .into_text()?
+        .into_reader()
+        .read_to_end(&mut bytes)
+        .context("read it", &text_path)?;
     let mut spans = Vec::new();
     let mut lines = Lines::open(annotations)?;
     while let Some(line) = lines.read()? {
         // The other kinds of line are relations, events, attributes, normalisations, equivalences and notes.
-        if !line.text.trim().is_empty() && !line.text.starts_with(['R', 'E', 'A', 'M', 'N', '*', '#']) {
+        if !line.text.trim().is_empty()
+            && !line.text.starts_with(['R', 'E', 'A', 'M', 'N', '*', '#'])
+        {
             spans.push(parse_span(line)?);
         }
     }
-    let mut document =
-        Document { path: annotations.into(), line: 1, text: decode(&bytes).into(), ..Document::default() };
-    let placed = document.place(&spans, Offsets::Chars, unit, notes).or_else(|error| {
-        // brat counts a byte-order mark as a character.
-        document.text.insert(0, '\u{feff}');
-        document.place(&spans, Offsets::Chars, unit, notes).map_err(|_| error)
-    });
+    let mut document = Document {
+        path: annotations.into(),
+        line: 1,
+        text: decode(&bytes).into(),
+        ..Document::default()
+    };
+    let placed = document
+        .place(&spans, Offsets::Chars, unit, notes)
+        .or_else(|error| {
+            // brat counts a byte-order mark as a character.
+            document.text.insert(0, '\u{feff}');
+            document
+                .place(&spans, Offsets::Chars, unit, notes)
+                .map_err(|_| error)
+        });
     document.gold = Some(placed?);
     Ok(document)
 }
@@ -85,7 +115,11 @@ fn parse_span(line: Line) -> Result<SavedSpan> {
             Some(start.parse().ok()?..end.parse().ok()?)
         };
         let parts = offsets.split(';').map(part).collect::<Option<_>>()?;
-        Some(SavedSpan { parts, kind: kind.into(), quoted: fields.next().map(String::from) })
+        Some(SavedSpan {
+            parts,
+            kind: kind.into(),
+            quoted: fields.next().map(String::from),
+        })
     };
     parse().ok_or_else(|| {
         line.error(format!(

@@ -50,7 +50,11 @@ pub struct Document {
 impl Document {
     /// A document of tokens alone.
     pub(super) fn of_tokens(tokens: &[String]) -> Self {
-        Self { text: tokens.join(" "), tokens: Some(Located::spaced(tokens)), ..Self::default() }
+        Self {
+            text: tokens.join(" "),
+            tokens: Some(Located::spaced(tokens)),
+            ..Self::default()
+        }
     }
 
     pub(super) fn error(&self, problem: impl Into<String>) -> Error {
@@ -78,7 +82,8 @@ impl Document {
         chosen: Option<Offsets>,
         notes: &mut Notes,
     ) -> Result<Labels> {
-        let resolved = offsets::resolve(&self.text, saved, usual, chosen).map_err(|problem| self.error(problem))?;
+        let resolved = offsets::resolve(&self.text, saved, usual, chosen)
+            .map_err(|problem| self.error(problem))?;
         if resolved.is_recounted {
             notes.add(Oddity::RecountedRecord, &self.path, self.line);
         }
@@ -86,7 +91,10 @@ impl Document {
         for (span, mut parts) in saved.iter().zip(resolved.parts) {
             // brat cuts a span at each line break.
             parts.dedup_by(|next, last| {
-                let touches = self.text.get(last.end..next.start).is_some_and(|gap| gap.trim().is_empty());
+                let touches = self
+                    .text
+                    .get(last.end..next.start)
+                    .is_some_and(|gap| gap.trim().is_empty());
                 if touches {
                     last.end = next.end;
                 }
@@ -95,20 +103,31 @@ impl Document {
             if parts.len() > 1 {
                 notes.add(Oddity::DiscontinuousSpan, &self.path, self.line);
             }
-            spans.extend(parts.into_iter().map(|bytes| TextSpan { bytes, kind: span.kind.clone() }));
+            spans.extend(parts.into_iter().map(|bytes| TextSpan {
+                bytes,
+                kind: span.kind.clone(),
+            }));
         }
         Ok(Labels::Spans(spans))
     }
 
     /// Takes the labels of another file's copy of this document as its predictions.
     pub(crate) fn take_predictions(&mut self, other: Self) -> Result<()> {
-        let words = |document: &Self| document.tokens.as_ref().map(|sentence| sentence.tokens.clone());
+        let words = |document: &Self| {
+            document
+                .tokens
+                .as_ref()
+                .map(|sentence| sentence.tokens.clone())
+        };
         let has_same_tokens = self.tokens.is_some() && words(self) == words(&other);
         self.predicted = match &other.gold {
             Some(tags @ Labels::Tags(_)) if has_same_tokens => Some(tags.clone()),
-            labels if self.text == other.text => {
-                Some(Labels::Spans(labels.as_ref().map(|labels| other.spans_of(labels)).unwrap_or_default()))
-            }
+            labels if self.text == other.text => Some(Labels::Spans(
+                labels
+                    .as_ref()
+                    .map(|labels| other.spans_of(labels))
+                    .unwrap_or_default(),
+            )),
             _ => {
                 return Err(other.error(format!(
                     "has {} where {}:{} has {}; both files must hold the same texts, in the same order",
@@ -126,7 +145,9 @@ impl Document {
 /// Spans of a sentence's tokens as bytes of its text.
 pub fn text_spans(sentence: &Located, spans: Vec<tags::Span>) -> Vec<TextSpan> {
     let places = &sentence.places;
-    let in_bytes =
-        |span: tags::Span| TextSpan { bytes: places[span.start].start..places[span.end - 1].end, kind: span.kind };
+    let in_bytes = |span: tags::Span| TextSpan {
+        bytes: places[span.start].start..places[span.end - 1].end,
+        kind: span.kind,
+    };
     spans.into_iter().map(in_bytes).collect()
 }

@@ -15,14 +15,21 @@ pub(crate) fn is_json(head: &str) -> bool {
         let inside = text.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
         if inside.len() < text.trim_start().len() && inside.starts_with('"') {
             // spaCy's older layout: `["text", {"entities": ...}]`.
-            return inside.split_once("{").is_some_and(|(_, rest)| rest.trim_start().starts_with("\"entities\""));
+            return inside
+                .split_once("{")
+                .is_some_and(|(_, rest)| rest.trim_start().starts_with("\"entities\""));
         }
-        let key = inside.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"')?.split_once('"'));
-        key.is_some_and(|(name, rest)| !name.starts_with(char::is_whitespace) && rest.trim_start().starts_with(':'))
+        let key = inside
+            .strip_prefix('{')
+            .and_then(|rest| rest.trim_start().strip_prefix('"')?.split_once('"'));
+        key.is_some_and(|(name, rest)| {
+            !name.starts_with(char::is_whitespace) && rest.trim_start().starts_with(':')
+        })
     };
     // A title above the records must get its message, and not make them something else.
     let second_line = head.lines().filter(|line| !line.trim().is_empty()).nth(1);
-    starts_record(head) || second_line.is_some_and(|line| starts_record(line) && line.trim_end().ends_with('}'))
+    starts_record(head)
+        || second_line.is_some_and(|line| starts_record(line) && line.trim_end().ends_with('}'))
 }
 
 /// One record, on one line.
@@ -40,7 +47,11 @@ pub(super) struct JsonStream<'a> {
 
 impl<'a> JsonStream<'a> {
     pub fn new(lines: Replay<'a>) -> Self {
-        Self { lines, scanner: Scanner::default(), fault: None }
+        Self {
+            lines,
+            scanner: Scanner::default(),
+            fault: None,
+        }
     }
 
     pub fn is_idle(&mut self, limit: Duration) -> Result<bool> {
@@ -55,8 +66,13 @@ impl<'a> JsonStream<'a> {
             match self.lines.read()? {
                 Some(line) => self.fault = self.scanner.push(line).err(),
                 None if self.scanner.depth > 0 || self.scanner.is_in_list => {
-                    let problem = "the file ends inside its JSON; it is truncated, so export it again";
-                    return Err(Error::at_line(self.lines.path(), self.scanner.first_line.max(1), problem));
+                    let problem =
+                        "the file ends inside its JSON; it is truncated, so export it again";
+                    return Err(Error::at_line(
+                        self.lines.path(),
+                        self.scanner.first_line.max(1),
+                        problem,
+                    ));
                 }
                 None => return Ok(None),
             }
@@ -91,15 +107,22 @@ impl Scanner {
             } else if !c.is_ascii_whitespace() {
                 is_in_string = c == '"';
                 self.push_mark(c, line)?;
-            } else if self.record.ends_with(|last: char| last.is_ascii_alphanumeric()) {
+            } else if self
+                .record
+                .ends_with(|last: char| last.is_ascii_alphanumeric())
+            {
                 self.record.push(' ');
             }
         }
         if is_in_string || (self.depth > 0 && self.is_json_lines == Some(true)) {
-            return Err(line.error("is not one whole JSON record; mend the line, or export the file again"));
+            return Err(
+                line.error("is not one whole JSON record; mend the line, or export the file again")
+            );
         }
         if self.record.len() > MAX_BYTES {
-            return Err(line.error("its record is over the limit of 256 MiB; write a record on each line"));
+            return Err(
+                line.error("its record is over the limit of 256 MiB; write a record on each line")
+            );
         }
         Ok(())
     }
@@ -120,9 +143,10 @@ impl Scanner {
                     return Ok(());
                 }
                 _ => {
-                    return Err(
-                        line.error(format!("{} is not a JSON record; remove it if it is a title", excerpt(line.text)))
-                    );
+                    return Err(line.error(format!(
+                        "{} is not a JSON record; remove it if it is a title",
+                        excerpt(line.text)
+                    )));
                 }
             }
         }
@@ -133,8 +157,12 @@ impl Scanner {
             _ => {}
         }
         if self.depth == 0 {
-            self.is_json_lines.get_or_insert(!self.is_in_list && self.first_line == line.number);
-            self.ready.push_back(JsonRecord { text: std::mem::take(&mut self.record), line: self.first_line });
+            self.is_json_lines
+                .get_or_insert(!self.is_in_list && self.first_line == line.number);
+            self.ready.push_back(JsonRecord {
+                text: std::mem::take(&mut self.record),
+                line: self.first_line,
+            });
         }
         Ok(())
     }

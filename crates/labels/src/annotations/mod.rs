@@ -71,30 +71,58 @@ impl<'a> DocumentReader<'a> {
 
     pub(crate) fn json(lines: Lines<'a>, request: &Request) -> Self {
         let path = lines.path().to_owned();
-        Self::new(Stream::Json(JsonStream::new(Replay::new(Sample::new(&path), lines))), &path, request)
+        Self::new(
+            Stream::Json(JsonStream::new(Replay::new(Sample::new(&path), lines))),
+            &path,
+            request,
+        )
     }
 
-    pub(crate) fn lists(sample: Sample, lines: Lines<'a>, settled: Settled<ListColumns>, request: &Request) -> Self {
-        settled.layout.announce(&settled.columns.describe(&settled.layout));
+    pub(crate) fn lists(
+        sample: Sample,
+        lines: Lines<'a>,
+        settled: Settled<ListColumns>,
+        request: &Request,
+    ) -> Self {
+        settled
+            .layout
+            .announce(&settled.columns.describe(&settled.layout));
         let path = lines.path().to_owned();
         // The columns have been found, and the rows become records with fixed names.
         let mut request = request.clone();
         request.columns.token = None;
         request.columns.tag = None;
-        Self::new(Stream::Lists(Reader::new(sample, lines, settled.layout).into(), settled.columns), &path, &request)
+        Self::new(
+            Stream::Lists(
+                Reader::new(sample, lines, settled.layout).into(),
+                settled.columns,
+            ),
+            &path,
+            &request,
+        )
     }
 
     pub(crate) fn inline(lines: Replay<'a>, joiner: char, request: &Request) -> Self {
         let path = lines.path().to_owned();
-        log::info!("{}: a sentence on each line, with `{joiner}` between a token and its tag", path.display());
+        log::info!(
+            "{}: a sentence on each line, with `{joiner}` between a token and its tag",
+            path.display()
+        );
         Self::new(Stream::Inline(lines, joiner), &path, request)
     }
 
     pub(crate) fn brat(path: &Path, request: &Request) -> Result<Self> {
         if request.wanted == Wanted::Both {
-            return Err(Error::in_file(path, "holds one set of labels; pass --gold and --pred"));
+            return Err(Error::in_file(
+                path,
+                "holds one set of labels; pass --gold and --pred",
+            ));
         }
-        Ok(Self::new(Stream::Brat(brat::annotation_files(path)?.into()), path, request))
+        Ok(Self::new(
+            Stream::Brat(brat::annotation_files(path)?.into()),
+            path,
+            request,
+        ))
     }
 
     /// Whether the file is JSON.
@@ -123,7 +151,8 @@ impl<'a> DocumentReader<'a> {
         };
         self.has_labels |= document.gold.is_some();
         if document.gold.is_none() && self.request.wanted != Wanted::Tokens {
-            self.notes.add(Oddity::UnlabelledRecord, &document.path, document.line);
+            self.notes
+                .add(Oddity::UnlabelledRecord, &document.path, document.line);
             document.gold = Some(Labels::Spans(Vec::new()));
         }
         Ok(Some(document))
@@ -132,7 +161,9 @@ impl<'a> DocumentReader<'a> {
     /// The tokens of a document that this reader gave, with their tags.
     pub fn tokens_of(&mut self, document: &Document) -> Vec<TaggedToken> {
         let index = match self.last {
-            Some((index, number)) => index + usize::from(number.is_none() || number != document.number),
+            Some((index, number)) => {
+                index + usize::from(number.is_none() || number != document.number)
+            }
             None => 0,
         };
         let tokens = document.tagged_tokens(index, &mut self.notes);
@@ -146,22 +177,37 @@ impl<'a> DocumentReader<'a> {
         loop {
             let document = match &mut self.stream {
                 Stream::Json(records) => {
-                    let next = self.unwrapped.pop_front().map_or_else(|| records.read(), |record| Ok(Some(record)))?;
+                    let next = self
+                        .unwrapped
+                        .pop_front()
+                        .map_or_else(|| records.read(), |record| Ok(Some(record)))?;
                     let Some(record) = next else { return Ok(None) };
                     self.parse_json(record)?
                 }
                 Stream::Lists(rows, columns) => {
-                    let Some(row) = rows.read_data()?.cloned() else { return Ok(None) };
+                    let Some(row) = rows.read_data()?.cloned() else {
+                        return Ok(None);
+                    };
                     let fields = columns.record(&row, rows.layout());
                     self.document_of(fields, row.number, None)?
                 }
                 Stream::Inline(lines, joiner) => {
-                    let Some(line) = lines.read()? else { return Ok(None) };
-                    (!line.text.trim().is_empty()).then(|| inline::read(line, *joiner, &self.request)).transpose()?
+                    let Some(line) = lines.read()? else {
+                        return Ok(None);
+                    };
+                    (!line.text.trim().is_empty())
+                        .then(|| inline::read(line, *joiner, &self.request))
+                        .transpose()?
                 }
                 Stream::Brat(files) => {
-                    let Some(file) = files.pop_front() else { return Ok(None) };
-                    Some(brat::read(&file, self.request.columns.offsets, &mut self.notes)?)
+                    let Some(file) = files.pop_front() else {
+                        return Ok(None);
+                    };
+                    Some(brat::read(
+                        &file,
+                        self.request.columns.offsets,
+                        &mut self.notes,
+                    )?)
                 }
             };
             if document.is_some() {
@@ -194,14 +240,31 @@ impl<'a> DocumentReader<'a> {
     }
 
     /// `json` is the record as it was written, if it was.
-    fn document_of(&mut self, fields: Map<String, Value>, line: u64, json: Option<String>) -> Result<Option<Document>> {
-        let record = Record { fields: &fields, path: &self.path, line, request: &self.request };
-        let mut lists = fields.values().filter(|value| json_spans::may_be_spans(value) && !value[0].is_null());
+    fn document_of(
+        &mut self,
+        fields: Map<String, Value>,
+        line: u64,
+        json: Option<String>,
+    ) -> Result<Option<Document>> {
+        let record = Record {
+            fields: &fields,
+            path: &self.path,
+            line,
+            request: &self.request,
+        };
+        let mut lists = fields
+            .values()
+            .filter(|value| json_spans::may_be_spans(value) && !value[0].is_null());
         if let (Some(Value::Array(items)), None) = (lists.next(), lists.next())
             && !record.has_text()
-            && items.iter().all(|item| item[0].is_string() || item.get("text").or(item.get("tokens")).is_some())
+            && items.iter().all(|item| {
+                item[0].is_string() || item.get("text").or(item.get("tokens")).is_some()
+            })
         {
-            self.unwrapped.extend(items.iter().map(|item| JsonRecord { text: item.to_string(), line }));
+            self.unwrapped.extend(items.iter().map(|item| JsonRecord {
+                text: item.to_string(),
+                line,
+            }));
             return Ok(None);
         }
         let document = record.document(&mut self.notes)?;

@@ -29,18 +29,29 @@ pub fn tag_names(argument: &str) -> Result<Vec<String>> {
         text.push_str(line.text);
         text.push('\n');
         if text.len() > MAX_BYTES {
-            return Err(line.error("is over the limit of 16 MiB for a list of tag names; check the path"));
+            return Err(
+                line.error("is over the limit of 16 MiB for a list of tag names; check the path")
+            );
         }
     }
     let names = if text.trim_start().starts_with(['[', '{']) {
         let value = serde_json::from_str(&text).map_err(|error| {
-            Error::at_line(path, error.line() as u64, format!("is not JSON ({error}); give the names with commas"))
+            Error::at_line(
+                path,
+                error.line() as u64,
+                format!("is not JSON ({error}); give the names with commas"),
+            )
         })?;
         from_json(&value)
     } else {
         Ok(split_list(&text))
     };
-    names.map_err(|problem| Error::in_file(path, format!("{problem}; give the names with commas, as O,B-PER,I-PER")))
+    names.map_err(|problem| {
+        Error::in_file(
+            path,
+            format!("{problem}; give the names with commas, as O,B-PER,I-PER"),
+        )
+    })
 }
 
 /// Also takes a list as Python prints it, with brackets and quotes.
@@ -72,14 +83,26 @@ fn list_entry((item, place): (&Value, u64)) -> Option<(u64, &str)> {
 }
 
 fn from_object(fields: &Map<String, Value>) -> Result<Vec<String>, String> {
-    for key in ["id2label", "label2id", "names", "feature", "features"].into_iter().chain(FEATURES) {
-        if let Some(inner) = fields.get(key).filter(|inner| inner.is_object() || inner.is_array()) {
+    for key in ["id2label", "label2id", "names", "feature", "features"]
+        .into_iter()
+        .chain(FEATURES)
+    {
+        if let Some(inner) = fields
+            .get(key)
+            .filter(|inner| inner.is_object() || inner.is_array())
+        {
             // A list feature may be written as a JSON list of its one element.
-            return from_json(if inner[0].get("names").is_some() { &inner[0] } else { inner });
+            return from_json(if inner[0].get("names").is_some() {
+                &inner[0]
+            } else {
+                inner
+            });
         }
     }
     // A `dataset_infos.json` has an entry for each of the dataset's configurations.
-    let mut configurations = fields.values().filter(|inner| inner.get("features").is_some());
+    let mut configurations = fields
+        .values()
+        .filter(|inner| inner.get("features").is_some());
     if let Some(first) = configurations.next() {
         let names = from_json(first)?;
         if configurations.any(|other| from_json(other).as_ref() != Ok(&names)) {
@@ -93,17 +116,33 @@ fn from_object(fields: &Map<String, Value>) -> Result<Vec<String>, String> {
     }))
 }
 
-fn numbered<'a>(entries: impl Iterator<Item = Option<(u64, &'a str)>>) -> Result<Vec<String>, String> {
+fn numbered<'a>(
+    entries: impl Iterator<Item = Option<(u64, &'a str)>>,
+) -> Result<Vec<String>, String> {
     let mut by_number = BTreeMap::new();
     for entry in entries {
         let (number, name) = entry.ok_or("holds no list of tag names")?;
         if number > MAX_NUMBER {
-            return Err(format!("gives {} a number over the limit of 100,000", excerpt(name)));
+            return Err(format!(
+                "gives {} a number over the limit of 100,000",
+                excerpt(name)
+            ));
         }
         if by_number.insert(number, name).is_some() {
             return Err(format!("gives the number {number} to two names"));
         }
     }
-    let last = *by_number.keys().next_back().ok_or("holds no list of tag names")?;
-    Ok((0..=last).map(|number| by_number.get(&number).copied().unwrap_or_default().to_owned()).collect())
+    let last = *by_number
+        .keys()
+        .next_back()
+        .ok_or("holds no list of tag names")?;
+    Ok((0..=last)
+        .map(|number| {
+            by_number
+                .get(&number)
+                .copied()
+                .unwrap_or_default()
+                .to_owned()
+        })
+        .collect())
 }

@@ -89,7 +89,9 @@ impl Counting {
         for span in spans {
             let mut parts = Vec::new();
             for part in &span.parts {
-                let range = byte(part.start).zip(byte(part.end)).filter(|(start, end)| start <= end);
+                let range = byte(part.start)
+                    .zip(byte(part.end))
+                    .filter(|(start, end)| start <= end);
                 let (start, end) = range.ok_or_else(|| {
                     format!(
                         "the span {} to {} does not fit a text of {} {}",
@@ -101,9 +103,21 @@ impl Counting {
                 })?;
                 parts.push(start..end);
             }
-            let found = parts.iter().map(|part| &text[part.clone()]).collect::<Vec<_>>().join(" ");
-            if let Some(quoted) = span.quoted.as_ref().filter(|quoted| !is_same_text(quoted, &found)) {
-                return Err(format!("the span {} has offsets that point at {}", excerpt(quoted), excerpt(&found)));
+            let found = parts
+                .iter()
+                .map(|part| &text[part.clone()])
+                .collect::<Vec<_>>()
+                .join(" ");
+            if let Some(quoted) = span
+                .quoted
+                .as_ref()
+                .filter(|quoted| !is_same_text(quoted, &found))
+            {
+                return Err(format!(
+                    "the span {} has offsets that point at {}",
+                    excerpt(quoted),
+                    excerpt(&found)
+                ));
             }
             resolved.push(parts);
         }
@@ -126,7 +140,8 @@ fn word_edges<'a>(text: &str, ranges: impl Iterator<Item = &'a Range<usize>>) ->
     let mut count = 0;
     for range in ranges {
         let inner = &text[range.clone()];
-        count += usize::from(!is_inside_word(range.start) && inner.starts_with(char::is_alphanumeric));
+        count +=
+            usize::from(!is_inside_word(range.start) && inner.starts_with(char::is_alphanumeric));
         count += usize::from(!is_inside_word(range.end) && inner.ends_with(char::is_alphanumeric));
     }
     count
@@ -156,17 +171,33 @@ pub(super) fn resolve(
     }
     let mut countings = Vec::new();
     for unit in units {
-        countings.push(Counting { unit, joins_crlf: false });
-        countings.extend(text.contains("\r\n").then_some(Counting { unit, joins_crlf: true }));
+        countings.push(Counting {
+            unit,
+            joins_crlf: false,
+        });
+        countings.extend(text.contains("\r\n").then_some(Counting {
+            unit,
+            joins_crlf: true,
+        }));
     }
     let edges = |parts: &[Vec<Range<usize>>]| word_edges(text, parts.iter().flatten());
-    let mut best = countings[0].resolve(text, spans).map(|parts| Resolved { parts, is_recounted: false });
+    let mut best = countings[0].resolve(text, spans).map(|parts| Resolved {
+        parts,
+        is_recounted: false,
+    });
     for counting in &countings[1..] {
         if let Ok(parts) = counting.resolve(text, spans)
-            && !best.as_ref().is_ok_and(|best| edges(&best.parts) >= edges(&parts))
+            && !best
+                .as_ref()
+                .is_ok_and(|best| edges(&best.parts) >= edges(&parts))
         {
-            best = Ok(Resolved { parts, is_recounted: true });
+            best = Ok(Resolved {
+                parts,
+                is_recounted: true,
+            });
         }
     }
-    best.map_err(|problem| format!("{problem}; check that the text is the one that was labelled, or pass --offsets"))
+    best.map_err(|problem| {
+        format!("{problem}; check that the text is the one that was labelled, or pass --offsets")
+    })
 }

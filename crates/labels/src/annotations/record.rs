@@ -18,9 +18,26 @@ use crate::tags::parse_all;
 const TEXTS: &[&str] = &["text", "content", "sentence", "body", "data"];
 const TOKENS: &[&str] = &["tokens", "words"];
 /// The fields of a record's own labels, in order of preference. `entities` is one only if there is no other.
-const GOLD: &[&str] =
-    &["gold_entities", "ner_tags", "tags", "ner", "labels", "label", "spans", "ents", "annotations", "completions"];
-const PREDICTED: &[&str] = &["entities", "predicted_tags", "pred_tags", "predicted", "predictions", "pred"];
+const GOLD: &[&str] = &[
+    "gold_entities",
+    "ner_tags",
+    "tags",
+    "ner",
+    "labels",
+    "label",
+    "spans",
+    "ents",
+    "annotations",
+    "completions",
+];
+const PREDICTED: &[&str] = &[
+    "entities",
+    "predicted_tags",
+    "pred_tags",
+    "predicted",
+    "predictions",
+    "pred",
+];
 
 pub(super) struct Record<'a> {
     pub fields: &'a Map<String, Value>,
@@ -35,11 +52,19 @@ impl Record<'_> {
     }
 
     fn field(&self, name: &str) -> Option<&Value> {
-        self.fields.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        self.fields
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
     }
 
     fn field_names(&self) -> String {
-        self.fields.keys().take(10).map(|key| excerpt(key)).collect::<Vec<_>>().join(", ")
+        self.fields
+            .keys()
+            .take(10)
+            .map(|key| excerpt(key))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn text(&self) -> Option<&str> {
@@ -47,31 +72,62 @@ impl Record<'_> {
         let data = self.fields.get("data").and_then(Value::as_object);
         if let Some(name) = &self.request.columns.text_field {
             let (outer, inner) = name.split_once('.').unwrap_or((name, ""));
-            let nested = || self.fields.get(outer)?.pointer(&format!("/{}", inner.replace('.', "/")));
-            return self.fields.get(name).or_else(nested).or_else(|| data?.get(name)).and_then(text_of);
+            let nested = || {
+                self.fields
+                    .get(outer)?
+                    .pointer(&format!("/{}", inner.replace('.', "/")))
+            };
+            return self
+                .fields
+                .get(name)
+                .or_else(nested)
+                .or_else(|| data?.get(name))
+                .and_then(text_of);
         }
         let in_data = || {
             let data = data?;
             let mut strings = data.values().filter(|value| value.is_string());
             let only = strings.next().filter(|_| strings.next().is_none());
-            TEXTS.iter().find_map(|name| data.get(*name)).or(only).and_then(text_of)
+            TEXTS
+                .iter()
+                .find_map(|name| data.get(*name))
+                .or(only)
+                .and_then(text_of)
         };
-        TEXTS.iter().find_map(|name| self.field(name).and_then(text_of)).or_else(in_data)
+        TEXTS
+            .iter()
+            .find_map(|name| self.field(name).and_then(text_of))
+            .or_else(in_data)
     }
 
     /// Strings, or Prodigy's objects without those for white space.
     fn tokens(&self) -> Result<Option<Vec<String>>> {
         let named = field_name(self.request.columns.token.as_ref());
-        let field = named.map_or_else(|| TOKENS.iter().find_map(|name| self.field(name)), |name| self.field(name));
-        let Some(items) = field.and_then(Value::as_array) else { return Ok(None) };
+        let field = named.map_or_else(
+            || TOKENS.iter().find_map(|name| self.field(name)),
+            |name| self.field(name),
+        );
+        let Some(items) = field.and_then(Value::as_array) else {
+            return Ok(None);
+        };
         let mut tokens = Vec::new();
         for item in items {
             match (item.as_str(), item["text"].as_str()) {
-                (Some(token), _) => tokens.push(if token.trim().is_empty() { " ".into() } else { token.into() }),
-                (_, Some(token)) => tokens.extend((!token.trim().is_empty()).then(|| token.to_owned())),
+                (Some(token), _) => tokens.push(if token.trim().is_empty() {
+                    " ".into()
+                } else {
+                    token.into()
+                }),
+                (_, Some(token)) => {
+                    tokens.extend((!token.trim().is_empty()).then(|| token.to_owned()))
+                }
                 // spaCy's own JSON has only offsets, so the text is split again.
                 _ if item.is_object() => return Ok(None),
-                _ => return Err(self.error(format!("the token {item} is not a string; write every token in quotes"))),
+                _ => {
+                    return Err(self.error(format!(
+                        "the token {item} is not a string; write every token in quotes"
+                    )));
+                }
             }
         }
         Ok(Some(tokens))
@@ -84,17 +140,24 @@ impl Record<'_> {
 
     fn unlabelled(&self) -> Result<Document> {
         let mut document = match (self.text(), self.tokens()?) {
-            (Some(text), None) => Document { text: text.into(), ..Document::default() },
+            (Some(text), None) => Document {
+                text: text.into(),
+                ..Document::default()
+            },
             (None, Some(tokens)) => Document::of_tokens(&tokens),
             (Some(text), Some(tokens)) => match find_in_order(text, &tokens) {
-                Some(found) => Document { text: text.into(), tokens: Some(found), ..Document::default() },
+                Some(found) => Document {
+                    text: text.into(),
+                    tokens: Some(found),
+                    ..Document::default()
+                },
                 None => Document::of_tokens(&tokens),
             },
             (None, None) => {
                 let names = self.field_names();
-                return Err(
-                    self.error(format!("has no text or tokens; its fields are {names}, so name one with --text-field"))
-                );
+                return Err(self.error(format!(
+                    "has no text or tokens; its fields are {names}, so name one with --text-field"
+                )));
             }
         };
         document.path = self.path.into();
@@ -105,22 +168,38 @@ impl Record<'_> {
 
     /// Whether a field holds spans or tags, and not something else under the same name, such as a text's class.
     fn holds_labels(&self, name: &str, document: &Document) -> bool {
-        let Some(value @ Value::Array(items)) = self.field(name) else { return false };
+        let Some(value @ Value::Array(items)) = self.field(name) else {
+            return false;
+        };
         let is_clear = |item: &Value| item.as_str().is_some_and(is_clear_tag);
         may_be_spans(value) || document.tokens.is_some() || items.iter().all(is_clear)
     }
 
     /// The first of `names` that holds labels. One that is empty gives way to one that is not.
-    fn find<'n>(&self, named: Option<&'n Column>, names: &[&'n str], document: &Document) -> Result<Option<&'n str>> {
+    fn find<'n>(
+        &self,
+        named: Option<&'n Column>,
+        names: &[&'n str],
+        document: &Document,
+    ) -> Result<Option<&'n str>> {
         if let Some(name) = field_name(named) {
-            let problem = || format!("has no list under {}; its fields are {}", excerpt(name), self.field_names());
+            let problem = || {
+                format!(
+                    "has no list under {}; its fields are {}",
+                    excerpt(name),
+                    self.field_names()
+                )
+            };
             return self
                 .field(name)
                 .filter(|value| value.is_array())
                 .map(|_| Some(name))
                 .ok_or_else(|| self.error(problem()));
         }
-        let found = names.iter().copied().filter(|name| self.holds_labels(name, document));
+        let found = names
+            .iter()
+            .copied()
+            .filter(|name| self.holds_labels(name, document));
         Ok(found
             .clone()
             .find(|name| self.field(name).is_some_and(|value| !value[0].is_null()))
@@ -133,29 +212,52 @@ impl Record<'_> {
         let columns = &self.request.columns;
         let wanted = self.request.wanted;
         let mut predicted = self.find(columns.predicted.as_ref(), PREDICTED, &document)?;
-        let named_gold = columns.tag.as_ref().filter(|_| wanted != Wanted::Predicted || predicted.is_none());
+        let named_gold = columns
+            .tag
+            .as_ref()
+            .filter(|_| wanted != Wanted::Predicted || predicted.is_none());
         // Label Studio's short export names the field after the project's own control.
         let has_label_lists = |(_, value): &(&String, &Value)| value[0].get("labels").is_some();
-        let other = self.fields.iter().find(has_label_lists).map(|(name, _)| name.as_str());
-        let mut gold = self.find(named_gold, GOLD, &document)?.or(other).filter(|name| Some(*name) != predicted);
+        let other = self
+            .fields
+            .iter()
+            .find(has_label_lists)
+            .map(|(name, _)| name.as_str());
+        let mut gold = self
+            .find(named_gold, GOLD, &document)?
+            .or(other)
+            .filter(|name| Some(*name) != predicted);
         if gold.is_none() && predicted == Some("entities") {
             document.has_gold_in_entities = true;
             gold = predicted.take();
         }
         if wanted == Wanted::Tokens {
-            document.gold = gold.and_then(|name| self.labels(name, &mut document, &mut Notes::default()).ok()?);
+            document.gold = gold.and_then(|name| {
+                self.labels(name, &mut document, &mut Notes::default())
+                    .ok()?
+            });
             return Ok(Some(document));
         }
-        let is_rejected = self.fields.get("answer").is_some_and(|answer| answer == "reject" || answer == "ignore");
+        let is_rejected = self
+            .fields
+            .get("answer")
+            .is_some_and(|answer| answer == "reject" || answer == "ignore");
         let own_labels = gold.filter(|_| wanted != Wanted::Predicted || predicted.is_none());
-        document.gold = own_labels.map(|name| self.labels(name, &mut document, notes)).transpose()?.flatten();
+        document.gold = own_labels
+            .map(|name| self.labels(name, &mut document, notes))
+            .transpose()?
+            .flatten();
         if is_rejected || self.is_cancelled(gold) {
             notes.add(Oddity::RejectedRecord, self.path, self.line);
             return Ok(None);
         }
         if let Some(name) = predicted.filter(|_| wanted != Wanted::Gold) {
             let labels = self.labels(name, &mut document, notes)?;
-            *(if wanted == Wanted::Both { &mut document.predicted } else { &mut document.gold }) = labels;
+            *(if wanted == Wanted::Both {
+                &mut document.predicted
+            } else {
+                &mut document.gold
+            }) = labels;
         } else if wanted == Wanted::Both {
             let names = self.field_names();
             return Err(self.error(format!(
@@ -171,13 +273,23 @@ impl Record<'_> {
         saved.is_some_and(|saved| saved.annotations == Some(0))
     }
 
-    fn labels(&self, name: &str, document: &mut Document, notes: &mut Notes) -> Result<Option<Labels>> {
+    fn labels(
+        &self,
+        name: &str,
+        document: &mut Document,
+        notes: &mut Notes,
+    ) -> Result<Option<Labels>> {
         let columns = &self.request.columns;
-        let Some(value @ Value::Array(items)) = self.field(name) else { return Ok(None) };
-        let lacks_tags =
-            items.is_empty() && name.ends_with("tags") && !document.text.is_empty() && document.tokens.is_some();
+        let Some(value @ Value::Array(items)) = self.field(name) else {
+            return Ok(None);
+        };
+        let lacks_tags = items.is_empty()
+            && name.ends_with("tags")
+            && !document.text.is_empty()
+            && document.tokens.is_some();
         if may_be_spans(value) && !lacks_tags {
-            let saved = json_spans::read(name, value, &columns.tag_names).map_err(|problem| self.error(problem))?;
+            let saved = json_spans::read(name, value, &columns.tag_names)
+                .map_err(|problem| self.error(problem))?;
             if !saved.spans.is_empty() && self.text().is_none() {
                 return Err(self.error(
                     "has spans but no text, so they could count characters or tokens; add the text, or give tags",
@@ -186,23 +298,33 @@ impl Record<'_> {
             if saved.annotations > Some(1) {
                 notes.add(Oddity::SeveralAnnotations, self.path, self.line);
             }
-            return document.place(&saved.spans, saved.usual_unit, columns.offsets, notes).map(Some);
+            return document
+                .place(&saved.spans, saved.usual_unit, columns.offsets, notes)
+                .map(Some);
         }
         if document.tokens.is_none() {
             let words: Vec<String> = document.text.split_whitespace().map(String::from).collect();
-            document.tokens = find_in_order(&document.text, &words).filter(|_| words.len() == items.len());
+            document.tokens =
+                find_in_order(&document.text, &words).filter(|_| words.len() == items.len());
         }
-        let tokens =
-            document.tokens.as_ref().map_or_else(|| document.text.split_whitespace().count(), |own| own.tokens.len());
+        let tokens = document.tokens.as_ref().map_or_else(
+            || document.text.split_whitespace().count(),
+            |own| own.tokens.len(),
+        );
         if tokens != items.len() {
-            return Err(
-                self.error(format!("has {tokens} tokens and {} tags in `{name}`; give one tag for each", items.len()))
-            );
+            return Err(self.error(format!(
+                "has {tokens} tokens and {} tags in `{name}`; give one tag for each",
+                items.len()
+            )));
         }
-        let texts: Vec<String> =
-            items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), String::from)).collect();
+        let texts: Vec<String> = items
+            .iter()
+            .map(|item| item.as_str().map_or_else(|| item.to_string(), String::from))
+            .collect();
         let texts: Vec<&str> = texts.iter().map(|text| text.trim()).collect();
-        Ok(Some(Labels::Tags(parse_all(&texts, &columns.tag_names).map_err(|problem| self.error(problem))?)))
+        Ok(Some(Labels::Tags(
+            parse_all(&texts, &columns.tag_names).map_err(|problem| self.error(problem))?,
+        )))
     }
 }
 
@@ -224,9 +346,15 @@ fn find_in_order(text: &str, tokens: &[String]) -> Option<Located> {
     let mut end = 0;
     for token in tokens {
         let rest = &text[end..];
-        let start =
-            if token == " " { end + usize::from(rest.starts_with("  ")) } else { text.len() - rest.trim_start().len() };
-        end = start + text[start..].starts_with(token.as_str()).then_some(token.len())?;
+        let start = if token == " " {
+            end + usize::from(rest.starts_with("  "))
+        } else {
+            text.len() - rest.trim_start().len()
+        };
+        end = start
+            + text[start..]
+                .starts_with(token.as_str())
+                .then_some(token.len())?;
         places.push(start..end);
     }
     Some(Located::new(tokens.to_vec(), places))

@@ -12,14 +12,19 @@ pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
 pub(super) fn split<'a>(row: &'a Row, separator: &Separator) -> Cells<'a> {
     let is_spaced = *separator == Separator::Tab || is_marker(row.cell(0));
     if row.len() == 1 && is_spaced {
-        row.cell(0).split_ascii_whitespace().map(Cow::Borrowed).collect()
+        row.cell(0)
+            .split_ascii_whitespace()
+            .map(Cow::Borrowed)
+            .collect()
     } else {
         row.cells().map(Cow::Borrowed).collect()
     }
 }
 
 pub(super) fn is_marker(cell: &str) -> bool {
-    cell.split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case("-DOCSTART-"))
+    cell.split(' ')
+        .next()
+        .is_some_and(|word| word.eq_ignore_ascii_case("-DOCSTART-"))
 }
 
 /// The index of the first tag after the first cell.
@@ -39,7 +44,9 @@ pub(super) fn has_types_with_spaces(rows: &[Cells]) -> bool {
             if is_clear_tag(cell) {
                 is_after_outside = is_outside(cell);
                 has_outside |= is_after_outside;
-            } else if is_after_outside || !cell.starts_with(|c: char| c.is_alphanumeric() || c == '&') {
+            } else if is_after_outside
+                || !cell.starts_with(|c: char| c.is_alphanumeric() || c == '&')
+            {
                 return false;
             } else {
                 has_words = true;

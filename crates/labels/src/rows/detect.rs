@@ -9,14 +9,22 @@ use super::schema::{Request, Schema};
 use crate::notation::{TagParser, is_clear_tag};
 use crate::tagged::Wanted;
 
-pub(crate) const TOKEN_NAMES: &[&str] = &["token", "tokens", "word", "words", "form", "text", "char"];
+pub(crate) const TOKEN_NAMES: &[&str] =
+    &["token", "tokens", "word", "words", "form", "text", "char"];
 pub(crate) const GOLD_NAMES: &[&str] = &[
-    "gold", "gold_tag", "true", "ner_tag", "ner_tags", "ner", "ne", "entity", "bio", "iob", "label", "labels", "tag",
-    "tags",
+    "gold", "gold_tag", "true", "ner_tag", "ner_tags", "ner", "ne", "entity", "bio", "iob",
+    "label", "labels", "tag", "tags",
 ];
 const PREDICTED_NAMES: &[&str] = &["predicted", "prediction", "pred", "pred_tag"];
-const SENTENCE_NAMES: &[&str] =
-    &["sentence_id", "sent_id", "sentence", "sentence_idx", "sentence_no", "sentence_number", "sent"];
+const SENTENCE_NAMES: &[&str] = &[
+    "sentence_id",
+    "sent_id",
+    "sentence",
+    "sentence_idx",
+    "sentence_no",
+    "sentence_number",
+    "sent",
+];
 const DOCUMENT_NAMES: &[&str] = &["document_id", "doc_id", "document", "doc"];
 
 /// A candidate's score starts here, and falls with each row that does not fit it.
@@ -39,27 +47,39 @@ pub(super) fn judge(candidate: &Candidate, request: &Request) -> Result<Fit<Sche
     for row in candidate.rows() {
         score -= match row.kind {
             RowKind::Title => TITLE_ROW_COST,
-            RowKind::Data => {
-                trial.read(row, layout).map_or(FAULTY_ROW_COST, |read| u32::from(read.is_odd()) * ODD_ROW_COST)
-            }
+            RowKind::Data => trial.read(row, layout).map_or(FAULTY_ROW_COST, |read| {
+                u32::from(read.is_odd()) * ODD_ROW_COST
+            }),
             _ => 0,
         };
     }
-    Ok(Fit { score, columns: schema })
+    Ok(Fit {
+        score,
+        columns: schema,
+    })
 }
 
 /// A header must name some column that is wanted, or it could be a token with a faulty tag.
 fn check_header(layout: &Layout, request: &Request) -> Result<()> {
-    let Some(header) = layout.header() else { return Ok(()) };
+    let Some(header) = layout.header() else {
+        return Ok(());
+    };
     let columns = &request.columns;
     let is_asked_for = columns.header.is_some()
-        || [&columns.token, &columns.tag, &columns.predicted, &columns.sentence]
-            .iter()
-            .any(|column| matches!(column, Some(Column::Name(_))));
+        || [
+            &columns.token,
+            &columns.tag,
+            &columns.predicted,
+            &columns.sentence,
+        ]
+        .iter()
+        .any(|column| matches!(column, Some(Column::Name(_))));
     let names = |list: &[&str]| layout.find_any(list).is_some();
     let is_known = names(GOLD_NAMES) || names(PREDICTED_NAMES) || names(TOKEN_NAMES);
     // In an untagged file, `1 word` is a numbered token.
-    let holds_data = header.cells().any(|cell| is_clear_tag(cell) || cell.parse::<u64>().is_ok());
+    let holds_data = header
+        .cells()
+        .any(|cell| is_clear_tag(cell) || cell.parse::<u64>().is_ok());
     if is_asked_for || (is_known && header.filled_len() > 1 && !holds_data) {
         return Ok(());
     }
@@ -80,18 +100,31 @@ impl<'a> Sampled<'a> {
     fn new(candidate: &'a Candidate<'a>, request: &'a Request) -> Self {
         let layout = candidate.layout;
         let has_others = candidate.data().any(|row| !row.text.starts_with('#'));
-        let data = candidate.data().filter(|row| !(has_others && row.text.starts_with("# ")));
-        let mut rows: Vec<Cells> = data.map(|row| cells::split(row, layout.separator())).collect();
+        let data = candidate
+            .data()
+            .filter(|row| !(has_others && row.text.starts_with("# ")));
+        let mut rows: Vec<Cells> = data
+            .map(|row| cells::split(row, layout.separator()))
+            .collect();
         rows.retain(|row| !row.iter().any(|cell| cells::is_marker(cell)));
         // A tab is never part of a type.
         let has_tabs = candidate.data().any(|row| row.text.contains('\t'));
-        let joins_types = *layout.separator() == Separator::Spaces && !has_tabs && cells::has_types_with_spaces(&rows);
+        let joins_types = *layout.separator() == Separator::Spaces
+            && !has_tabs
+            && cells::has_types_with_spaces(&rows);
         if joins_types {
             rows = rows.into_iter().map(cells::join_types).collect();
         }
         let width = commonest(rows.iter().map(Vec::len)).unwrap_or_else(|| candidate.width());
         rows.retain(|row| row.len() == width);
-        Self { candidate, layout, request, rows, width, joins_types }
+        Self {
+            candidate,
+            layout,
+            request,
+            rows,
+            width,
+            joins_types,
+        }
     }
 
     fn cells(&self, index: usize) -> Vec<&str> {
@@ -110,7 +143,10 @@ impl<'a> Sampled<'a> {
     fn chosen(&self, column: Option<&Column>, names: &[&str]) -> Result<Option<usize>> {
         match column {
             Some(column) => self.layout.find(column, self.width).map(Some),
-            None => Ok(self.layout.find_any(names).filter(|index| *index < self.width)),
+            None => Ok(self
+                .layout
+                .find_any(names)
+                .filter(|index| *index < self.width)),
         }
     }
 
@@ -123,11 +159,20 @@ impl<'a> Sampled<'a> {
         self.choose_tags(&tag_columns, &mut schema)?;
         schema.tag_columns = tag_columns;
         schema.document = self.chosen(None, DOCUMENT_NAMES)?;
-        schema.sentence.extend(self.chosen(columns.sentence.as_ref(), SENTENCE_NAMES)?);
+        schema
+            .sentence
+            .extend(self.chosen(columns.sentence.as_ref(), SENTENCE_NAMES)?);
         self.choose_token(named_token, &mut schema);
         let is_universal_ner = schema.numbering.is_some()
-            && self.candidate.rows().iter().any(|row| row.text.starts_with("# sent_id ="))
-            && self.candidate.data().any(|row| row.len() >= 5 && is_clear_tag(row.cell(2)) && row.cell(3) == "-");
+            && self
+                .candidate
+                .rows()
+                .iter()
+                .any(|row| row.text.starts_with("# sent_id ="))
+            && self
+                .candidate
+                .data()
+                .any(|row| row.len() >= 5 && is_clear_tag(row.cell(2)) && row.cell(3) == "-");
         // Universal NER's released files have no `OTH`, which its annotators used for names of other kinds.
         schema.ignores_other = is_universal_ner && columns.ignore_types.is_empty();
         Ok(schema)
@@ -136,8 +181,14 @@ impl<'a> Sampled<'a> {
     /// Every column that looks like tags. One column is always left for the tokens.
     fn tag_columns(&self, token: Option<usize>) -> Vec<TagColumn> {
         if self.request.raw_outside.is_some() {
-            let count = if self.request.wanted == Wanted::Both { 2 } else { 1 };
-            return (self.width.saturating_sub(count).max(1)..self.width).map(|index| self.tag_column(index)).collect();
+            let count = if self.request.wanted == Wanted::Both {
+                2
+            } else {
+                1
+            };
+            return (self.width.saturating_sub(count).max(1)..self.width)
+                .map(|index| self.tag_column(index))
+                .collect();
         }
         let names = &self.request.columns.tag_names;
         let others = (0..self.width).filter(|index| Some(*index) != token);
@@ -157,7 +208,8 @@ impl<'a> Sampled<'a> {
         let mut predicted = self.chosen(columns.predicted.as_ref(), PREDICTED_NAMES)?;
         // A file that was tagged twice has two columns of one name.
         let header = self.layout.header();
-        if columns.predicted.is_none() && header.is_some_and(|header| header.cell(self.width - 1) == PREDICTED_NAMES[0])
+        if columns.predicted.is_none()
+            && header.is_some_and(|header| header.cell(self.width - 1) == PREDICTED_NAMES[0])
         {
             predicted = Some(self.width - 1);
         }
@@ -167,10 +219,21 @@ impl<'a> Sampled<'a> {
                 // A file with just the gold file's columns has its predictions in place of the gold tags.
                 let indexes = found.iter().map(|column| column.index);
                 let in_place = self.request.gold.as_ref().filter(|gold| {
-                    gold.width == self.width && gold.tag_columns.iter().map(|column| column.index).eq(indexes.clone())
+                    gold.width == self.width
+                        && gold
+                            .tag_columns
+                            .iter()
+                            .map(|column| column.index)
+                            .eq(indexes.clone())
                 });
-                let in_place = in_place.and_then(|gold| gold.tag.as_ref()).map(|column| column.index);
-                let index = predicted.or(in_place).or(last).or(gold).ok_or_else(|| self.no_tags(1))?;
+                let in_place = in_place
+                    .and_then(|gold| gold.tag.as_ref())
+                    .map(|column| column.index);
+                let index = predicted
+                    .or(in_place)
+                    .or(last)
+                    .or(gold)
+                    .ok_or_else(|| self.no_tags(1))?;
                 schema.tag = Some(self.tag_column(index));
                 return Ok(());
             }
@@ -182,21 +245,32 @@ impl<'a> Sampled<'a> {
             }
             _ => {}
         }
-        let mut candidates: Vec<&TagColumn> = found.iter().filter(|column| Some(column.index) != predicted).collect();
+        let mut candidates: Vec<&TagColumn> = found
+            .iter()
+            .filter(|column| Some(column.index) != predicted)
+            .collect();
         if candidates.iter().any(|column| !column.holds_chunks()) {
             candidates.retain(|column| !column.holds_chunks());
         }
-        let is_candidate = |index: &usize| candidates.is_empty() || candidates.iter().any(|own| own.index == *index);
-        let headed = self.chosen(None, GOLD_NAMES)?.filter(|index| Some(*index) != predicted && is_candidate(index));
+        let is_candidate = |index: &usize| {
+            candidates.is_empty() || candidates.iter().any(|own| own.index == *index)
+        };
+        let headed = self
+            .chosen(None, GOLD_NAMES)?
+            .filter(|index| Some(*index) != predicted && is_candidate(index));
         if gold.is_none() && headed.is_none() {
             schema.ambiguity = self.doubt_between(&candidates);
         }
-        gold = gold.or(headed).or(candidates.last().map(|column| column.index));
+        gold = gold
+            .or(headed)
+            .or(candidates.last().map(|column| column.index));
         match self.request.wanted {
             Wanted::Tokens => gold = gold.filter(|_| schema.ambiguity.take().is_none()),
             Wanted::Both if gold.is_none() || predicted.is_none() => return Err(self.no_tags(2)),
             Wanted::Both if gold == predicted => {
-                return Err(Error::Settings("--tag-column and --pred-column name one column; give two".into()));
+                return Err(Error::Settings(
+                    "--tag-column and --pred-column name one column; give two".into(),
+                ));
             }
             Wanted::Both => schema.predicted = predicted.map(|index| self.tag_column(index)),
             _ => gold = Some(gold.or(predicted).ok_or_else(|| self.no_tags(1))?),
@@ -211,7 +285,8 @@ impl<'a> Sampled<'a> {
         let rival = others.iter().rev().find(|other| {
             let shares_types = !other.types.is_disjoint(&last.types);
             let is_only_one_filled = last.types.is_empty() && !other.types.is_empty();
-            (shares_types || is_only_one_filled) && self.cells(other.index) != self.cells(last.index)
+            (shares_types || is_only_one_filled)
+                && self.cells(other.index) != self.cells(last.index)
         })?;
         Some(format!(
             "{} and {} could both be the gold tags; choose with `--tag-column {}` or `--tag-column {}`",
@@ -224,7 +299,9 @@ impl<'a> Sampled<'a> {
 
     /// A named column between two columns of entities could be the gold one or the predicted one.
     fn doubt_about_named(&self, named: usize, found: &[TagColumn]) -> Option<String> {
-        found.iter().find(|column| column.index + 1 == named && !column.holds_chunks())?;
+        found
+            .iter()
+            .find(|column| column.index + 1 == named && !column.holds_chunks())?;
         Some(format!(
             "{} could be the gold tags or the predicted ones; name both, with --tag-column and --pred-column",
             self.layout.column_name(named)
@@ -234,13 +311,22 @@ impl<'a> Sampled<'a> {
     /// The tokens are in the first column that holds neither tags nor ids.
     fn choose_token(&self, named: Option<usize>, schema: &mut Schema) {
         let is_tags = |index: usize| {
-            schema.tag_columns.iter().chain(&schema.tag).chain(&schema.predicted).any(|column| column.index == index)
+            schema
+                .tag_columns
+                .iter()
+                .chain(&schema.tag)
+                .chain(&schema.predicted)
+                .any(|column| column.index == index)
         };
-        let is_taken =
-            |index: usize| is_tags(index) || schema.sentence.contains(&index) || schema.document == Some(index);
+        let is_taken = |index: usize| {
+            is_tags(index) || schema.sentence.contains(&index) || schema.document == Some(index)
+        };
         let free: Vec<usize> = (0..self.width).filter(|index| !is_taken(*index)).collect();
         let ids_of = |index: &usize| Ids::of(&self.cells(*index));
-        let detected = free.iter().find(|index| ids_of(index).is_none()).or(free.first());
+        let detected = free
+            .iter()
+            .find(|index| ids_of(index).is_none())
+            .or(free.first());
         schema.token = named.or(detected.copied()).unwrap_or(0);
         let has_sentence_column = !schema.sentence.is_empty();
         for index in free.iter().filter(|index| **index < schema.token) {
@@ -254,7 +340,10 @@ impl<'a> Sampled<'a> {
 
     fn no_tags(&self, wanted: usize) -> Error {
         let Some(row) = self.candidate.data().next() else {
-            return Error::in_file(self.layout.path(), "holds no tokens; give a token and its tag on each line");
+            return Error::in_file(
+                self.layout.path(),
+                "holds no tokens; give a token and its tag on each line",
+            );
         };
         let last = row.cell(row.filled_len().saturating_sub(1));
         let problem = if wanted == 2 {
@@ -262,10 +351,13 @@ impl<'a> Sampled<'a> {
              --pred"
                 .into()
         } else if last.parse::<i64>().is_ok() {
-            "has no column of tags such as O and B-PER; if the tags are integers, pass --tag-names".into()
+            "has no column of tags such as O and B-PER; if the tags are integers, pass --tag-names"
+                .into()
         } else {
             let shown = phrasemark_io::excerpt(last);
-            format!("{shown} is not a tag such as O or B-PER, and no column holds tags; name one with --tag-column")
+            format!(
+                "{shown} is not a tag such as O or B-PER, and no column holds tags; name one with --tag-column"
+            )
         };
         self.layout.error(row, problem)
     }

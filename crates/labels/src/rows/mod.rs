@@ -54,19 +54,30 @@ pub struct RowReader<'a> {
 }
 
 fn settle(sample: &Sample, request: &Request) -> Result<Settled<Schema>> {
-    sample.settle(&request.columns.choices(LineBreaks::EndRow)?, |candidate| detect::judge(candidate, request))
+    sample.settle(&request.columns.choices(LineBreaks::EndRow)?, |candidate| {
+        detect::judge(candidate, request)
+    })
 }
 
 impl<'a> RowReader<'a> {
     /// `lines` are what is left of the file after `sample`.
     pub(crate) fn new(sample: Sample, lines: Lines<'a>, request: &Request) -> Result<Self> {
-        let Settled { layout, columns: schema } = settle(&sample, request)?;
+        let Settled {
+            layout,
+            columns: schema,
+        } = settle(&sample, request)?;
         if let Some(problem) = &schema.ambiguity {
             return Err(Error::in_file(layout.path(), problem));
         }
         layout.announce(&schema.describe(&layout));
         let reader = Reader::new(sample, lines, layout);
-        Ok(Self { reader, schema, notes: Notes::default(), position: Position::default(), markers: 0 })
+        Ok(Self {
+            reader,
+            schema,
+            notes: Notes::default(),
+            position: Position::default(),
+            markers: 0,
+        })
     }
 
     /// The file's separator and quoting.
@@ -96,7 +107,9 @@ impl<'a> RowReader<'a> {
 
     /// The next row, or `None` at the end.
     pub fn read(&mut self) -> Result<Option<ColumnRow>> {
-        let Some((row, layout)) = self.reader.read_with_layout()? else { return Ok(None) };
+        let Some((row, layout)) = self.reader.read_with_layout()? else {
+            return Ok(None);
+        };
         let role = match row.kind {
             RowKind::Data => match self.schema.read(row, layout)? {
                 Content::Token(read) => {
@@ -120,7 +133,11 @@ impl<'a> RowReader<'a> {
             }
             RowKind::Blank | RowKind::Title => self.position.end_sentence(),
         };
-        Ok(Some(ColumnRow { text: row.text.clone(), cells: row.len(), role }))
+        Ok(Some(ColumnRow {
+            text: row.text.clone(),
+            cells: row.len(),
+            role,
+        }))
     }
 }
 
@@ -156,26 +173,45 @@ impl Position {
 
     /// Whether a column of ids has a new value. An empty cell stands for the one above.
     fn changes(&mut self, read: &TokenRow, column: usize) -> bool {
-        self.ids.resize(self.ids.len().max(column + 1), String::new());
-        let id = read.cells.get(column).filter(|id| !id.is_empty() && **id != self.ids[column]);
+        self.ids
+            .resize(self.ids.len().max(column + 1), String::new());
+        let id = read
+            .cells
+            .get(column)
+            .filter(|id| !id.is_empty() && **id != self.ids[column]);
         id.map(|id| self.ids[column] = id.to_string()).is_some()
     }
 
     fn place(&mut self, read: TokenRow, schema: &Schema, line: u64) -> TaggedToken {
-        if schema.document.is_some_and(|column| self.changes(&read, column)) {
+        if schema
+            .document
+            .is_some_and(|column| self.changes(&read, column))
+        {
             self.end_document();
         }
         for column in &schema.sentence {
             self.is_in_sentence &= !self.changes(&read, *column);
         }
-        if let Some(number) = schema.numbering.and_then(|column| read.cells.get(column)?.parse::<u64>().ok()) {
+        if let Some(number) = schema
+            .numbering
+            .and_then(|column| read.cells.get(column)?.parse::<u64>().ok())
+        {
             self.is_in_sentence &= number > 1 || number > self.last_number;
             self.last_number = number;
         }
         let starts_document = std::mem::take(&mut self.has_document_ended);
-        let document = self.document.map_or(0, |last| last + usize::from(starts_document));
+        let document = self
+            .document
+            .map_or(0, |last| last + usize::from(starts_document));
         self.document = Some(document);
         let starts_sentence = !std::mem::replace(&mut self.is_in_sentence, true);
-        TaggedToken { text: read.token, tag: read.tag, predicted: read.predicted, starts_sentence, document, line }
+        TaggedToken {
+            text: read.token,
+            tag: read.tag,
+            predicted: read.predicted,
+            starts_sentence,
+            document,
+            line,
+        }
     }
 }

@@ -34,8 +34,9 @@ fn is_one_word(token: &str) -> bool {
 
 /// `U-turn`, `e-mail` and `I-95` parse as tags. A type in capitals, or one after `B-`, is no word.
 fn is_unlike_a_word(tag: &Tag, row: &str) -> bool {
-    let is_name =
-        tag.kind.len() > 1 && tag.kind.starts_with(char::is_alphabetic) && !tag.kind.ends_with(['.', '!', '?']);
+    let is_name = tag.kind.len() > 1
+        && tag.kind.starts_with(char::is_alphabetic)
+        && !tag.kind.ends_with(['.', '!', '?']);
     let is_in_capitals = !tag.kind.contains(char::is_lowercase) && row.contains(&tag.kind);
     is_name && (is_in_capitals || tag.place == Place::Begin)
 }
@@ -45,17 +46,31 @@ fn gather(sample: &Sample, request: &Request) -> Option<(Settled<Schema>, Eviden
     let mut parser = Parser::new(settled.layout.clone());
     let mut evidence = Evidence::default();
     for line in sample.lines() {
-        let Some(row) = parser.push(line).ok()?.filter(|row| row.kind == RowKind::Data) else { continue };
+        let Some(row) = parser
+            .push(line)
+            .ok()?
+            .filter(|row| row.kind == RowKind::Data)
+        else {
+            continue;
+        };
         match settled.columns.read(row, &settled.layout) {
             Ok(Content::Token(read)) => {
                 let has_tag = read.tag.is_some() == settled.columns.tag.is_some();
-                let is_delimited = *settled.layout.separator() != Separator::Spaces && read.tag.is_some();
+                let is_delimited =
+                    *settled.layout.separator() != Separator::Spaces && read.tag.is_some();
                 let is_token = is_delimited || (is_one_word(&read.token) && !read.is_odd);
                 evidence.rows += 1;
                 evidence.regular_rows += usize::from(has_tag && is_token);
                 evidence.outside_tags += usize::from(read.tag == Some(Tag::OUTSIDE));
-                evidence.begin_tags += usize::from(read.tag.as_ref().is_some_and(|tag| tag.place == Place::Begin));
-                evidence.clear_tags += usize::from(read.tag.is_some_and(|tag| is_unlike_a_word(&tag, &row.text)));
+                evidence.begin_tags += usize::from(
+                    read.tag
+                        .as_ref()
+                        .is_some_and(|tag| tag.place == Place::Begin),
+                );
+                evidence.clear_tags += usize::from(
+                    read.tag
+                        .is_some_and(|tag| is_unlike_a_word(&tag, &row.text)),
+                );
             }
             Ok(Content::Marker) => evidence.has_marker = true,
             Ok(Content::Break | Content::Comment) => {}
@@ -63,17 +78,22 @@ fn gather(sample: &Sample, request: &Request) -> Option<(Settled<Schema>, Eviden
         }
     }
     // Nine rows in ten must fit, so that a faulty line is reported and does not make the file text.
-    (evidence.rows > 0 && 10 * evidence.regular_rows >= 9 * evidence.rows).then_some((settled, evidence))
+    (evidence.rows > 0 && 10 * evidence.regular_rows >= 9 * evidence.rows)
+        .then_some((settled, evidence))
 }
 
 fn is_tagged(settled: &Settled<Schema>, evidence: &Evidence) -> bool {
     let is_pair = settled.columns.width == 2;
-    let has_structure =
-        evidence.has_marker || settled.layout.header().is_some() || *settled.layout.separator() == Separator::Tab;
+    let has_structure = evidence.has_marker
+        || settled.layout.header().is_some()
+        || *settled.layout.separator() == Separator::Tab;
     let has_clear_tags = evidence.clear_tags > 0 && (is_pair || evidence.rows > 1);
     let has_mixed_tags = is_pair && evidence.begin_tags > 0 && evidence.outside_tags > 1;
     !settled.columns.tag_columns.is_empty()
-        && (has_structure || has_clear_tags || has_mixed_tags || evidence.outside_tags >= ROWS_WITHOUT_ENTITIES)
+        && (has_structure
+            || has_clear_tags
+            || has_mixed_tags
+            || evidence.outside_tags >= ROWS_WITHOUT_ENTITIES)
 }
 
 /// Whether a sample clearly has a token and a tag on each row.
@@ -86,7 +106,8 @@ pub(crate) fn holds_tokens(sample: &Sample, request: &Request) -> bool {
     gather(sample, request).is_some_and(|(settled, evidence)| {
         let is_table = settled.columns.width == 1
             || *settled.layout.separator() == Separator::Tab
-            || (settled.layout.header().is_some() && *settled.layout.separator() != Separator::Spaces);
+            || (settled.layout.header().is_some()
+                && *settled.layout.separator() != Separator::Spaces);
         is_tagged(&settled, &evidence) || evidence.has_marker || (is_table && evidence.rows > 1)
     })
 }

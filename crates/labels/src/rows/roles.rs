@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use crate::notation::{Notation, TagParser, is_outside, name_of};
 
 /// CoNLL-2000's syntactic chunks, whose column stands before the entities in CoNLL-2003.
-const CHUNK_TYPES: [&str; 11] = ["ADJP", "ADVP", "CONJP", "INTJ", "LST", "NP", "PP", "PRT", "SBAR", "UCP", "VP"];
+const CHUNK_TYPES: [&str; 11] = [
+    "ADJP", "ADVP", "CONJP", "INTJ", "LST", "NP", "PP", "PRT", "SBAR", "UCP", "VP",
+];
 /// A column that is no number needs this many rows to show that it is constant within sentences.
 const ROWS_FOR_NAMED_IDS: usize = 10;
 
@@ -24,13 +26,25 @@ impl TagColumn {
         let parser = TagParser::for_sample(cells, names);
         let distinct: BTreeSet<&str> = cells.iter().copied().collect();
         let tags = distinct.into_iter().filter_map(|cell| parser.peek(cell));
-        let types = tags.map(|tag| tag.kind).filter(|kind| !kind.is_empty()).collect();
-        Self { index, parser, types }
+        let types = tags
+            .map(|tag| tag.kind)
+            .filter(|kind| !kind.is_empty())
+            .collect();
+        Self {
+            index,
+            parser,
+            types,
+        }
     }
 
     /// Whether the cells look like tags. Half is enough, so that a faulty tag gets its own message.
     pub fn fits(&self, cells: &[&str], names: &[String]) -> bool {
-        let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|cell| test(name_of(cell, names))).count();
+        let count = |test: &dyn Fn(&str) -> bool| {
+            cells
+                .iter()
+                .filter(|cell| test(name_of(cell, names)))
+                .count()
+        };
         let outside = count(&is_outside);
         if 2 * outside >= cells.len().max(1) {
             return true;
@@ -44,7 +58,11 @@ impl TagColumn {
     }
 
     pub fn holds_chunks(&self) -> bool {
-        !self.types.is_empty() && self.types.iter().all(|kind| CHUNK_TYPES.contains(&kind.as_str()))
+        !self.types.is_empty()
+            && self
+                .types
+                .iter()
+                .all(|kind| CHUNK_TYPES.contains(&kind.as_str()))
     }
 }
 
@@ -65,7 +83,10 @@ impl Ids {
         let mut steps = 0;
         let mut repeats = 0;
         for pair in cells.windows(2) {
-            let next_number = pair[0].parse::<u64>().ok().and_then(|number| number.checked_add(1));
+            let next_number = pair[0]
+                .parse::<u64>()
+                .ok()
+                .and_then(|number| number.checked_add(1));
             steps += usize::from(next_number.is_some() && pair[1].parse().ok() == next_number);
             repeats += usize::from(pair[1].is_empty() || pair[1] == pair[0]);
         }

@@ -26,7 +26,12 @@ pub struct Request {
 impl Request {
     /// Asks for some of a file's tags.
     pub fn new(columns: &Columns, wanted: Wanted) -> Self {
-        Self { columns: columns.clone(), wanted, raw_outside: None, gold: None }
+        Self {
+            columns: columns.clone(),
+            wanted,
+            raw_outside: None,
+            gold: None,
+        }
     }
 }
 
@@ -99,7 +104,10 @@ impl Schema {
     /// The number, from 1, of a column of tags after the one that is read.
     pub fn later_tag_column(&self) -> Option<usize> {
         let own = self.tag.as_ref()?.index;
-        self.tag_columns.last().map(|last| last.index + 1).filter(|number| *number > own + 1)
+        self.tag_columns
+            .last()
+            .map(|last| last.index + 1)
+            .filter(|number| *number > own + 1)
     }
 
     /// Says what is taken from which column.
@@ -107,17 +115,25 @@ impl Schema {
         let parts = [
             ("tokens", Some(self.token)),
             ("tags", self.tag.as_ref().map(|column| column.index)),
-            ("predicted tags", self.predicted.as_ref().map(|column| column.index)),
+            (
+                "predicted tags",
+                self.predicted.as_ref().map(|column| column.index),
+            ),
             ("sentence ids", self.sentence.last().copied()),
         ];
-        let named =
-            parts.iter().filter_map(|(name, index)| Some(format!("{name} in {}", layout.column_name((*index)?))));
+        let named = parts.iter().filter_map(|(name, index)| {
+            Some(format!("{name} in {}", layout.column_name((*index)?)))
+        });
         named.collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn read<'a>(&mut self, row: &'a Row, layout: &Layout) -> Result<Content<'a>> {
         let mut cells = cells::split(row, layout.separator());
-        if cells.iter().take(self.token + 1).any(|cell| cells::is_marker(cell)) {
+        if cells
+            .iter()
+            .take(self.token + 1)
+            .any(|cell| cells::is_marker(cell))
+        {
             return Ok(Content::Marker);
         }
         if cells.get(self.token).is_some_and(|token| token == "-X-") {
@@ -135,12 +151,16 @@ impl Schema {
         match self.read_token(cells) {
             Ok(read) if may_be_comment && read.is_odd => Ok(Content::Comment),
             Ok(read) => Ok(Content::Token(read)),
-            Err(_) if row.text.starts_with("# ") && (may_be_comment || has_tabs_elsewhere || self.width > 2) => {
+            Err(_)
+                if row.text.starts_with("# ")
+                    && (may_be_comment || has_tabs_elsewhere || self.width > 2) =>
+            {
                 Ok(Content::Comment)
             }
-            Err(problem) if row.text.starts_with('#') => {
-                Err(layout.error(row, format!("{problem}, or pass --comments if lines that start with # are comments")))
-            }
+            Err(problem) if row.text.starts_with('#') => Err(layout.error(
+                row,
+                format!("{problem}, or pass --comments if lines that start with # are comments"),
+            )),
             Err(problem) => Err(layout.error(row, problem)),
         }
     }
@@ -149,28 +169,48 @@ impl Schema {
         while cells.len() > self.width && cells.last().is_some_and(|cell| cell.is_empty()) {
             cells.pop();
         }
-        let predicted_at =
-            self.predicted.as_ref().map(|column| self.find_tag(column, &cells, cells.len())).transpose()?;
-        let tag_at = self.tag.as_ref().map(|column| self.find_tag(column, &cells, predicted_at.unwrap_or(cells.len())));
+        let predicted_at = self
+            .predicted
+            .as_ref()
+            .map(|column| self.find_tag(column, &cells, cells.len()))
+            .transpose()?;
+        let tag_at = self
+            .tag
+            .as_ref()
+            .map(|column| self.find_tag(column, &cells, predicted_at.unwrap_or(cells.len())));
         let tag_at = match tag_at {
             Some(Err(_)) if self.wanted == Wanted::Tokens => None,
             found => found.transpose()?,
         };
         let token = self.find_token(&cells, tag_at)?;
         if token.len() > MAX_TOKEN_BYTES {
-            return Err("has a token over the limit of 10,000 bytes; check that this is the right file".into());
+            return Err(
+                "has a token over the limit of 10,000 bytes; check that this is the right file"
+                    .into(),
+            );
         }
         let parse = |column: &mut Option<TagColumn>, at: Option<usize>| {
-            column.as_mut().zip(at).map(|(column, at)| column.parser.parse(&cells[at])).transpose()
+            column
+                .as_mut()
+                .zip(at)
+                .map(|(column, at)| column.parser.parse(&cells[at]))
+                .transpose()
         };
         let tag = match parse(&mut self.tag, tag_at) {
             Err(_) if self.wanted == Wanted::Tokens => None,
             parsed => parsed?,
         };
         let predicted = parse(&mut self.predicted, predicted_at)?;
-        let is_odd = token.is_empty() || cells.len() != self.width || tag.is_some() != self.tag.is_some();
+        let is_odd =
+            token.is_empty() || cells.len() != self.width || tag.is_some() != self.tag.is_some();
         let token = if token.is_empty() { " ".into() } else { token };
-        Ok(TokenRow { cells, token, tag, predicted, is_odd })
+        Ok(TokenRow {
+            cells,
+            token,
+            tag,
+            predicted,
+            is_odd,
+        })
     }
 
     /// The cell that holds a column's tag. In a row of unusual width it is sought from both ends, before `limit`.
@@ -180,32 +220,50 @@ impl Schema {
         }
         let from_end = (cells.len() + column.index).checked_sub(self.width);
         let is_own_tag = |at: &usize| {
-            let tag =
-                cells.get(*at).filter(|_| *at < limit && *at != self.token).and_then(|cell| column.parser.peek(cell));
+            let tag = cells
+                .get(*at)
+                .filter(|_| *at < limit && *at != self.token)
+                .and_then(|cell| column.parser.peek(cell));
             // A row that lacks its entity tag ends in the tag of another column, such as a chunk's.
             let is_foreign = |kind: &String| {
                 !column.types.contains(kind)
-                    && self.tag_columns.iter().any(|other| other.types.contains(kind) && other.holds_chunks())
+                    && self
+                        .tag_columns
+                        .iter()
+                        .any(|other| other.types.contains(kind) && other.holds_chunks())
             };
             tag.is_some_and(|tag| !is_foreign(&tag.kind))
         };
-        let is_followed_by_tags =
-            (column.index + 1..self.width).all(|at| self.tag_columns.iter().any(|own| own.index == at));
-        let places = if is_followed_by_tags { [from_end, Some(column.index)] } else { [Some(column.index), from_end] };
+        let is_followed_by_tags = (column.index + 1..self.width)
+            .all(|at| self.tag_columns.iter().any(|own| own.index == at));
+        let places = if is_followed_by_tags {
+            [from_end, Some(column.index)]
+        } else {
+            [Some(column.index), from_end]
+        };
         let places: Vec<usize> = places.into_iter().flatten().filter(is_own_tag).collect();
         // While a column has shown only `O`, any word could be a bare type, such as the name of an annotator.
         let clear = places.iter().find(|at| is_clear_tag(&cells[**at]));
         clear.or(places.first()).copied().ok_or_else(|| {
             let shown = excerpt(&cells.join(" "));
-            let wanted =
-                if self.predicted.is_some() { "a token, a gold tag and a predicted tag" } else { "a token and a tag" };
-            format!("{shown} is not {wanted}: other rows have {} columns; mend the line", self.width)
+            let wanted = if self.predicted.is_some() {
+                "a token, a gold tag and a predicted tag"
+            } else {
+                "a token and a tag"
+            };
+            format!(
+                "{shown} is not {wanted}: other rows have {} columns; mend the line",
+                self.width
+            )
         })
     }
 
     /// Where the token is all that stands before the tag, any extra cells are more words of it.
     fn find_token(&self, cells: &Cells, tag_at: Option<usize>) -> Result<String, String> {
-        let is_just_before_tag = self.tag.as_ref().is_some_and(|column| column.index == self.token + 1);
+        let is_just_before_tag = self
+            .tag
+            .as_ref()
+            .is_some_and(|column| column.index == self.token + 1);
         let end = match tag_at {
             Some(at) if is_just_before_tag => at,
             None if self.width == 1 => cells.len(),

@@ -24,7 +24,9 @@ pub(super) struct Adam {
 impl Adam {
     /// Lends each list of running means, in a fixed order, to be saved or restored.
     pub fn moments(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
-        self.variables.iter_mut().flat_map(|(_, moments)| moments.get_mut())
+        self.variables
+            .iter_mut()
+            .flat_map(|(_, moments)| moments.get_mut())
     }
 }
 
@@ -33,23 +35,44 @@ impl Optimizer for Adam {
     type Config = f64;
 
     fn new(variables: Vec<Var>, clip: f64) -> Result<Self> {
-        let moments = |variable: &Var| RefCell::new([(); 2].map(|_| vec![0.0; variable.elem_count()]));
-        Ok(Self { variables: variables.iter().map(|v| (v.clone(), moments(v))).collect(), rate: 0.0, clip, steps: 0 })
+        let moments =
+            |variable: &Var| RefCell::new([(); 2].map(|_| vec![0.0; variable.elem_count()]));
+        Ok(Self {
+            variables: variables.iter().map(|v| (v.clone(), moments(v))).collect(),
+            rate: 0.0,
+            clip,
+            steps: 0,
+        })
     }
 
     fn step(&mut self, gradients: &GradStore) -> Result<()> {
-        let Some(gradients) =
-            self.variables.iter().map(|(variable, _)| gradients.get(variable)).collect::<Option<Vec<_>>>()
+        let Some(gradients) = self
+            .variables
+            .iter()
+            .map(|(variable, _)| gradients.get(variable))
+            .collect::<Option<Vec<_>>>()
         else {
             bail!("a weight got no gradient")
         };
-        let squares = gradients.iter().map(|gradient| with_values([gradient], |[values]| sum_of_squares(values)));
+        let squares = gradients
+            .iter()
+            .map(|gradient| with_values([gradient], |[values]| sum_of_squares(values)));
         let scale = (self.clip / squares.sum::<Result<f64>>()?.sqrt()).min(1.0) as f32;
         self.steps = self.steps.saturating_add(1);
-        let (rate, correction) =
-            (self.rate as f32 / (1.0 - BETAS.0.powi(self.steps)), (1.0 - BETAS.1.powi(self.steps)).recip());
+        let (rate, correction) = (
+            self.rate as f32 / (1.0 - BETAS.0.powi(self.steps)),
+            (1.0 - BETAS.1.powi(self.steps)).recip(),
+        );
         for ((variable, moments), gradient) in self.variables.iter().zip(gradients) {
-            variable.inplace_op2(gradient, &Update { moments, scale, rate, correction })?;
+            variable.inplace_op2(
+                gradient,
+                &Update {
+                    moments,
+                    scale,
+                    rate,
+                    correction,
+                },
+            )?;
         }
         Ok(())
     }
@@ -66,8 +89,13 @@ impl Optimizer for Adam {
 /// Sixteen running sums, which the compiler can keep in registers side by side.
 fn sum_of_squares(values: &[f32]) -> f64 {
     let (whole, rest) = values.as_chunks::<16>();
-    let sums = whole.iter().fold([0.0; 16], |sums, chunk| std::array::from_fn(|at| sums[at] + chunk[at] * chunk[at]));
-    sums.into_iter().chain(rest.iter().map(|value| value * value)).map(f64::from).sum()
+    let sums = whole.iter().fold([0.0; 16], |sums, chunk| {
+        std::array::from_fn(|at| sums[at] + chunk[at] * chunk[at])
+    });
+    sums.into_iter()
+        .chain(rest.iter().map(|value| value * value))
+        .map(f64::from)
+        .sum()
 }
 
 struct Update<'a> {
@@ -82,12 +110,27 @@ impl InplaceOp2 for Update<'_> {
         "adam"
     }
 
-    fn cpu_fwd(&self, weights: &mut CpuStorage, _: &Layout, gradient: &CpuStorage, layout: &Layout) -> Result<()> {
-        let CpuStorage::F32(weights) = weights else { bail!("the tagger's weights are f32") };
+    fn cpu_fwd(
+        &self,
+        weights: &mut CpuStorage,
+        _: &Layout,
+        gradient: &CpuStorage,
+        layout: &Layout,
+    ) -> Result<()> {
+        let CpuStorage::F32(weights) = weights else {
+            bail!("the tagger's weights are f32")
+        };
         let [means, squares] = &mut *self.moments.borrow_mut();
-        let Self { scale, rate, correction, .. } = *self;
-        for ((weight, gradient), (mean, square)) in
-            weights.iter_mut().zip(slice(gradient, layout)?).zip(means.iter_mut().zip(squares))
+        let Self {
+            scale,
+            rate,
+            correction,
+            ..
+        } = *self;
+        for ((weight, gradient), (mean, square)) in weights
+            .iter_mut()
+            .zip(slice(gradient, layout)?)
+            .zip(means.iter_mut().zip(squares))
         {
             let gradient = gradient * scale;
             *mean = BETAS.0 * *mean + (1.0 - BETAS.0) * gradient;

@@ -37,15 +37,22 @@ const RATES: [f32; 3] = [0.005, 0.02, 0.03];
 /// FNV-1a, with the bag in the low bits. Saved taggers hold these, so it must never change.
 pub(super) fn clue(bag: Bag, kind: u8, text: impl AsRef<str>) -> u64 {
     let bytes = [kind].into_iter().chain(text.as_ref().bytes());
-    bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)) << 2
+    bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    }) << 2
         | bag as u64
 }
 
 /// The clues that come often enough to be learnt, in order.
 pub(super) fn frequent<'t>(tokens: impl Iterator<Item = &'t Token<'t>>) -> Vec<u64> {
-    let mut all: Vec<u64> = tokens.flat_map(|token| token.clues.iter().copied()).collect();
+    let mut all: Vec<u64> = tokens
+        .flat_map(|token| token.clues.iter().copied())
+        .collect();
     all.sort_unstable();
-    all.chunk_by(|a, b| a == b).filter(|equal| equal.len() >= MIN_COUNT).map(|equal| equal[0]).collect()
+    all.chunk_by(|a, b| a == b)
+        .filter(|equal| equal.len() >= MIN_COUNT)
+        .map(|equal| equal[0])
+        .collect()
 }
 
 pub(super) struct Clues {
@@ -59,11 +66,21 @@ pub(super) struct Clues {
 impl Clues {
     /// An input has `dense` columns of frozen vectors, of which the first `dim` are the word's own.
     pub fn new(known: &[u64], dim: usize, dense: usize) -> Self {
-        let columns = [0..dim, dense..dense + WIDTH / 2, dense + WIDTH / 2..dense + WIDTH];
-        let mut clues = Self { starts: HashMap::default(), values: Vec::new(), columns };
+        let columns = [
+            0..dim,
+            dense..dense + WIDTH / 2,
+            dense + WIDTH / 2..dense + WIDTH,
+        ];
+        let mut clues = Self {
+            starts: HashMap::default(),
+            values: Vec::new(),
+            columns,
+        };
         for &clue in known {
             clues.starts.insert(clue, clues.values.len());
-            clues.values.resize(clues.values.len() + clues.columns_of(clue).len() + 1, 0.0);
+            clues
+                .values
+                .resize(clues.values.len() + clues.columns_of(clue).len() + 1, 0.0);
         }
         clues
     }
@@ -84,24 +101,38 @@ impl Clues {
     }
 
     pub fn add_to(&self, input: &mut [f32], token: &Token, hidden: Hidden) {
-        for (start, columns) in token.clues.iter().filter_map(|clue| self.find(*clue, hidden)) {
-            input[columns].iter_mut().zip(&self.values[start..]).for_each(|(sum, value)| *sum += value);
+        for (start, columns) in token
+            .clues
+            .iter()
+            .filter_map(|clue| self.find(*clue, hidden))
+        {
+            input[columns]
+                .iter_mut()
+                .zip(&self.values[start..])
+                .for_each(|(sum, value)| *sum += value);
         }
     }
 
     /// Moves a token's clues against the gradient of its input.
     pub fn learn(&mut self, gradient: &[f32], token: &Token, hidden: Hidden, rate: f32) {
-        let squares = self
-            .columns
-            .clone()
-            .map(|columns| gradient[columns.clone()].iter().map(|g| g * g).sum::<f32>() / columns.len() as f32);
+        let squares = self.columns.clone().map(|columns| {
+            gradient[columns.clone()].iter().map(|g| g * g).sum::<f32>() / columns.len() as f32
+        });
 
         for &clue in &token.clues {
-            let Some((start, columns)) = self.find(clue, hidden) else { continue };
-            let (bag, (values, sum)) = (clue as usize & 3, self.values[start..].split_at_mut(columns.len()));
+            let Some((start, columns)) = self.find(clue, hidden) else {
+                continue;
+            };
+            let (bag, (values, sum)) = (
+                clue as usize & 3,
+                self.values[start..].split_at_mut(columns.len()),
+            );
             sum[0] += squares[bag];
             let step = rate * RATES[bag] / (sum[0] + 1e-6).sqrt();
-            values.iter_mut().zip(&gradient[columns]).for_each(|(value, gradient)| *value -= step * gradient);
+            values
+                .iter_mut()
+                .zip(&gradient[columns])
+                .for_each(|(value, gradient)| *value -= step * gradient);
         }
     }
 }

@@ -27,47 +27,80 @@ impl Dropout<'_> {
     fn apply(&mut self, x: &Tensor) -> Result<Tensor> {
         let mut draws = vec![0_u16; x.elem_count()];
         self.rng.fill_bytes(bytemuck::cast_slice_mut(&mut draws));
-        let (under, kept) = ((self.share * 65_536.0) as u16, (1.0 - self.share).recip() as f32);
-        x * tensor(draws.into_iter().map(|draw| f32::from(draw >= under) * kept).collect(), x.shape())?
+        let (under, kept) = (
+            (self.share * 65_536.0) as u16,
+            (1.0 - self.share).recip() as f32,
+        );
+        x * tensor(
+            draws
+                .into_iter()
+                .map(|draw| f32::from(draw >= under) * kept)
+                .collect(),
+            x.shape(),
+        )?
     }
 }
 
 impl Network {
     /// Weights start uniform within ±1/√(fan-in), as PyTorch's do; transitions start at 0.
-    pub fn new(inputs: usize, tags: usize, settings: &Settings, level: Level, rng: &mut Rng) -> Result<Self> {
+    pub fn new(
+        inputs: usize,
+        tags: usize,
+        settings: &Settings,
+        level: Level,
+        rng: &mut Rng,
+    ) -> Result<Self> {
         let (hidden, directions) = (settings.hidden, 1 + usize::from(settings.bidirectional));
         let mut uniform = |shape: Shape, fan_in: usize| {
             let bound = (fan_in as f32).sqrt().recip();
             Var::from_tensor(&tensor(
-                (0..shape.elem_count()).map(|_| rng.random_range(-bound..bound)).collect(),
+                (0..shape.elem_count())
+                    .map(|_| rng.random_range(-bound..bound))
+                    .collect(),
                 shape,
             )?)
         };
         Ok(Self {
             lstm: uniform((directions, inputs + 1 + hidden, 4 * hidden).into(), hidden)?,
             output: uniform((directions * hidden + 1, tags).into(), directions * hidden)?,
-            transitions: Var::from_tensor(&tensor(vec![0.0; (tags + 2) * tags], (tags + 2, tags))?)?,
+            transitions: Var::from_tensor(&tensor(
+                vec![0.0; (tags + 2) * tags],
+                (tags + 2, tags),
+            )?)?,
             level,
         })
     }
 
     pub fn variables(&self) -> Vec<Var> {
-        vec![self.lstm.clone(), self.output.clone(), self.transitions.clone()]
+        vec![
+            self.lstm.clone(),
+            self.output.clone(),
+            self.transitions.clone(),
+        ]
     }
 
     /// A copy of every weight, one variable after another.
     pub fn weights(&self) -> Result<Vec<f32>> {
-        let each = self.variables().into_iter().map(|variable| with_values([&variable], |[values]| values.to_vec()));
+        let each = self
+            .variables()
+            .into_iter()
+            .map(|variable| with_values([&variable], |[values]| values.to_vec()));
         Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// Takes what [`weights`](Self::weights) gave.
     pub fn set_weights(&self, mut weights: &[f32]) -> Result<()> {
         for variable in self.variables() {
-            let Some(own) = weights.split_off(..variable.elem_count()) else { bail!("too few weights") };
+            let Some(own) = weights.split_off(..variable.elem_count()) else {
+                bail!("too few weights")
+            };
             variable.set(&tensor(own.to_vec(), variable.shape())?)?;
         }
-        if weights.is_empty() { Ok(()) } else { bail!("too many weights") }
+        if weights.is_empty() {
+            Ok(())
+        } else {
+            bail!("too many weights")
+        }
     }
 
     /// For each direction, the share of the gates that comes from each row of `x`.
@@ -81,7 +114,12 @@ impl Network {
     }
 
     /// [`emissions`](Self::emissions) for tagging. Each token names its row of `projected`, so equal inputs share one.
-    pub fn scores(&self, projected: &[Vec<f32>], sources: &[usize], packing: &Packing) -> Result<Vec<f32>> {
+    pub fn scores(
+        &self,
+        projected: &[Vec<f32>],
+        sources: &[usize],
+        packing: &Packing,
+    ) -> Result<Vec<f32>> {
         let ((directions, height, wide), tags) = (self.lstm.dims3()?, self.output.dims2()?.1);
         let (hidden, layer) = (wide / 4, Lstm::new(self.level, packing));
         let mut states = vec![0.0; sources.len() * directions * hidden];
@@ -101,8 +139,17 @@ impl Network {
     }
 
     /// rows × inputs to rows × tags.
-    pub fn emissions(&self, x: &Tensor, packing: &Packing, mut dropout: Option<Dropout>) -> Result<Tensor> {
-        let mut drop = |x: &Tensor| dropout.as_mut().map_or_else(|| Ok(x.clone()), |dropout| dropout.apply(x));
+    pub fn emissions(
+        &self,
+        x: &Tensor,
+        packing: &Packing,
+        mut dropout: Option<Dropout>,
+    ) -> Result<Tensor> {
+        let mut drop = |x: &Tensor| {
+            dropout
+                .as_mut()
+                .map_or_else(|| Ok(x.clone()), |dropout| dropout.apply(x))
+        };
         let states = drop(x)?.apply_op2(&self.lstm, Lstm::new(self.level, packing))?;
         drop(&states)?.apply_op2(&self.output, Affine(self.level))
     }

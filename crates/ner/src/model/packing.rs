@@ -13,7 +13,10 @@ pub(super) struct Packing {
 
 impl Packing {
     pub fn new(lengths: Vec<usize>) -> Self {
-        assert!(lengths.iter().rev().is_sorted() && lengths.last() > Some(&0), "lengths must fall and stay above 0");
+        assert!(
+            lengths.iter().rev().is_sorted() && lengths.last() > Some(&0),
+            "lengths must fall and stay above 0"
+        );
         let mut starts = vec![0];
         for position in 0..lengths[0] {
             starts.push(starts[position] + lengths.partition_point(|length| *length > position));
@@ -35,13 +38,18 @@ impl Packing {
 
     /// The row of each token of a sentence.
     pub fn rows_of(&self, sentence: usize) -> Vec<usize> {
-        self.starts[..self.lengths[sentence]].iter().map(|start| start + sentence).collect()
+        self.starts[..self.lengths[sentence]]
+            .iter()
+            .map(|start| start + sentence)
+            .collect()
     }
 
     /// One value for each row, from its sentence and position.
     pub fn pack<T>(&self, value: impl Fn(usize, usize) -> T) -> Vec<T> {
-        let places =
-            (0..self.positions()).flat_map(|at| (0..self.rows_at(at).len()).map(move |sentence| (sentence, at)));
-        places.map(|(sentence, position)| value(sentence, position)).collect()
+        let places = (0..self.positions())
+            .flat_map(|at| (0..self.rows_at(at).len()).map(move |sentence| (sentence, at)));
+        places
+            .map(|(sentence, position)| value(sentence, position))
+            .collect()
     }
 }

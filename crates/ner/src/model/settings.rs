@@ -3,7 +3,9 @@
 use phrasemark_io::{Error, Result};
 
 /// What a tagger may use beyond each word's frozen vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Feature {
@@ -70,8 +72,20 @@ impl Default for Settings {
 impl Settings {
     /// The best tagger that we know, as chosen on CoNLL-2003's development set. Tuning added nothing there.
     pub fn strong() -> Self {
-        let features = vec![Feature::Case, Feature::Characters, Feature::Names, Feature::Document];
-        Self { hidden: 128, epochs: 18, dropout: 0.5, learning_rate: 0.0025, features, ..Self::default() }
+        let features = vec![
+            Feature::Case,
+            Feature::Characters,
+            Feature::Names,
+            Feature::Document,
+        ];
+        Self {
+            hidden: 128,
+            epochs: 18,
+            dropout: 0.5,
+            learning_rate: 0.0025,
+            features,
+            ..Self::default()
+        }
     }
 
     /// The same with some features added, and then some left out.
@@ -89,7 +103,11 @@ impl Settings {
         Error::unless_within("the tagger's epochs", self.epochs, 1..=10_000)?;
         Error::unless_within("the tagger's batch", self.batch, 1..=4096)?;
         Error::unless_within("the tagger's dropout", self.dropout, 0.0..=0.95)?;
-        Error::unless_within("the tagger's learning-rate", self.learning_rate, 1e-8..=10.0)?;
+        Error::unless_within(
+            "the tagger's learning-rate",
+            self.learning_rate,
+            1e-8..=10.0,
+        )?;
         Error::unless_within("the tagger's clip", self.clip, 1e-3..=1e9)
     }
 }

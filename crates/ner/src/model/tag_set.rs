@@ -21,7 +21,12 @@ pub struct TypeTags {
 impl TypeTags {
     fn of(entity_type: usize) -> Self {
         let begin = 1 + 4 * entity_type;
-        Self { begin, inside: begin + 1, end: begin + 2, single: begin + 3 }
+        Self {
+            begin,
+            inside: begin + 1,
+            end: begin + 2,
+            single: begin + 3,
+        }
     }
 }
 
@@ -49,7 +54,11 @@ impl TagSet {
             opening.extend([tags.begin, tags.single]);
             closing.extend([tags.end, tags.single]);
         }
-        Self { types, opening, closing }
+        Self {
+            types,
+            opening,
+            closing,
+        }
     }
 
     /// The number of tags.
@@ -113,13 +122,19 @@ impl TagSet {
         let mut spans = Vec::new();
         let mut start = 0;
         for (position, &tag) in path.iter().enumerate() {
-            let Some(entity_type) = Self::type_of(tag) else { continue };
+            let Some(entity_type) = Self::type_of(tag) else {
+                continue;
+            };
             let tags = TypeTags::of(entity_type);
             if tag == tags.begin || tag == tags.single {
                 start = position;
             }
             if tag == tags.end || tag == tags.single {
-                spans.push(Span { start, end: position + 1, kind: self.types[entity_type].clone() });
+                spans.push(Span {
+                    start,
+                    end: position + 1,
+                    kind: self.types[entity_type].clone(),
+                });
             }
         }
         spans

@@ -32,7 +32,12 @@ const TASK: usize = 4096;
 /// The CRF's cost grows with the square of the number of entity types.
 pub(super) const MAX_KINDS: usize = 256;
 
-const FILE: Kind = Kind { letter: b'T', version: 1, name: "tagger", remedy: "make one with `phrasemark ner train`" };
+const FILE: Kind = Kind {
+    letter: b'T',
+    version: 1,
+    name: "tagger",
+    remedy: "make one with `phrasemark ner train`",
+};
 
 /// All of a tagger but its numbers.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -66,11 +71,22 @@ pub(super) fn internal(error: candle_core::Error) -> Error {
 }
 
 impl Tagger {
-    pub(super) fn untrained(vectors: Arc<Vectors>, facts: Facts, level: Level, rng: &mut Rng) -> Result<Self> {
+    pub(super) fn untrained(
+        vectors: Arc<Vectors>,
+        facts: Facts,
+        level: Level,
+        rng: &mut Rng,
+    ) -> Result<Self> {
         let (inputs, labels) = (Inputs::new(&vectors), TagSet::new(facts.kinds.clone()));
         let dense = inputs.dim() * slots(&facts.settings.features);
-        let width = dense + if facts.clues.is_empty() { 0 } else { clues::WIDTH };
-        let network = Network::new(width, labels.count(), &facts.settings, level, rng).map_err(internal)?;
+        let width = dense
+            + if facts.clues.is_empty() {
+                0
+            } else {
+                clues::WIDTH
+            };
+        let network =
+            Network::new(width, labels.count(), &facts.settings, level, rng).map_err(internal)?;
         Ok(Self {
             clues: Clues::new(&facts.clues, inputs.dim(), dense),
             vectors,
@@ -84,12 +100,17 @@ impl Tagger {
 
     /// A copy of every number that is learnt.
     pub(super) fn weights(&self) -> Result<Vec<f32>> {
-        Ok([&self.network.weights().map_err(internal)?[..], &self.clues.values].concat())
+        Ok([
+            &self.network.weights().map_err(internal)?[..],
+            &self.clues.values,
+        ]
+        .concat())
     }
 
     /// Takes what [`weights`](Self::weights) gave.
     pub(super) fn set_weights(&mut self, weights: &[f32]) -> Result<()> {
-        let (network, clues) = weights.split_at(weights.len().saturating_sub(self.clues.values.len()));
+        let (network, clues) =
+            weights.split_at(weights.len().saturating_sub(self.clues.values.len()));
         self.network.set_weights(network).map_err(internal)?;
         self.clues.values.copy_from_slice(clues);
         Ok(())
@@ -107,7 +128,11 @@ impl Tagger {
     /// Reads what [`write`](Self::write) wrote.
     pub fn read(path: &Path, level: Level) -> Result<Self> {
         let mut file = StoredReader::new(Input::open(path)?, FILE)?;
-        let (facts, weights, vectors) = (file.json::<Facts>()?, file.floats()?, Vectors::restore(&mut file)?);
+        let (facts, weights, vectors) = (
+            file.json::<Facts>()?,
+            file.floats()?,
+            Vectors::restore(&mut file)?,
+        );
         let damaged = file.damaged();
         file.finish()?;
         let fits = facts.settings.check().is_ok()
@@ -117,7 +142,10 @@ impl Tagger {
             return Err(damaged);
         }
         let mut tagger = Self::untrained(vectors.into(), facts, level, &mut Rng::seed_from_u64(0))?;
-        tagger.set_weights(&weights).map_err(|_| damaged).map(|()| tagger)
+        tagger
+            .set_weights(&weights)
+            .map_err(|_| damaged)
+            .map(|()| tagger)
     }
 
     /// How each epoch of training went.
@@ -144,7 +172,8 @@ impl Tagger {
             add_characters(token, &mut ngrams);
             ngrams.into_iter().all(|ngram| self.clues.contains(ngram))
         } else if features.contains(&Feature::Tuning) {
-            self.clues.contains(clues::clue(clues::Bag::Word, 0, plain(token)))
+            self.clues
+                .contains(clues::clue(clues::Bag::Word, 0, plain(token)))
         } else {
             self.vectors.row(token).is_some()
         }
@@ -152,7 +181,10 @@ impl Tagger {
 
     /// The entities of each sentence, on the current rayon pool. Each comes with a number, and
     /// neighbours with one number are a document, whose sentences may bear on each other's tags.
-    pub fn tag<'s>(&self, sentences: impl IntoIterator<Item = (usize, &'s [String])>) -> Result<Vec<Vec<Span>>> {
+    pub fn tag<'s>(
+        &self,
+        sentences: impl IntoIterator<Item = (usize, &'s [String])>,
+    ) -> Result<Vec<Vec<Span>>> {
         self.tag_with_progress(sentences, &|_, _| Ok(()))
     }
 
@@ -165,41 +197,63 @@ impl Tagger {
         let (sentences, mut edges, mut end) = (Vec::from_iter(sentences), vec![0], 0);
         for passage in passages(&sentences) {
             end += passage.len();
-            edges.extend((end >= edges[edges.len() - 1] + TASK || end == sentences.len()).then_some(end));
+            edges.extend(
+                (end >= edges[edges.len() - 1] + TASK || end == sentences.len()).then_some(end),
+            );
         }
         let done = AtomicUsize::new(0);
         let tag = |edges: &[usize]| {
-            progress(done.fetch_add(edges[1] - edges[0], Ordering::Relaxed) as u64, sentences.len() as u64)?;
-            let words = describe(&self.vectors, &self.facts.settings.features, &sentences[edges[0]..edges[1]]);
+            progress(
+                done.fetch_add(edges[1] - edges[0], Ordering::Relaxed) as u64,
+                sentences.len() as u64,
+            )?;
+            let words = describe(
+                &self.vectors,
+                &self.facts.settings.features,
+                &sentences[edges[0]..edges[1]],
+            );
             self.decode(&words, self.facts.vote).map_err(internal)
         };
         let start = Instant::now();
         let spans = edges.par_windows(2).map(tag).collect::<Result<Vec<_>>>()?;
-        log::debug!("tagged {} sentences in {:.3} s", sentences.len(), start.elapsed().as_secs_f64());
+        log::debug!(
+            "tagged {} sentences in {:.3} s",
+            sentences.len(),
+            start.elapsed().as_secs_f64()
+        );
         Ok(spans.into_iter().flatten().collect())
     }
 
     pub(super) fn decode(&self, words: &[Words], vote: f32) -> candle_core::Result<Vec<Vec<Span>>> {
-        let mut order: Vec<usize> = (0..words.len()).filter(|sentence| !words[*sentence].is_empty()).collect();
+        let mut order: Vec<usize> = (0..words.len())
+            .filter(|sentence| !words[*sentence].is_empty())
+            .collect();
         order.sort_by_key(|sentence| Reverse(words[*sentence].len()));
-        let (mut spans, mut scored, mut rest) = (vec![Vec::new(); words.len()], Vec::new(), &order[..]);
+        let (mut spans, mut scored, mut rest) =
+            (vec![Vec::new(); words.len()], Vec::new(), &order[..]);
         // With no features an input is just a row of the table, so each row is projected only once.
         let place = |token: &Token| token.vectors[0].as_deref().map(<[f32]>::as_ptr);
-        let (is_plain, mut rows, mut distinct) =
-            (self.facts.settings.features.is_empty(), HashMap::default(), Vec::new());
+        let (is_plain, mut rows, mut distinct) = (
+            self.facts.settings.features.is_empty(),
+            HashMap::default(),
+            Vec::new(),
+        );
         for token in words.iter().flatten().filter(|_| is_plain) {
             rows.entry(place(token)).or_insert_with(|| {
                 distinct.push(token);
                 distinct.len() - 1
             });
         }
-        let project =
-            |tokens: &[&Token]| self.network.project(&self.input(tokens, &vec![Hidden::default(); tokens.len()]));
+        let project = |tokens: &[&Token]| {
+            self.network
+                .project(&self.input(tokens, &vec![Hidden::default(); tokens.len()]))
+        };
         let shared = project(&distinct)?;
         while let Some(longest) = rest.first() {
             let batch;
-            (batch, rest) =
-                rest.split_at((TAGGING_TOKENS / words[*longest].len()).clamp(1, TAGGING_BATCH.min(rest.len())));
+            (batch, rest) = rest.split_at(
+                (TAGGING_TOKENS / words[*longest].len()).clamp(1, TAGGING_BATCH.min(rest.len())),
+            );
             let (packing, tokens) = pack(batch, words);
             let emissions = if is_plain {
                 self.network.scores(
@@ -208,24 +262,39 @@ impl Tagger {
                     &packing,
                 )?
             } else {
-                self.network.scores(&project(&tokens)?, &Vec::from_iter(0..tokens.len()), &packing)?
+                self.network.scores(
+                    &project(&tokens)?,
+                    &Vec::from_iter(0..tokens.len()),
+                    &packing,
+                )?
             };
             scored.push((batch, packing, tokens, emissions));
         }
         if vote > 0.0 {
-            let rows = scored
-                .iter_mut()
-                .flat_map(|(_, _, tokens, emissions)| tokens.iter().zip(emissions.chunks_mut(self.labels.count())));
-            votes::add(rows.filter_map(|(token, scores)| Some((token.mention?, scores))).collect(), vote);
+            let rows = scored.iter_mut().flat_map(|(_, _, tokens, emissions)| {
+                tokens.iter().zip(emissions.chunks_mut(self.labels.count()))
+            });
+            votes::add(
+                rows.filter_map(|(token, scores)| Some((token.mention?, scores)))
+                    .collect(),
+                vote,
+            );
         }
-        let transitions = with_values([&self.network.transitions], |[transitions]| transitions.to_vec())?;
+        let transitions = with_values([&self.network.transitions], |[transitions]| {
+            transitions.to_vec()
+        })?;
         let decoder = Decoder::new(self.labels.clone(), transitions);
         let tags = self.labels.count();
         for (batch, packing, _, emissions) in scored {
             for (index, &sentence) in batch.iter().enumerate() {
                 let rows = packing.rows_of(index);
-                let emissions: Vec<&[f32]> = rows.iter().map(|row| &emissions[row * tags..][..tags]).collect();
-                spans[sentence] = self.labels.decode(&decoder.best_path(self.network.level, &emissions));
+                let emissions: Vec<&[f32]> = rows
+                    .iter()
+                    .map(|row| &emissions[row * tags..][..tags])
+                    .collect();
+                spans[sentence] = self
+                    .labels
+                    .decode(&decoder.best_path(self.network.level, &emissions));
             }
         }
         Ok(spans)
@@ -251,7 +320,12 @@ impl Tagger {
 
 /// Lays out some sentences of `words`, which come by falling length.
 pub(super) fn pack<'w>(batch: &[usize], words: &'w [Words]) -> (Packing, Vec<&'w Token<'w>>) {
-    let packing = Packing::new(batch.iter().map(|sentence| words[*sentence].len()).collect());
+    let packing = Packing::new(
+        batch
+            .iter()
+            .map(|sentence| words[*sentence].len())
+            .collect(),
+    );
     let tokens = packing.pack(|sentence, at| &words[batch[sentence]][at]);
     (packing, tokens)
 }

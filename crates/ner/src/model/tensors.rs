@@ -6,17 +6,27 @@ use candle_core::{CpuStorage, Device, Layout, Result, Shape, Storage, Tensor, ba
 
 /// The values of a contiguous tensor, as a custom operation receives it.
 pub(super) fn slice<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
-    let Some((start, end)) = layout.contiguous_offsets() else { bail!("a fused operation needs contiguous input") };
+    let Some((start, end)) = layout.contiguous_offsets() else {
+        bail!("a fused operation needs contiguous input")
+    };
     Ok(&storage.as_slice()?[start..end])
 }
 
 /// Lends tensors' values, with no copy of those that are contiguous.
-pub(super) fn with_values<const N: usize, T>(tensors: [&Tensor; N], read: impl FnOnce([&[f32]; N]) -> T) -> Result<T> {
-    let tensors = tensors.iter().map(|tensor| tensor.contiguous()).collect::<Result<Vec<_>>>()?;
+pub(super) fn with_values<const N: usize, T>(
+    tensors: [&Tensor; N],
+    read: impl FnOnce([&[f32]; N]) -> T,
+) -> Result<T> {
+    let tensors = tensors
+        .iter()
+        .map(|tensor| tensor.contiguous())
+        .collect::<Result<Vec<_>>>()?;
     let locked: Vec<_> = tensors.iter().map(Tensor::storage_and_layout).collect();
     let mut values: [&[f32]; N] = [&[]; N];
     for (values, (storage, layout)) in values.iter_mut().zip(&locked) {
-        let Storage::Cpu(storage) = &**storage else { bail!("the tagger runs on the CPU") };
+        let Storage::Cpu(storage) = &**storage else {
+            bail!("the tagger runs on the CPU")
+        };
         *values = slice(storage, layout)?;
     }
     Ok(read(values))

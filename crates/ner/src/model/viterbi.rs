@@ -29,22 +29,35 @@ impl Decoder {
                 between_entities.push(row);
             }
         }
-        Self { tags, transitions, between_entities }
+        Self {
+            tags,
+            transitions,
+            between_entities,
+        }
     }
 
     /// The best tag for each token, from each token's score for every tag. A tie goes to the lower number.
     pub fn best_path(&self, level: Level, emissions: &[&[f32]]) -> Vec<usize> {
-        let scores = level.run(ForwardPass { decoder: self, emissions });
+        let scores = level.run(ForwardPass {
+            decoder: self,
+            emissions,
+        });
 
         // Only the scores were kept, since finding one predecessor again costs less than recording them all.
         let mut path: Vec<usize> = Vec::with_capacity(emissions.len());
         for token_scores in scores.chunks(self.tags.count()).rev() {
             let tag = match path.last() {
-                None => self.best_of(self.tags.closing(), token_scores, |from| self.tags.end(from)),
+                None => self.best_of(self.tags.closing(), token_scores, |from| {
+                    self.tags.end(from)
+                }),
                 Some(&next) => {
                     let within_entity = TagSet::predecessors_within_entity(next);
-                    let candidates = within_entity.as_ref().map_or(self.tags.closing(), |pair| pair);
-                    self.best_of(candidates, token_scores, |from| self.tags.transition(from, next))
+                    let candidates = within_entity
+                        .as_ref()
+                        .map_or(self.tags.closing(), |pair| pair);
+                    self.best_of(candidates, token_scores, |from| {
+                        self.tags.transition(from, next)
+                    })
                 }
             };
             path.push(tag);
@@ -54,7 +67,12 @@ impl Decoder {
     }
 
     /// The first of `candidates` with the highest score once it has taken its `transition`.
-    fn best_of(&self, candidates: &[usize], scores: &[f32], transition: impl Fn(usize) -> usize) -> usize {
+    fn best_of(
+        &self,
+        candidates: &[usize],
+        scores: &[f32],
+        transition: impl Fn(usize) -> usize,
+    ) -> usize {
         let mut best_tag = OUTSIDE;
         let mut best_score = f32::NEG_INFINITY;
         for &tag in candidates {
@@ -79,16 +97,25 @@ impl Kernel for ForwardPass<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, _: S) -> Vec<f32> {
-        let Decoder { tags, transitions, between_entities } = self.decoder;
+        let Decoder {
+            tags,
+            transitions,
+            between_entities,
+        } = self.decoder;
         let count = tags.count();
         let mut scores = vec![f32::NEG_INFINITY; self.emissions.len() * count];
-        let Some(first) = self.emissions.first() else { return scores };
+        let Some(first) = self.emissions.first() else {
+            return scores;
+        };
         for &tag in tags.opening() {
             scores[tag] = transitions[tags.start(tag)] + first[tag];
         }
         for (position, emissions) in self.emissions.iter().enumerate().skip(1) {
             let (previous, current) = scores[(position - 1) * count..].split_at_mut(count);
-            let strips = tags.opening().chunks(STRIP).zip(between_entities.chunks(tags.closing().len()));
+            let strips = tags
+                .opening()
+                .chunks(STRIP)
+                .zip(between_entities.chunks(tags.closing().len()));
             for (opening, rows) in strips {
                 let mut best = [f32::NEG_INFINITY; STRIP];
                 for (&from, row) in tags.closing().iter().zip(rows) {
@@ -103,8 +130,10 @@ impl Kernel for ForwardPass<'_> {
             }
             for entity in tags.by_type() {
                 for to in [entity.inside, entity.end] {
-                    let from_begin = previous[entity.begin] + transitions[tags.transition(entity.begin, to)];
-                    let from_inside = previous[entity.inside] + transitions[tags.transition(entity.inside, to)];
+                    let from_begin =
+                        previous[entity.begin] + transitions[tags.transition(entity.begin, to)];
+                    let from_inside =
+                        previous[entity.inside] + transitions[tags.transition(entity.inside, to)];
                     current[to] = higher(from_inside, from_begin) + emissions[to];
                 }
             }

@@ -87,9 +87,15 @@ impl Writer<'_> {
     /// Answers whole sentences.
     fn answer_rows(&mut self, rows: &[ColumnRow], layout: &Layout) -> Result<()> {
         let tokens: Vec<&TaggedToken> = rows.iter().filter_map(token_of).collect();
-        let sentences: Vec<(usize, Vec<String>)> =
-            tokens.chunk_by(|_, next| !next.starts_sentence).map(|own| (own[0].document, texts(own))).collect();
-        let found = self.tag(sentences.iter().map(|(document, tokens)| (*document, &tokens[..])))?;
+        let sentences: Vec<(usize, Vec<String>)> = tokens
+            .chunk_by(|_, next| !next.starts_sentence)
+            .map(|own| (own[0].document, texts(own)))
+            .collect();
+        let found = self.tag(
+            sentences
+                .iter()
+                .map(|(document, tokens)| (*document, &tokens[..])),
+        )?;
         self.write_rows(rows, found, layout)
     }
 
@@ -97,8 +103,14 @@ impl Writer<'_> {
     fn answer_window(&mut self, pending: &mut Pending, layout: &Layout) -> Result<()> {
         let tokens: Vec<&TaggedToken> = pending.rows.iter().filter_map(token_of).collect();
         let settled = self.tagger.tag_window(&texts(&tokens))?;
-        let mut token_rows = pending.rows.iter().enumerate().filter(|(_, row)| token_of(row).is_some());
-        let count = token_rows.nth(settled.tokens).map_or(pending.rows.len(), |(index, _)| index);
+        let mut token_rows = pending
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| token_of(row).is_some());
+        let count = token_rows
+            .nth(settled.tokens)
+            .map_or(pending.rows.len(), |(index, _)| index);
         self.write_rows(&pending.take(count), [settled.spans].into_iter(), layout)
     }
 
@@ -121,7 +133,9 @@ impl Writer<'_> {
         let mut tags = sentences.flat_map(|(sentence, spans)| scheme.tags(&spans, sentence.len()));
         for row in rows {
             match row.role {
-                RowRole::Token(_) => self.line(with_cell(row, &tags.next().unwrap_or_default(), layout))?,
+                RowRole::Token(_) => {
+                    self.line(with_cell(row, &tags.next().unwrap_or_default(), layout))?
+                }
                 RowRole::Marker => self.line(with_cell(row, "O", layout))?,
                 RowRole::Header => self.line(with_cell(row, "predicted", layout))?,
                 RowRole::Other => self.line(row.text.trim_ascii_end())?,
@@ -135,13 +149,21 @@ impl Writer<'_> {
 fn with_cell(row: &ColumnRow, cell: &str, layout: &Layout) -> String {
     let is_spaced = *layout.separator() == Separator::Spaces
         || (*layout.separator() == Separator::Tab && row.cells == 1 && row.text.contains(' '));
-    let separator = if is_spaced { " " } else { layout.separator().as_str() };
+    let separator = if is_spaced {
+        " "
+    } else {
+        layout.separator().as_str()
+    };
     match layout.header().filter(|_| !is_spaced) {
         Some(header) => {
             let gap = separator.repeat(1 + header.len().saturating_sub(row.cells));
             format!("{}{gap}{}", row.text, layout.quote(cell))
         }
-        None => format!("{}{separator}{}", row.text.trim_ascii_end(), layout.quote(cell)),
+        None => format!(
+            "{}{separator}{}",
+            row.text.trim_ascii_end(),
+            layout.quote(cell)
+        ),
     }
 }
 
@@ -151,7 +173,11 @@ fn sentence_json(sentence: &[&TaggedToken], predicted: Vec<Span>) -> serde_json:
     let entities = |spans: Vec<Span>| json!(entities_in(&text, &located, [spans].into_iter()));
     let mut record = json!({ "line": sentence[0].line, "offset": null, "text": text, "entities": entities(predicted) });
     record["tokens"] = json!(located[0].tokens);
-    if let Some(gold) = sentence.iter().map(|token| token.tag.as_ref()).collect::<Option<Vec<_>>>() {
+    if let Some(gold) = sentence
+        .iter()
+        .map(|token| token.tag.as_ref())
+        .collect::<Option<Vec<_>>>()
+    {
         record["gold_entities"] = entities(spans(gold));
     }
     record

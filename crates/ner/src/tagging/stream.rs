@@ -81,22 +81,39 @@ struct Paragraph {
 impl Tagger {
     /// Tags a file, and writes the answers to `out` as they are ready. Open a pipe with
     /// [`Input::open_interactive`](phrasemark_io::Input::open_interactive) to have each line answered at once.
-    pub fn tag_stream(&self, lines: Lines, options: &StreamOptions, out: &mut dyn Write) -> Result<()> {
+    pub fn tag_stream(
+        &self,
+        lines: Lines,
+        options: &StreamOptions,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         let mut columns = options.columns.clone();
         let input = match options.input {
             Some(InputLayout::Text) => Untagged::text(lines),
             Some(InputLayout::Columns | InputLayout::Json) | None => {
-                let chosen =
-                    options.input.map(|input| if input == InputLayout::Json { Layout::Json } else { Layout::Columns });
-                columns.layout = chosen.or(columns.layout).or(columns.text_field.as_ref().map(|_| Layout::Json));
+                let chosen = options.input.map(|input| {
+                    if input == InputLayout::Json {
+                        Layout::Json
+                    } else {
+                        Layout::Columns
+                    }
+                });
+                columns.layout = chosen
+                    .or(columns.layout)
+                    .or(columns.text_field.as_ref().map(|_| Layout::Json));
                 Untagged::new(lines, &columns)?
             }
         };
-        let is_json = matches!(&input, Untagged::Structured(Source::Documents(reader)) if reader.is_json());
+        let is_json =
+            matches!(&input, Untagged::Structured(Source::Documents(reader)) if reader.is_json());
         let mut writer = Writer {
             tagger: self,
             scheme: options.scheme.unwrap_or(self.scheme()),
-            format: options.output.unwrap_or(if is_json { OutputFormat::JsonLines } else { OutputFormat::Conll }),
+            format: options.output.unwrap_or(if is_json {
+                OutputFormat::JsonLines
+            } else {
+                OutputFormat::Conll
+            }),
             line_breaks: options.line_breaks,
             out,
         };
@@ -129,7 +146,10 @@ impl Writer<'_> {
         &self,
         sentences: impl Iterator<Item = (usize, &'s [String])>,
     ) -> Result<std::vec::IntoIter<Vec<Span>>> {
-        Ok(self.tagger.tag_any_length(&sentences.collect::<Vec<_>>(), &|_, _| Ok(()))?.into_iter())
+        Ok(self
+            .tagger
+            .tag_any_length(&sentences.collect::<Vec<_>>(), &|_, _| Ok(()))?
+            .into_iter())
     }
 
     fn tag_text(&mut self, mut lines: Replay) -> Result<()> {
@@ -143,7 +163,11 @@ impl Writer<'_> {
                 end => return self.answer_paragraphs(&batch).and(end.map(drop)),
             };
             if !paragraph.sentences.is_empty() {
-                tokens += paragraph.sentences.iter().map(|sentence| sentence.tokens.len()).sum::<usize>();
+                tokens += paragraph
+                    .sentences
+                    .iter()
+                    .map(|sentence| sentence.tokens.len())
+                    .sum::<usize>();
                 batch.push(paragraph);
             }
             if tokens >= batch_tokens() || lines.is_idle(ANSWER_AFTER)? {
@@ -156,13 +180,17 @@ impl Writer<'_> {
 
     /// `offset` counts the code points that have been read.
     fn read_paragraph(&self, lines: &mut Replay, offset: &mut usize) -> Result<Option<Paragraph>> {
-        let Some(first) = lines.read()? else { return Ok(None) };
+        let Some(first) = lines.read()? else {
+            return Ok(None);
+        };
         let start = *offset + first.gap;
         let line = first.number;
         let mut text = first.text.to_owned();
         *offset = start + text.chars().count();
-        let is_full =
-            |text: &str| text.len() > MAX_PARAGRAPH || (text.len() > LONG_PARAGRAPH && text.ends_with(['.', '!', '?']));
+        let is_full = |text: &str| {
+            text.len() > MAX_PARAGRAPH
+                || (text.len() > LONG_PARAGRAPH && text.ends_with(['.', '!', '?']))
+        };
         let is_wrapped = self.line_breaks == LineBreaks::Wrap && !text.trim().is_empty();
         while is_wrapped
             && !is_full(&text)
@@ -176,22 +204,42 @@ impl Writer<'_> {
             text.extend(std::iter::repeat_n('\r', next.gap - 1));
             text.extend(["\n", next.text]);
         }
-        Ok(Some(Paragraph { line, offset: start, sentences: self.tagger.split(&text, self.line_breaks), text }))
+        Ok(Some(Paragraph {
+            line,
+            offset: start,
+            sentences: self.tagger.split(&text, self.line_breaks),
+            text,
+        }))
     }
 
     fn answer_paragraphs(&mut self, batch: &[Paragraph]) -> Result<()> {
         let numbered = batch.iter().enumerate().flat_map(|(number, paragraph)| {
-            paragraph.sentences.iter().map(move |sentence| (number, &sentence.tokens[..]))
+            paragraph
+                .sentences
+                .iter()
+                .map(move |sentence| (number, &sentence.tokens[..]))
         });
         let mut found = self.tag(numbered)?;
-        for Paragraph { line, offset, text, sentences } in batch {
+        for Paragraph {
+            line,
+            offset,
+            text,
+            sentences,
+        } in batch
+        {
             if self.format == OutputFormat::JsonLines {
                 let entities = entities_in(text, sentences, &mut found);
-                self.line(json!({ "line": line, "offset": offset, "text": text, "entities": entities }))?;
+                self.line(
+                    json!({ "line": line, "offset": offset, "text": text, "entities": entities }),
+                )?;
                 continue;
             }
             for (sentence, spans) in sentences.iter().zip(&mut found) {
-                for (place, tag) in sentence.places.iter().zip(self.scheme.tags(&spans, sentence.places.len())) {
+                for (place, tag) in sentence
+                    .places
+                    .iter()
+                    .zip(self.scheme.tags(&spans, sentence.places.len()))
+                {
                     self.line(format_args!("{}\t{tag}", &text[place.clone()]))?;
                 }
                 self.line("")?;

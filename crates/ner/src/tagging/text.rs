@@ -57,8 +57,19 @@ pub(super) fn entities(text: &str, spans: Vec<TextSpan>) -> Vec<Entity> {
 }
 
 /// The entities of a text, given the spans of each of its sentences.
-pub(super) fn entities_in(text: &str, sentences: &[Located], found: impl Iterator<Item = Vec<Span>>) -> Vec<Entity> {
-    entities(text, sentences.iter().zip(found).flat_map(|(sentence, spans)| text_spans(sentence, spans)).collect())
+pub(super) fn entities_in(
+    text: &str,
+    sentences: &[Located],
+    found: impl Iterator<Item = Vec<Span>>,
+) -> Vec<Entity> {
+    entities(
+        text,
+        sentences
+            .iter()
+            .zip(found)
+            .flat_map(|(sentence, spans)| text_spans(sentence, spans))
+            .collect(),
+    )
 }
 
 impl Tagger {
@@ -100,7 +111,11 @@ impl Tagger {
         }
         let mut sentences = Vec::new();
         for (number, document) in documents.iter().enumerate() {
-            sentences.extend(document.iter().map(|sentence| (number, &sentence.tokens[..])));
+            sentences.extend(
+                document
+                    .iter()
+                    .map(|sentence| (number, &sentence.tokens[..])),
+            );
         }
         let mut found = self.tag_any_length(&sentences, progress)?.into_iter();
         Ok(texts

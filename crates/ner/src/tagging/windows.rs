@@ -24,7 +24,10 @@ impl Tagger {
         sentences: &[(usize, &[String])],
         progress: Progress,
     ) -> Result<Vec<Vec<Span>>> {
-        let short = sentences.iter().copied().filter(|(_, tokens)| tokens.len() <= WINDOW);
+        let short = sentences
+            .iter()
+            .copied()
+            .filter(|(_, tokens)| tokens.len() <= WINDOW);
         let mut found = self.tag_with_progress(short, progress)?.into_iter();
         let spans_of = |(_, tokens): &(usize, &[String])| match tokens.len() {
             0..=WINDOW => Ok(found.next().unwrap_or_default()),
@@ -39,7 +42,11 @@ impl Tagger {
         while start < tokens.len() {
             progress(start as u64, tokens.len() as u64)?;
             let settled = self.tag_window(&tokens[start..])?;
-            let shift = |span: Span| Span { start: start + span.start, end: start + span.end, kind: span.kind };
+            let shift = |span: Span| Span {
+                start: start + span.start,
+                end: start + span.end,
+                kind: span.kind,
+            };
             spans.extend(settled.spans.into_iter().map(shift));
             start += settled.tokens;
         }
@@ -51,13 +58,22 @@ impl Tagger {
         let window = &tokens[..tokens.len().min(WINDOW)];
         let mut spans = self.tag([(0, window)])?.remove(0);
         if tokens.len() <= WINDOW {
-            return Ok(Settled { tokens: tokens.len(), spans });
+            return Ok(Settled {
+                tokens: tokens.len(),
+                spans,
+            });
         }
         let last_cut = |clearance: usize| {
-            let is_clear = |cut: &usize| spans.iter().all(|span| span.end <= *cut || span.start >= cut + clearance);
+            let is_clear = |cut: &usize| {
+                spans
+                    .iter()
+                    .all(|span| span.end <= *cut || span.start >= cut + clearance)
+            };
             (WINDOW / 2..=WINDOW - OVERLAP).rev().find(is_clear)
         };
-        let cut = last_cut(CLEARANCE).or_else(|| last_cut(0)).unwrap_or(WINDOW);
+        let cut = last_cut(CLEARANCE)
+            .or_else(|| last_cut(0))
+            .unwrap_or(WINDOW);
         spans.retain(|span| span.end <= cut);
         Ok(Settled { tokens: cut, spans })
     }

@@ -7,7 +7,11 @@ use statrs::distribution::{ContinuousCDF, Normal};
 pub(crate) fn equal_proportions(a: f64, b: f64, rows: u64) -> f64 {
     let pooled = a.midpoint(b);
     let z = (a - b).abs() / (2.0 * pooled * (100.0 - pooled) / rows as f64).sqrt();
-    if z.is_nan() { 1.0 } else { 2.0 * Normal::standard().sf(z) }
+    if z.is_nan() {
+        1.0
+    } else {
+        2.0 * Normal::standard().sf(z)
+    }
 }
 
 /// Holm's correction for the number of tests.

@@ -49,15 +49,22 @@ fn of_seed(results: &Results, key: &Key, seeds: &[Run]) -> Option<(f64, Vec<f64>
         Some(_) => own.vector_seed == other.vector_seed,
         None => own.task_seed.is_none() || own.task_seed == other.task_seed,
     };
-    let runs: Vec<usize> =
-        (0..row.runs.len()).filter(|run| seeds.iter().any(|other| answers(row.runs[*run], other))).collect();
+    let runs: Vec<usize> = (0..row.runs.len())
+        .filter(|run| seeds.iter().any(|other| answers(row.runs[*run], other)))
+        .collect();
     let (mut total, mut pulls) = (0.0, vec![0.0; tally.run(*runs.first()?).count()]);
     for &run in &runs {
-        let (value, both) =
-            (score(tally.run(run))?, tally.run(run).map(|[gold, found, _]| (gold + found) as f64).sum::<f64>());
+        let (value, both) = (
+            score(tally.run(run))?,
+            tally
+                .run(run)
+                .map(|[gold, found, _]| (gold + found) as f64)
+                .sum::<f64>(),
+        );
         total += value / runs.len() as f64;
         for (pull, [gold, found, correct]) in pulls.iter_mut().zip(tally.run(run)) {
-            *pull += (200.0 * correct as f64 - value * (gold + found) as f64) / both / runs.len() as f64;
+            *pull +=
+                (200.0 * correct as f64 - value * (gold + found) as f64) / both / runs.len() as f64;
         }
     }
     Some((total, pulls))
@@ -67,14 +74,26 @@ impl Paired {
     /// `ours` less `theirs`. `None` without two documents, or if trained vectors share only one seed.
     pub fn of(results: &Results, ours: &Key, theirs: &Key) -> Option<Self> {
         let rows = [results.row(ours)?, results.row(theirs)?];
-        let seeded = rows.into_iter().find(|row| row.runs.iter().any(|run| run.vector_seed.is_some()));
+        let seeded = rows
+            .into_iter()
+            .find(|row| row.runs.iter().any(|run| run.vector_seed.is_some()));
         let mut runs = seeded.unwrap_or(rows[0]).runs.clone();
         runs.sort();
         let seeds = runs.chunk_by(|a, b| a.vector_seed.is_some() && a.vector_seed == b.vector_seed);
         let difference = |seed| {
-            let (a, b) = (of_seed(results, ours, seed)?, of_seed(results, theirs, seed)?);
-            (a.1.len() == b.1.len() && a.1.len() > 1)
-                .then(|| (a.0 - b.0, a.1.iter().zip(b.1).map(|(a, b)| a - b).collect::<Vec<f64>>()))
+            let (a, b) = (
+                of_seed(results, ours, seed)?,
+                of_seed(results, theirs, seed)?,
+            );
+            (a.1.len() == b.1.len() && a.1.len() > 1).then(|| {
+                (
+                    a.0 - b.0,
+                    a.1.iter()
+                        .zip(b.1)
+                        .map(|(a, b)| a - b)
+                        .collect::<Vec<f64>>(),
+                )
+            })
         };
         let (totals, pulls): (Vec<_>, _) = seeds.filter_map(difference).unzip();
         (totals.len() > usize::from(seeded.is_some())).then_some(Self { totals, pulls })
@@ -98,11 +117,19 @@ impl Paired {
         for document in 0..self.documents() {
             let mean = self.mean_pull(document);
             between += mean * mean;
-            within += self.pulls.iter().map(|pulls| (pulls[document] - mean).powi(2)).sum::<f64>();
+            within += self
+                .pulls
+                .iter()
+                .map(|pulls| (pulls[document] - mean).powi(2))
+                .sum::<f64>();
         }
         let unbiased = documents / (documents - 1.0);
         if self.seeds() == 1 {
-            return Variances { seeds: 0.0, documents: unbiased * between, interaction: 0.0 };
+            return Variances {
+                seeds: 0.0,
+                documents: unbiased * between,
+                interaction: 0.0,
+            };
         }
         Variances {
             seeds: self.totals.iter().variance() / seeds,
@@ -112,13 +139,22 @@ impl Paired {
     }
 
     pub fn estimate(&self) -> Estimate {
-        let Variances { seeds, documents, interaction } = self.variances();
+        let Variances {
+            seeds,
+            documents,
+            interaction,
+        } = self.variances();
         // A few seeds can make the sum too small by chance, even negative. In simulation this floor
         // keeps false alarms nearest 5%; holding the seeds' own share at 0 takes them down to 2%.
         let variance = (documents + seeds - interaction).max(documents.max(seeds) / 2.0);
-        let fewest = (if self.seeds() > 1 { self.seeds() } else { self.documents() } - 1) as f64;
+        let fewest = (if self.seeds() > 1 {
+            self.seeds()
+        } else {
+            self.documents()
+        } - 1) as f64;
         // Satterthwaite's degrees of freedom.
-        let freedom = variance.powi(2) / (seeds.powi(2) / fewest + documents.powi(2) / (self.documents() - 1) as f64);
+        let freedom = variance.powi(2)
+            / (seeds.powi(2) / fewest + documents.powi(2) / (self.documents() - 1) as f64);
         Estimate {
             difference: self.totals.iter().mean(),
             error: variance.sqrt(),
@@ -144,7 +180,8 @@ impl Estimate {
         if self.difference == 0.0 {
             return 1.0;
         }
-        StudentsT::new(0.0, 1.0, self.freedom).map_or(1.0, |t| 2.0 * t.sf(self.difference.abs() / self.error))
+        StudentsT::new(0.0, 1.0, self.freedom)
+            .map_or(1.0, |t| 2.0 * t.sf(self.difference.abs() / self.error))
     }
 }
 

@@ -11,22 +11,35 @@ pub(crate) type Strips<'a> = (String, Vec<(&'a str, &'a [f64])>);
 pub(crate) fn dots(title: &str, note: &str, groups: &[Strips]) -> Option<Panel> {
     let strips = || groups.iter().flat_map(|(_, strips)| strips);
     strips().next()?;
-    let axis = Axis::new(strips().flat_map(|(_, values)| values.iter().copied()), 0.01, [2.4 * MARGIN, WIDTH - 66.0]);
+    let axis = Axis::new(
+        strips().flat_map(|(_, values)| values.iter().copied()),
+        0.01,
+        [2.4 * MARGIN, WIDTH - 66.0],
+    );
     let (mut panel, mut systems) = (Panel::new(title, note), Vec::new());
     strips().for_each(|(system, _)| systems.extend((!systems.contains(system)).then_some(*system)));
     if groups.iter().any(|(_, strips)| strips.len() > 1) {
         panel.legend(&systems);
     }
     for (heading, strips) in groups {
-        panel.text([MARGIN, panel.height + 14.0], &fitted(heading, WIDTH - 2.0 * MARGIN, 12.0), "");
+        panel.text(
+            [MARGIN, panel.height + 14.0],
+            &fitted(heading, WIDTH - 2.0 * MARGIN, 12.0),
+            "",
+        );
         panel.height += 19.0;
         // Grid lines stop short of the headings, so that they cross no text.
         let (top, bottom) = (panel.height, panel.height + 14.0 * strips.len() as f64);
-        axis.ticks().for_each(|(x, _)| panel.path(&[[x, top], [x, bottom]], RULE, 1.0));
+        axis.ticks()
+            .for_each(|(x, _)| panel.path(&[[x, top], [x, bottom]], RULE, 1.0));
         for (system, values) in strips {
             let (y, summary) = (panel.height + 7.0, Summary::of(values)?);
             let style = style(system, systems.iter().position(|known| known == system)?);
-            panel.path(&[[axis.place(summary.min), y], [axis.place(summary.max), y]], COLOURS[style], 1.0);
+            panel.path(
+                &[[axis.place(summary.min), y], [axis.place(summary.max), y]],
+                COLOURS[style],
+                1.0,
+            );
             panel.marks(values.iter().map(|value| [axis.place(*value), y]), style);
             panel.text(
                 [WIDTH - MARGIN, y + 4.0],
@@ -38,7 +51,13 @@ pub(crate) fn dots(title: &str, note: &str, groups: &[Strips]) -> Option<Panel> 
     }
     panel.height += 16.0;
     let labels = format!("font-size=\"11\" fill=\"{MUTED}\" text-anchor=");
-    axis.ticks().for_each(|(x, label)| panel.text([x, panel.height], &label, &format!("{labels}\"middle\"")));
-    panel.text([WIDTH - MARGIN, panel.height], "mean", &format!("{labels}\"end\""));
+    axis.ticks().for_each(|(x, label)| {
+        panel.text([x, panel.height], &label, &format!("{labels}\"middle\""))
+    });
+    panel.text(
+        [WIDTH - MARGIN, panel.height],
+        "mean",
+        &format!("{labels}\"end\""),
+    );
     Some(panel)
 }

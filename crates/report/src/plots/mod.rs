@@ -18,7 +18,9 @@ const INK: &str = "#1b1f24";
 const MUTED: &str = "#4d5560";
 const RULE: &str = "#dde1e6";
 /// From Okabe and Ito's palette for colour-blind readers. Each colour also has a shape of its own.
-const COLOURS: [&str; 7] = ["#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+const COLOURS: [&str; 7] = [
+    "#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
+];
 const SHAPES: [&str; 7] = [
     "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
     "m-3.2-3.2h6.4v6.4h-6.4z",
@@ -62,37 +64,69 @@ fn fitted(text: &str, width: f64, size: f64) -> String {
     };
     let kept: String = text
         .chars()
-        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
+        .map(|c| {
+            if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
+                ' '
+            } else {
+                c
+            }
+        })
         .take_while(&mut fits)
         .collect();
     if kept.chars().count() < text.chars().count() {
-        format!("{}…", kept.chars().take(kept.chars().count().saturating_sub(2)).collect::<String>())
+        format!(
+            "{}…",
+            kept.chars()
+                .take(kept.chars().count().saturating_sub(2))
+                .collect::<String>()
+        )
     } else {
         kept
     }
 }
 
 fn style(system: &str, place: usize) -> usize {
-    KNOWN.iter().position(|names| names.contains(&system)).unwrap_or((place + 6) % COLOURS.len())
+    KNOWN
+        .iter()
+        .position(|names| names.contains(&system))
+        .unwrap_or((place + 6) % COLOURS.len())
 }
 
 impl Panel {
     fn new(title: &str, note: &str) -> Self {
-        let mut panel = Self { title: title.into(), body: String::new(), height: 24.0 };
-        panel.text([MARGIN, 18.0], &fitted(title, WIDTH - 2.0 * MARGIN, 14.5), "font-size=\"13\" font-weight=\"bold\"");
+        let mut panel = Self {
+            title: title.into(),
+            body: String::new(),
+            height: 24.0,
+        };
+        panel.text(
+            [MARGIN, 18.0],
+            &fitted(title, WIDTH - 2.0 * MARGIN, 14.5),
+            "font-size=\"13\" font-weight=\"bold\"",
+        );
         if !note.is_empty() {
-            panel.text([MARGIN, 35.0], &fitted(note, WIDTH - 2.0 * MARGIN, 12.0), &format!("fill=\"{MUTED}\""));
+            panel.text(
+                [MARGIN, 35.0],
+                &fitted(note, WIDTH - 2.0 * MARGIN, 12.0),
+                &format!("fill=\"{MUTED}\""),
+            );
             panel.height += 17.0;
         }
         panel
     }
 
     fn text(&mut self, [x, y]: [f64; 2], text: &str, attributes: &str) {
-        self.body += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>\n", escape(text));
+        self.body += &format!(
+            "<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>\n",
+            escape(text)
+        );
     }
 
     fn path(&mut self, points: &[[f64; 2]], colour: &str, width: f64) {
-        let points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.1} {y:.1}")).collect();
+        let points: Vec<String> = points
+            .iter()
+            .map(|[x, y]| format!("{x:.1} {y:.1}"))
+            .collect();
         self.body += &format!(
             "<path d=\"M{}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"/>\n",
             points.join("L")
@@ -100,15 +134,23 @@ impl Panel {
     }
 
     fn marks(&mut self, points: impl IntoIterator<Item = [f64; 2]>, style: usize) {
-        let shapes: String =
-            points.into_iter().map(|[x, y]| format!("<path d=\"M{x:.1} {y:.1}{}\"/>", SHAPES[style])).collect();
-        self.body += &format!("<g fill=\"{}\" fill-opacity=\".75\">{shapes}</g>\n", COLOURS[style]);
+        let shapes: String = points
+            .into_iter()
+            .map(|[x, y]| format!("<path d=\"M{x:.1} {y:.1}{}\"/>", SHAPES[style]))
+            .collect();
+        self.body += &format!(
+            "<g fill=\"{}\" fill-opacity=\".75\">{shapes}</g>\n",
+            COLOURS[style]
+        );
     }
 
     /// Three to a line.
     fn legend(&mut self, systems: &[&str]) {
         for (place, system) in systems.iter().enumerate() {
-            let (x, y) = (MARGIN + (place % 3) as f64 * 114.0, self.height + (place / 3) as f64 * 17.0 + 9.0);
+            let (x, y) = (
+                MARGIN + (place % 3) as f64 * 114.0,
+                self.height + (place / 3) as f64 * 17.0 + 9.0,
+            );
             self.marks([[x + 4.0, y]], style(system, place));
             self.text([x + 13.0, y + 4.0], &fitted(system, 98.0, 12.0), "");
         }
@@ -117,8 +159,11 @@ impl Panel {
 
     /// A whole SVG document, with `stamp` at its foot. Its own white ground suits dark pages too.
     pub fn svg(&self, stamp: &str) -> String {
-        let (height, title, stamp) =
-            (self.height + 20.0, fitted(&self.title, 1e4, 1.0), fitted(stamp, WIDTH - 2.0 * MARGIN, 10.0));
+        let (height, title, stamp) = (
+            self.height + 20.0,
+            fitted(&self.title, 1e4, 1.0),
+            fitted(stamp, WIDTH - 2.0 * MARGIN, 10.0),
+        );
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" \
              font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" fill=\"{INK}\">\n<title>{}</title>\n\

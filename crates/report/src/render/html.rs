@@ -22,8 +22,15 @@ pub(crate) fn page(page: &Page) -> String {
         .collect();
     let mut body = String::new();
     for (at, section) in page.sections.iter().enumerate() {
-        let blocks: String = section.blocks.iter().map(|part| block(part, page)).collect();
-        body += &format!("<section id=\"s{at}\">\n<h2>{}</h2>\n{blocks}</section>\n", section.title);
+        let blocks: String = section
+            .blocks
+            .iter()
+            .map(|part| block(part, page))
+            .collect();
+        body += &format!(
+            "<section id=\"s{at}\">\n<h2>{}</h2>\n{blocks}</section>\n",
+            section.title
+        );
     }
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -38,23 +45,38 @@ pub(crate) fn page(page: &Page) -> String {
 
 fn block(block: &Block, page: &Page) -> String {
     let heading = |title: &str, caption: &str| {
-        format!("<figcaption><h3>{}</h3><p>{}</p></figcaption>\n", escape(title), escape(caption))
+        format!(
+            "<figcaption><h3>{}</h3><p>{}</p></figcaption>\n",
+            escape(title),
+            escape(caption)
+        )
     };
     match block {
         Block::Text(text) => format!("<p class=\"lead\">{}</p>\n", escape(text)),
         Block::Table(table) => {
-            format!("<figure id=\"{}\">\n{}{}</figure>\n", table.id, heading(&table.title, &table.caption), grid(table))
+            format!(
+                "<figure id=\"{}\">\n{}{}</figure>\n",
+                table.id,
+                heading(&table.title, &table.caption),
+                grid(table)
+            )
         }
         Block::Verdicts(table) => format!(
             "{}<p class=\"note\">{}</p>\n",
             page.verdicts
-                .chunk_by(|a, b| (a.claim.paper, &a.claim.family) == (b.claim.paper, &b.claim.family))
+                .chunk_by(
+                    |a, b| (a.claim.paper, &a.claim.family) == (b.claim.paper, &b.claim.family)
+                )
                 .map(verdicts)
                 .collect::<String>(),
             escape(&table.caption)
         ),
         Block::Figure(figure) => {
-            let panels: String = figure.panels.iter().map(|panel| panel.svg(&page.stamp)).collect();
+            let panels: String = figure
+                .panels
+                .iter()
+                .map(|panel| panel.svg(&page.stamp))
+                .collect();
             format!(
                 "<figure>\n{}<div class=\"panels\">\n{panels}</div>\n</figure>\n",
                 heading(&figure.title, &figure.caption)
@@ -66,7 +88,13 @@ fn block(block: &Block, page: &Page) -> String {
 fn grid(table: &Table) -> String {
     let class = |column: usize| match table.rows.iter().map(|row| row[column].shown().len()).max() {
         _ if table.is_numeric(column) => " class=\"number\"",
-        _ if table.rows.iter().any(|row| matches!(row[column], Cell::Scores(_))) => " class=\"seeds\"",
+        _ if table
+            .rows
+            .iter()
+            .any(|row| matches!(row[column], Cell::Scores(_))) =>
+        {
+            " class=\"seeds\""
+        }
         Some(36..) => " class=\"long\"",
         _ => "",
     };
@@ -115,7 +143,9 @@ fn verdicts(own: &[Verdict]) -> String {
         )
     };
     let heading = match &own[0].claim {
-        Claim { paper: Some(paper), .. } => paper.name(),
+        Claim {
+            paper: Some(paper), ..
+        } => paper.name(),
         Claim { family, .. } if family.is_empty() => "Each system against its rival",
         Claim { family, .. } => family,
     };

@@ -9,13 +9,17 @@ pub(crate) fn escape(text: &str) -> String {
     for (at, c) in text.char_indices() {
         let after = &text[at + c.len_utf8()..];
         // Within a word an underscore is only text, and names are full of them.
-        let inner_underscore = c == '_' && before.is_alphanumeric() && after.starts_with(char::is_alphanumeric);
-        let starts_link = (c == ':' && after.starts_with("//")) || (c == '.' && text[..at].ends_with("www"));
+        let inner_underscore =
+            c == '_' && before.is_alphanumeric() && after.starts_with(char::is_alphanumeric);
+        let starts_link =
+            (c == ':' && after.starts_with("//")) || (c == '.' && text[..at].ends_with("www"));
         match c {
             '<' => out.push_str("&lt;"),
             '&' => out.push_str("&amp;"),
             _ if c.is_control() => out.push(' '),
-            _ if starts_link || ("\\`*_[]|~$@#".contains(c) && !inner_underscore) => out.extend(['\\', c]),
+            _ if starts_link || ("\\`*_[]|~$@#".contains(c) && !inner_underscore) => {
+                out.extend(['\\', c])
+            }
             _ => out.push(c),
         }
         before = c;
@@ -26,25 +30,55 @@ pub(crate) fn escape(text: &str) -> String {
 /// The grid alone.
 pub(crate) fn grid(table: &Table) -> String {
     let header: Vec<String> = table.columns.iter().map(|column| escape(column)).collect();
-    let rows: Vec<Vec<String>> =
-        table.rows.iter().map(|row| row.iter().map(|cell| escape(&cell.shown())).collect()).collect();
+    let rows: Vec<Vec<String>> = table
+        .rows
+        .iter()
+        .map(|row| row.iter().map(|cell| escape(&cell.shown())).collect())
+        .collect();
     // One very long cell should not pad all the others.
-    let width =
-        |at: usize| rows.iter().chain([&header]).map(|row| row[at].chars().count()).max().unwrap_or(0).clamp(3, 64);
-    let layout: Vec<(usize, bool)> = (0..header.len()).map(|at| (width(at), table.is_numeric(at))).collect();
-    let rule = layout.iter().map(|&(width, right)| "-".repeat(width - 1) + if right { ":" } else { "-" }).collect();
+    let width = |at: usize| {
+        rows.iter()
+            .chain([&header])
+            .map(|row| row[at].chars().count())
+            .max()
+            .unwrap_or(0)
+            .clamp(3, 64)
+    };
+    let layout: Vec<(usize, bool)> = (0..header.len())
+        .map(|at| (width(at), table.is_numeric(at)))
+        .collect();
+    let rule = layout
+        .iter()
+        .map(|&(width, right)| "-".repeat(width - 1) + if right { ":" } else { "-" })
+        .collect();
     let line = |row: &Vec<String>| {
         let padded = |(cell, &(width, right)): (&String, _)| {
-            if right { format!(" {cell:>width$} |") } else { format!(" {cell:width$} |") }
+            if right {
+                format!(" {cell:>width$} |")
+            } else {
+                format!(" {cell:width$} |")
+            }
         };
-        format!("|{}\n", row.iter().zip(&layout).map(padded).collect::<String>())
+        format!(
+            "|{}\n",
+            row.iter().zip(&layout).map(padded).collect::<String>()
+        )
     };
-    [&header, &rule].into_iter().chain(&rows).map(line).collect()
+    [&header, &rule]
+        .into_iter()
+        .chain(&rows)
+        .map(line)
+        .collect()
 }
 
 /// The grid under its title and caption.
 pub(crate) fn section(table: &Table) -> String {
-    format!("### {}\n\n{}\n\n{}", escape(&table.title), escape(&table.caption), grid(table))
+    format!(
+        "### {}\n\n{}\n\n{}",
+        escape(&table.title),
+        escape(&table.caption),
+        grid(table)
+    )
 }
 
 /// The whole report, for a code host to show.
@@ -57,7 +91,9 @@ pub(crate) fn page(page: &Page) -> String {
         for block in &section.blocks {
             text += &match block {
                 Block::Text(paragraph) => format!("\n{}\n", escape(paragraph)),
-                Block::Table(table) | Block::Verdicts(table) => format!("\n{}", self::section(table)),
+                Block::Table(table) | Block::Verdicts(table) => {
+                    format!("\n{}", self::section(table))
+                }
                 Block::Figure(figure) => {
                     let images: String = figure
                         .panels
@@ -65,7 +101,11 @@ pub(crate) fn page(page: &Page) -> String {
                         .zip(figure.files())
                         .map(|(panel, file)| format!("![{}]({file})\n", escape(&panel.title)))
                         .collect();
-                    format!("\n### {}\n\n{}\n\n{images}", escape(&figure.title), escape(&figure.caption))
+                    format!(
+                        "\n### {}\n\n{}\n\n{images}",
+                        escape(&figure.title),
+                        escape(&figure.caption)
+                    )
                 }
             };
         }

@@ -7,9 +7,15 @@ use crate::{Compared, Results};
 
 /// What the verdicts of a comparison are about, to follow their caption.
 pub(super) fn reach(results: &Results) -> String {
-    let Some(comparison) = &results.details.comparison else { return String::new() };
+    let Some(comparison) = &results.details.comparison else {
+        return String::new();
+    };
     let systems = comparison.files.chunk_by(|a, b| a.system == b.system);
-    let lone = distinct(systems.filter(|files| files.len() == 1).map(|files| &*files[0].system));
+    let lone = distinct(
+        systems
+            .filter(|files| files.len() == 1)
+            .map(|files| &*files[0].system),
+    );
     if lone.is_empty() {
         return " Each system's files stand for its seeds, so the verdicts are about the methods that made them."
             .into();
@@ -36,12 +42,32 @@ pub(super) fn files(results: &Results) -> Table {
          the tagger and the classifiers, and not covered elsewhere. Vectors are frozen. {words} The random baseline has the \
          first file's words and dimension."
     );
-    let columns = ["System", "File", "Format", "Words", "Dimension", "Case", "Digits", "Subwords"];
+    let columns = [
+        "System",
+        "File",
+        "Format",
+        "Words",
+        "Dimension",
+        "Case",
+        "Digits",
+        "Subwords",
+    ];
     let mut table = Table::new("vectors", "The vectors", caption, &columns);
-    for Compared { system, file, format, words, dim, cased, digits, subwords } in
-        comparison.iter().flat_map(|comparison| &comparison.files)
+    for Compared {
+        system,
+        file,
+        format,
+        words,
+        dim,
+        cased,
+        digits,
+        subwords,
+    } in comparison.iter().flat_map(|comparison| &comparison.files)
     {
-        let (case, subwords) = (if *cased { "kept" } else { "lower" }, if *subwords { "yes" } else { "no" });
+        let (case, subwords) = (
+            if *cased { "kept" } else { "lower" },
+            if *subwords { "yes" } else { "no" },
+        );
         let sizes = [Cell::Count(*words), Cell::Count(*dim)];
         table.rows.push(
             [system, file, format]
@@ -62,7 +88,13 @@ pub(super) fn skipped(results: &Results) -> Table {
         "Name one with --only to make that an error.",
         &["Task", "Why"],
     );
-    table.rows.extend(results.details.skipped.iter().map(|(task, why)| vec![task.name().into(), why.into()]));
+    table.rows.extend(
+        results
+            .details
+            .skipped
+            .iter()
+            .map(|(task, why)| vec![task.name().into(), why.into()]),
+    );
     table
 }
 

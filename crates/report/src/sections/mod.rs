@@ -34,11 +34,18 @@ const OWN_TABLES: [(Task, Draw); 6] = [
 ];
 
 fn other_tasks() -> impl Iterator<Item = Task> {
-    Task::ALL.iter().copied().filter(|task| OWN_TABLES.iter().all(|(own, _)| own != task))
+    Task::ALL
+        .iter()
+        .copied()
+        .filter(|task| OWN_TABLES.iter().all(|(own, _)| own != task))
 }
 
 pub(crate) fn source(results: &Results) -> String {
-    let mut sets: Vec<&str> = results.data.iter().filter_map(|file| file.name.split('/').next()).collect();
+    let mut sets: Vec<&str> = results
+        .data
+        .iter()
+        .filter_map(|file| file.name.split('/').next())
+        .collect();
     sets.dedup();
     format!(
         "Profile: {}. Data: {}. {}",
@@ -52,8 +59,10 @@ pub(crate) fn source(results: &Results) -> String {
 
 pub(crate) fn page(results: &Results) -> Page {
     let verdicts = verdicts(results);
-    let mut sections =
-        vec![("Verdicts", verdicts::summary(results, &verdicts)), ("What was tested", comparison::blocks(results))];
+    let mut sections = vec![
+        ("Verdicts", verdicts::summary(results, &verdicts)),
+        ("What was tested", comparison::blocks(results)),
+    ];
     if results.details.ideas.is_empty() {
         sections.extend([
             ("Named entities", ner::blocks(results)),
@@ -61,14 +70,24 @@ pub(crate) fn page(results: &Results) -> Page {
             ("Analogies and word similarity", intrinsic::words(results)),
             ("Animacy", animacy::blocks(results)),
             ("Paraphrase", paraphrase::blocks(results)),
-            ("Other tasks", other_tasks().flat_map(|task| plain::blocks(results, task)).collect()),
+            (
+                "Other tasks",
+                other_tasks()
+                    .flat_map(|task| plain::blocks(results, task))
+                    .collect(),
+            ),
         ]);
     } else {
-        sections
-            .extend([("Better vectors", beyond::vectors(results)), ("Better models on top", beyond::models(results))]);
+        sections.extend([
+            ("Better vectors", beyond::vectors(results)),
+            ("Better models on top", beyond::models(results)),
+        ]);
     }
     sections.extend([
-        ("How sure the verdicts are", verdicts::workings(results, &verdicts)),
+        (
+            "How sure the verdicts are",
+            verdicts::workings(results, &verdicts),
+        ),
         ("Coverage and training", provenance::training(results)),
         ("Settings, data and credits", provenance::origins(results)),
         ("Advice", advice::blocks(results, &verdicts)),
@@ -77,7 +96,11 @@ pub(crate) fn page(results: &Results) -> Page {
         blocks.retain(|block| !block.is_empty());
         (!blocks.is_empty()).then_some(Section { title, blocks })
     };
-    let stamp = if results.evidence { format!("phrasemark, profile {}", results.profile) } else { NOT_EVIDENCE.into() };
+    let stamp = if results.evidence {
+        format!("phrasemark, profile {}", results.profile)
+    } else {
+        NOT_EVIDENCE.into()
+    };
     Page {
         title: if results.details.comparison.is_some() {
             "Which word vectors are better?"
@@ -101,18 +124,31 @@ pub(crate) fn headline(results: &Results) -> Vec<Table> {
         .into_iter()
         .chain(other_tasks().map(|task| plain::table(results, task)))
         .chain(OWN_TABLES.map(|(_, table)| table(results)))
-        .chain([verdicts::table(results, &verdicts), advice::table(results, &verdicts)]);
+        .chain([
+            verdicts::table(results, &verdicts),
+            advice::table(results, &verdicts),
+        ]);
     tables.filter(|table| !table.rows.is_empty()).collect()
 }
 
 /// Every value of every row, for other tools to read.
 pub(crate) fn everything(results: &Results) -> Table {
-    let mut table = Table::new("results", "", "", &["Task", "Data", "System", "Metric", "Subset", "Window"]);
+    let mut table = Table::new(
+        "results",
+        "",
+        "",
+        &["Task", "Data", "System", "Metric", "Subset", "Window"],
+    );
     table.columns.extend(select::SPREAD.map(String::from));
     for row in &results.rows {
         let key = &row.key;
-        let names =
-            [key.task.name(), &key.dataset, &key.system, &key.metric, key.subset.as_deref().unwrap_or_default()];
+        let names = [
+            key.task.name(),
+            &key.dataset,
+            &key.system,
+            &key.metric,
+            key.subset.as_deref().unwrap_or_default(),
+        ];
         table.rows.push(
             names
                 .map(Into::into)

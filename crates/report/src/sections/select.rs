@@ -26,9 +26,14 @@ pub(super) fn spread(row: &Row) -> [Cell; 6] {
 }
 
 /// Each item once, in order of first sight.
-pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+pub(super) fn distinct<T: Clone + Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+) -> Vec<T> {
     let mut seen = std::collections::HashSet::new();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+    items
+        .into_iter()
+        .filter(|item| seen.insert(item.clone()))
+        .collect()
 }
 
 /// A task's main table. Only a run that redoes a paper's table names that, and adds the `remark` on it.
@@ -39,7 +44,12 @@ pub(super) fn main_table(
     [caption, remark]: [&str; 2],
 ) -> Table {
     if results.tests_papers() {
-        Table::new(task.name(), &format!("{title} ({source})"), format!("{caption} {remark}").trim_end(), &[])
+        Table::new(
+            task.name(),
+            &format!("{title} ({source})"),
+            format!("{caption} {remark}").trim_end(),
+            &[],
+        )
     } else {
         Table::new(task.name(), title, caption, &[])
     }
@@ -56,7 +66,13 @@ pub(super) struct Rows<'a>(pub Vec<&'a Row>);
 impl<'a> Rows<'a> {
     /// The rows of some metrics, the grid's included.
     pub fn with_grid(results: &'a Results, task: Task, metrics: &[&str]) -> Self {
-        Self(results.rows.iter().filter(|row| row.key.task == task && metrics.contains(&&*row.key.metric)).collect())
+        Self(
+            results
+                .rows
+                .iter()
+                .filter(|row| row.key.task == task && metrics.contains(&&*row.key.metric))
+                .collect(),
+        )
     }
 
     pub fn of(results: &'a Results, task: Task, metrics: &[&str]) -> Self {
@@ -64,7 +80,13 @@ impl<'a> Rows<'a> {
     }
 
     pub fn only(&self, keep: impl Fn(&Key) -> bool) -> Self {
-        Self(self.0.iter().copied().filter(|row| keep(&row.key)).collect())
+        Self(
+            self.0
+                .iter()
+                .copied()
+                .filter(|row| keep(&row.key))
+                .collect(),
+        )
     }
 
     pub fn without_baselines(&self) -> Self {
@@ -96,8 +118,12 @@ impl<'a> Rows<'a> {
     ) -> Table {
         let columns = distinct(self.0.iter().map(|row| column(&row.key)));
         for (labels, rows) in self.by(line) {
-            let means = columns.iter().map(|name| rows.only(|key| column(key) == *name).mean().into());
-            table.rows.push(labels.into_iter().map(Cell::Text).chain(means).collect());
+            let means = columns
+                .iter()
+                .map(|name| rows.only(|key| column(key) == *name).mean().into());
+            table
+                .rows
+                .push(labels.into_iter().map(Cell::Text).chain(means).collect());
         }
         table.columns.extend(columns);
         table
@@ -105,11 +131,19 @@ impl<'a> Rows<'a> {
 
     /// Fills `table` with each row's dataset, system and spread.
     pub fn spreads(&self, mut table: Table) -> Table {
-        table.columns.extend(["Data", "System"].iter().chain(&SPREAD).map(|name| (*name).into()));
+        table.columns.extend(
+            ["Data", "System"]
+                .iter()
+                .chain(&SPREAD)
+                .map(|name| (*name).into()),
+        );
         for row in self.by_dataset().into_iter().flat_map(|(_, rows)| rows.0) {
-            table
-                .rows
-                .push([(&row.key.dataset).into(), (&row.key.system).into()].into_iter().chain(spread(row)).collect());
+            table.rows.push(
+                [(&row.key.dataset).into(), (&row.key.system).into()]
+                    .into_iter()
+                    .chain(spread(row))
+                    .collect(),
+            );
         }
         table
     }
@@ -117,13 +151,30 @@ impl<'a> Rows<'a> {
     /// A dot for every seed, under a heading for each distinct `heading`.
     pub fn plot(&self, title: &str, heading: impl Fn(&Key) -> String) -> Option<Panel> {
         let strips = |(name, rows): (String, Self)| {
-            (name, rows.0.into_iter().map(|row| (&*row.key.system, &row.values[..])).collect())
+            (
+                name,
+                rows.0
+                    .into_iter()
+                    .map(|row| (&*row.key.system, &row.values[..]))
+                    .collect(),
+            )
         };
-        let groups: Vec<Strips> = self.without_baselines().by(heading).into_iter().map(strips).collect();
+        let groups: Vec<Strips> = self
+            .without_baselines()
+            .by(heading)
+            .into_iter()
+            .map(strips)
+            .collect();
         let note = match self.only(|key| TRIVIAL.contains(&&*key.system)).0[..] {
             [row] => format!("Baseline, {}: {:.2}", row.key.system, mean(row)?),
             [a, b] if a.key.system != b.key.system => {
-                format!("Baselines, {}: {:.2}; {}: {:.2}", a.key.system, mean(a)?, b.key.system, mean(b)?)
+                format!(
+                    "Baselines, {}: {:.2}; {}: {:.2}",
+                    a.key.system,
+                    mean(a)?,
+                    b.key.system,
+                    mean(b)?
+                )
             }
             _ => String::new(),
         };
@@ -134,7 +185,9 @@ impl<'a> Rows<'a> {
     pub fn plot_systems(&self, what: &str) -> Vec<Panel> {
         self.by_dataset()
             .iter()
-            .filter_map(|(dataset, rows)| rows.plot(&format!("{what}: {dataset}"), |key| key.system.clone()))
+            .filter_map(|(dataset, rows)| {
+                rows.plot(&format!("{what}: {dataset}"), |key| key.system.clone())
+            })
             .collect()
     }
 }

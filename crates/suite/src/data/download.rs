@@ -28,7 +28,10 @@ pub(super) struct Patience {
 
 impl Default for Patience {
     fn default() -> Self {
-        Self { read: Duration::from_secs(30), first_backoff: Duration::from_secs(1) }
+        Self {
+            read: Duration::from_secs(30),
+            first_backoff: Duration::from_secs(1),
+        }
     }
 }
 
@@ -66,7 +69,10 @@ pub(super) struct Downloader {
 
 impl Downloader {
     /// Uses the system's certificates, and any proxy that the environment names.
-    #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but these files are public and checked by digest")]
+    #[expect(
+        deprecated,
+        reason = "ring lacks post-quantum ciphers, but these files are public and checked by digest"
+    )]
     pub fn new(patience: Patience) -> Self {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
@@ -77,12 +83,26 @@ impl Downloader {
             .timeout_resolve(Some(Duration::from_secs(10)))
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_per_read(Some(patience.read));
-        Self { agent: config.build().into(), patience, has_connected: false }
+        Self {
+            agent: config.build().into(),
+            patience,
+            has_connected: false,
+        }
     }
 
     /// Completes the file at `partial`, going on from any bytes that it has.
-    pub fn download(&mut self, url: &str, partial: &Path, size: Size, progress: Progress) -> Result<()> {
-        let mut file = File::options().create(true).append(true).open(partial).context("write it", partial)?;
+    pub fn download(
+        &mut self,
+        url: &str,
+        partial: &Path,
+        size: Size,
+        progress: Progress,
+    ) -> Result<()> {
+        let mut file = File::options()
+            .create(true)
+            .append(true)
+            .open(partial)
+            .context("write it", partial)?;
         let mut most_held = 0;
         let mut attempts = 0;
         loop {
@@ -101,7 +121,10 @@ impl Downloader {
                     format!("{cause}, after {attempts} attempts; what has come so far is kept"),
                 ));
             }
-            log::info!("{url}: {cause}; trying again in {:.0} s", wait.as_secs_f64());
+            log::info!(
+                "{url}: {cause}; trying again in {:.0} s",
+                wait.as_secs_f64()
+            );
             let start = Instant::now();
             while let Some(left) = wait.checked_sub(start.elapsed()) {
                 progress(held, size.expected.max(held))?;
@@ -136,19 +159,32 @@ impl Downloader {
             }
             StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => {
                 file.set_len(0).context("write it", partial)?;
-                return Err(Failure::Transient { cause: "the server cannot resume".into(), retry_after: None });
+                return Err(Failure::Transient {
+                    cause: "the server cannot resume".into(),
+                    retry_after: None,
+                });
             }
             _ if status.is_server_error()
-                || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) =>
+                || matches!(
+                    status,
+                    StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT
+                ) =>
             {
                 return Err(Failure::Transient {
                     cause: format!("HTTP {status}"),
                     retry_after: retry_after(&response),
                 });
             }
-            _ => return Err(Error::in_file(url, format!("cannot download it: HTTP {status}")).into()),
+            _ => {
+                return Err(
+                    Error::in_file(url, format!("cannot download it: HTTP {status}")).into(),
+                );
+            }
         }
-        let total = response.body().content_length().map_or(size.expected, |rest| held.saturating_add(rest));
+        let total = response
+            .body()
+            .content_length()
+            .map_or(size.expected, |rest| held.saturating_add(rest));
         let mut body = response.into_body().into_reader();
         let mut buffer = vec![0; 1 << 16];
         while held <= size.limit {
@@ -157,12 +193,22 @@ impl Downloader {
                 Ok(0) => break,
                 Ok(length) => length,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => return Err(Failure::Transient { cause: error.to_string(), retry_after: None }),
+                Err(error) => {
+                    return Err(Failure::Transient {
+                        cause: error.to_string(),
+                        retry_after: None,
+                    });
+                }
             };
-            file.write_all(&buffer[..length]).context("write it", partial)?;
+            file.write_all(&buffer[..length])
+                .context("write it", partial)?;
             held += length as u64;
             if held % LOG_EVERY_BYTES < length as u64 {
-                log::info!("downloaded {} of about {} MB", held / 1_000_000, total / 1_000_000);
+                log::info!(
+                    "downloaded {} of about {} MB",
+                    held / 1_000_000,
+                    total / 1_000_000
+                );
             }
         }
         Ok(())
@@ -179,13 +225,18 @@ impl Downloader {
                 ErrorKind::InvalidData => false,
                 _ => self.has_connected,
             },
-            ureq::Error::Timeout(ureq::Timeout::Resolve | ureq::Timeout::Connect) => self.has_connected,
+            ureq::Error::Timeout(ureq::Timeout::Resolve | ureq::Timeout::Connect) => {
+                self.has_connected
+            }
             ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => self.has_connected,
             ureq::Error::Timeout(_) | ureq::Error::Protocol(_) => true,
             _ => false,
         };
         if is_transient {
-            Failure::Transient { cause: error.to_string(), retry_after: None }
+            Failure::Transient {
+                cause: error.to_string(),
+                retry_after: None,
+            }
         } else {
             Error::in_file(url, format!("cannot download it: {error}")).into()
         }
@@ -199,7 +250,17 @@ fn header_of(response: &Response<ureq::Body>, name: header::HeaderName) -> Optio
 /// `Retry-After` is a number of seconds or a date.
 fn retry_after(response: &Response<ureq::Body>) -> Option<Duration> {
     let value = header_of(response, header::RETRY_AFTER)?.trim();
-    let until_date =
-        || Some(httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
-    value.parse().ok().map(Duration::from_secs).or_else(until_date)
+    let until_date = || {
+        Some(
+            httpdate::parse_http_date(value)
+                .ok()?
+                .duration_since(SystemTime::now())
+                .unwrap_or_default(),
+        )
+    };
+    value
+        .parse()
+        .ok()
+        .map(Duration::from_secs)
+        .or_else(until_date)
 }

@@ -47,7 +47,9 @@ impl Fetch<'_> {
             return self.store(place, &[place.into()]);
         }
         // Each source has its own folder, since two may pack one set differently.
-        let folder = self.downloads.join(&digest::of_lines([place.as_str(), &self.entry.sha256])[..16]);
+        let folder = self
+            .downloads
+            .join(&digest::of_lines([place.as_str(), &self.entry.sha256])[..16]);
         fs::create_dir_all(self.downloads).context("make the folder", self.downloads)?;
         let lock_path = self.downloads.join(".lock");
         let lock = File::create(&lock_path).context("write it", &lock_path)?;
@@ -56,7 +58,8 @@ impl Fetch<'_> {
         if super::is_whole(self.entry, self.target) {
             return Ok(());
         }
-        let mut is_resumed = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some());
+        let mut is_resumed =
+            fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_some());
         loop {
             fs::create_dir_all(&folder).context("make the folder", &folder)?;
             let files = self.download(origin, place, &folder)?;
@@ -73,13 +76,30 @@ impl Fetch<'_> {
     fn download(&self, origin: &Origin, url: &str, folder: &Path) -> Result<Vec<PathBuf>> {
         let entry = self.entry;
         let is_public = matches!(origin, Origin::Public);
-        let expected = if is_public { entry.download_size() } else { entry.bytes };
-        log::info!("downloading {}, about {}, from {url}", entry.path, megabytes(expected));
+        let expected = if is_public {
+            entry.download_size()
+        } else {
+            entry.bytes
+        };
+        log::info!(
+            "downloading {}, about {}, from {url}",
+            entry.path,
+            megabytes(expected)
+        );
         let mut downloader = Downloader::new(self.patience);
-        let size = Size { expected, limit: if entry.is_set() { MAX_GROWTH * entry.bytes } else { entry.bytes } };
+        let size = Size {
+            expected,
+            limit: if entry.is_set() {
+                MAX_GROWTH * entry.bytes
+            } else {
+                entry.bytes
+            },
+        };
         if !is_public || entry.members.is_empty() {
             let file = folder.join("whole");
-            return downloader.download(url, &file, size, self.progress).map(|()| vec![file]);
+            return downloader
+                .download(url, &file, size, self.progress)
+                .map(|()| vec![file]);
         }
         let mut files = Vec::new();
         for (index, name) in entry.members.iter().enumerate() {
@@ -101,17 +121,34 @@ impl Fetch<'_> {
         let source = Path::new(source);
         let open = |file: &PathBuf| File::open(file).context("open it", source);
         let check = |found: String| {
-            let problem =
-                format!("refused: its SHA-256 is {found} and not {}, so it is cut short or altered", entry.sha256);
-            if found == entry.sha256 { Ok(()) } else { Err(Error::in_file(source, problem)) }
+            let problem = format!(
+                "refused: its SHA-256 is {found} and not {}, so it is cut short or altered",
+                entry.sha256
+            );
+            if found == entry.sha256 {
+                Ok(())
+            } else {
+                Err(Error::in_file(source, problem))
+            }
         };
         let mut out = AtomicFile::create(target)?;
         if !entry.is_set() {
-            check(digest::copy(&mut open(&files[0])?.take(entry.bytes + 1), source, &mut out, target)?.0)?;
+            check(
+                digest::copy(
+                    &mut open(&files[0])?.take(entry.bytes + 1),
+                    source,
+                    &mut out,
+                    target,
+                )?
+                .0,
+            )?;
             return out.commit();
         }
         let mut set = Gathering::new(target.parent().unwrap_or(target), MAX_GROWTH * entry.bytes)?;
-        if files[0].extension().is_some_and(|extension| extension == "member") {
+        if files[0]
+            .extension()
+            .is_some_and(|extension| extension == "member")
+        {
             for (name, file) in entry.members.iter().zip(files) {
                 set.add(name, &mut open(file)?, source)?;
             }
@@ -126,5 +163,9 @@ impl Fetch<'_> {
 }
 
 pub(super) fn megabytes(bytes: u64) -> String {
-    format!("{:.decimals$} MB", bytes as f64 / 1e6, decimals = usize::from(bytes < 10_000_000))
+    format!(
+        "{:.decimals$} MB",
+        bytes as f64 / 1e6,
+        decimals = usize::from(bytes < 10_000_000)
+    )
 }

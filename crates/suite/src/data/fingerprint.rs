@@ -44,7 +44,13 @@ impl Fingerprint {
     pub fn of(input: &Path) -> Self {
         let mut fingerprint = Self(Vec::new());
         // A member of an archive changes with the archive.
-        fingerprint.add(input.ancestors().find(|outer| outer.is_file()).unwrap_or(input), 0);
+        fingerprint.add(
+            input
+                .ancestors()
+                .find(|outer| outer.is_file())
+                .unwrap_or(input),
+            0,
+        );
         for side_file in super::digest::side_files(input) {
             fingerprint.add(&side_file, 0);
         }
@@ -54,7 +60,11 @@ impl Fingerprint {
     fn add(&mut self, path: &Path, depth: usize) {
         let link = path.symlink_metadata().ok().filter(Metadata::is_symlink);
         let file = path.metadata().ok().filter(Metadata::is_file);
-        self.0.extend(link.into_iter().chain(file).map(|metadata| (path.to_owned(), Status::of(metadata))));
+        self.0.extend(
+            link.into_iter()
+                .chain(file)
+                .map(|metadata| (path.to_owned(), Status::of(metadata))),
+        );
         if path.is_dir() && depth < MAX_DEPTH {
             for entry in list_folder(path).unwrap_or_default() {
                 self.add(&entry, depth + 1);

@@ -80,26 +80,48 @@ impl Manifest {
 
     /// The dataset of this name.
     pub fn dataset(&self, name: &str) -> Result<&Dataset> {
-        self.datasets.iter().find(|dataset| dataset.name == name).ok_or_else(|| {
-            let names: Vec<&str> = self.datasets.iter().map(|dataset| dataset.name.as_str()).collect();
-            let near = suggestion(name, names.iter().copied());
-            Error::Settings(format!(
-                "there is no dataset {}; the datasets are {}{near}",
-                excerpt(name),
-                names.join(", ")
-            ))
-        })
+        self.datasets
+            .iter()
+            .find(|dataset| dataset.name == name)
+            .ok_or_else(|| {
+                let names: Vec<&str> = self
+                    .datasets
+                    .iter()
+                    .map(|dataset| dataset.name.as_str())
+                    .collect();
+                let near = suggestion(name, names.iter().copied());
+                Error::Settings(format!(
+                    "there is no dataset {}; the datasets are {}{near}",
+                    excerpt(name),
+                    names.join(", ")
+                ))
+            })
     }
 
     /// Finds `dataset/file`, or the only file of `dataset`.
     pub(crate) fn entry(&self, name: &str) -> Result<(&Dataset, &Entry)> {
-        let (dataset, file) = name.split_once('/').map_or((name, None), |(dataset, file)| (dataset, Some(file)));
+        let (dataset, file) = name
+            .split_once('/')
+            .map_or((name, None), |(dataset, file)| (dataset, Some(file)));
         let dataset = self.dataset(dataset)?;
-        let names = || dataset.files.iter().filter_map(|entry| entry.path.rsplit('/').next());
-        let at = file.map_or((dataset.files.len() == 1).then_some(0), |file| names().position(|name| name == file));
+        let names = || {
+            dataset
+                .files
+                .iter()
+                .filter_map(|entry| entry.path.rsplit('/').next())
+        };
+        let at = file.map_or((dataset.files.len() == 1).then_some(0), |file| {
+            names().position(|name| name == file)
+        });
         at.map(|at| (dataset, &dataset.files[at])).ok_or_else(|| {
-            let names: Vec<String> = names().map(|file| format!("data:{}/{file}", dataset.name)).collect();
-            Error::Settings(format!("{} names no one file; choose from {}", excerpt(name), names.join(", ")))
+            let names: Vec<String> = names()
+                .map(|file| format!("data:{}/{file}", dataset.name))
+                .collect();
+            Error::Settings(format!(
+                "{} names no one file; choose from {}",
+                excerpt(name),
+                names.join(", ")
+            ))
         })
     }
 }

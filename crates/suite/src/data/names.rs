@@ -22,8 +22,16 @@ impl DataRef {
 
     /// A name that gives away no folder of the user's.
     pub(crate) fn name(&self) -> String {
-        self.listed()
-            .map_or_else(|| self.0.file_name().unwrap_or(self.0.as_os_str()).to_string_lossy().into(), String::from)
+        self.listed().map_or_else(
+            || {
+                self.0
+                    .file_name()
+                    .unwrap_or(self.0.as_os_str())
+                    .to_string_lossy()
+                    .into()
+            },
+            String::from,
+        )
     }
 
     /// Whether this names a file, a folder, or a member of an archive, that is there.
@@ -32,13 +40,18 @@ impl DataRef {
     }
 
     pub(crate) fn is_sample(&self) -> bool {
-        self.listed().is_some_and(|name| name.starts_with("sample/"))
+        self.listed()
+            .is_some_and(|name| name.starts_with("sample/"))
     }
 }
 
 impl Serialize for DataRef {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&format!("{}{}", if self.is_listed() { "data:" } else { "" }, self.name()))
+        serializer.serialize_str(&format!(
+            "{}{}",
+            if self.is_listed() { "data:" } else { "" },
+            self.name()
+        ))
     }
 }
 

@@ -41,9 +41,18 @@ impl<'a> Gathering<'a> {
     }
 
     pub fn add(&mut self, name: &str, content: &mut dyn Read, source: &Path) -> Result<()> {
-        let (digest, length) =
-            digest::copy(&mut content.take(self.most - self.length), source, &mut self.spool, self.folder)?;
-        self.members.push(Member { digest, name: name.into(), offset: self.length, length });
+        let (digest, length) = digest::copy(
+            &mut content.take(self.most - self.length),
+            source,
+            &mut self.spool,
+            self.folder,
+        )?;
+        self.members.push(Member {
+            digest,
+            name: name.into(),
+            offset: self.length,
+            length,
+        });
         self.length += length;
         Ok(())
     }
@@ -53,7 +62,11 @@ impl<'a> Gathering<'a> {
         let source = archive.path().to_owned();
         archive.for_each_member(|name, content| {
             if within.is_empty() || name.parent().is_some_and(|folder| folder.ends_with(within)) {
-                self.add(&name.file_name().unwrap_or_default().to_string_lossy(), content, &source)?;
+                self.add(
+                    &name.file_name().unwrap_or_default().to_string_lossy(),
+                    content,
+                    &source,
+                )?;
             }
             progress(self.length, 0).map(|()| true)
         })?;

@@ -25,13 +25,23 @@ pub struct Forecast {
 impl Forecast {
     /// Looks at a profile's files, but reads and fetches none.
     pub fn of(profile: &Profile, only: &[Task], store: &Store) -> Result<Self> {
-        let absent = profile.data().into_iter().filter(|data| !data.is_listed() && !data.is_present());
+        let absent = profile
+            .data()
+            .into_iter()
+            .filter(|data| !data.is_listed() && !data.is_present());
         let nodes = nodes(profile, only, store)?;
-        let seconds = nodes.iter().map(|node| node.cost.seconds).sum::<f64>() / rayon::current_num_threads() as f64;
+        let seconds = nodes.iter().map(|node| node.cost.seconds).sum::<f64>()
+            / rayon::current_num_threads() as f64;
         Ok(Self {
             missing: absent.map(|data| data.0.display().to_string()).collect(),
-            trainings: nodes.iter().filter(|node| matches!(node.work, Work::Vectors(_))).count(),
-            taggers: nodes.iter().filter(|node| matches!(node.work, Work::Part(..))).count(),
+            trainings: nodes
+                .iter()
+                .filter(|node| matches!(node.work, Work::Vectors(_)))
+                .count(),
+            taggers: nodes
+                .iter()
+                .filter(|node| matches!(node.work, Work::Part(..)))
+                .count(),
             seconds: seconds as u64,
         })
     }
@@ -43,7 +53,13 @@ impl Forecast {
             return Ok(());
         }
         let remedy = "put them there, or name yours with --corpus or --set";
-        Err(Error::in_file(name, format!("needs files that are missing; {remedy}:\n  {}", self.missing.join("\n  "))))
+        Err(Error::in_file(
+            name,
+            format!(
+                "needs files that are missing; {remedy}:\n  {}",
+                self.missing.join("\n  ")
+            ),
+        ))
     }
 }
 
@@ -55,7 +71,9 @@ impl fmt::Display for Forecast {
             seconds @ 7200..172_800 => format!("about {} hours", seconds / 3600),
             seconds => format!("about {} days", seconds / 86_400),
         };
-        let Self { trainings, taggers, .. } = self;
+        let Self {
+            trainings, taggers, ..
+        } = self;
         write!(
             f,
             "{trainings} tables of vectors and {taggers} taggers: {time} on {} threads, less what is cached",

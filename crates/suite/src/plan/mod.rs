@@ -49,27 +49,52 @@ pub struct Plan {
 
 impl Plan {
     /// Plans the tasks in `only`, or all. No step gets more threads than the current pool has.
-    pub fn new(profile: &Profile, only: &[Task], level: Level, out: PathBuf, store: &Store) -> Result<Self> {
-        let step = |graph::Node { id, inputs, cost, .. }| PlannedStep {
+    pub fn new(
+        profile: &Profile,
+        only: &[Task],
+        level: Level,
+        out: PathBuf,
+        store: &Store,
+    ) -> Result<Self> {
+        let step = |graph::Node {
+                        id, inputs, cost, ..
+                    }| PlannedStep {
             id,
             inputs,
             threads: cost.threads,
             memory_mib: cost.mebibytes(),
             seconds: (cost.seconds / cost.threads as f64) as u64 + 1,
         };
-        let steps = graph::nodes(profile, only, store)?.into_iter().map(step).collect();
+        let steps = graph::nodes(profile, only, store)?
+            .into_iter()
+            .map(step)
+            .collect();
         let (simd, only, profile) = (level.name().into(), only.into(), profile.source.clone());
-        Ok(Self { format: FORMAT, simd, out, only, profile, steps })
+        Ok(Self {
+            format: FORMAT,
+            simd,
+            out,
+            only,
+            profile,
+            steps,
+        })
     }
 
     /// Reads one that was saved as JSON.
     pub fn read(path: &Path) -> Result<Self> {
-        read_json(path, FORMAT, "a whole plan", "make it again with `phrasemark plan -o FILE`")
+        read_json(
+            path,
+            FORMAT,
+            "a whole plan",
+            "make it again with `phrasemark plan -o FILE`",
+        )
     }
 
     /// The plan's instruction set, if this CPU has it.
     pub fn level(&self) -> Result<Level> {
-        let found = Level::available().into_iter().find(|level| level.name() == self.simd);
+        let found = Level::available()
+            .into_iter()
+            .find(|level| level.name() == self.simd);
         found.ok_or_else(|| {
             let (pinned, best) = (excerpt(&self.simd), Level::best());
             Error::Settings(format!(
@@ -86,10 +111,20 @@ impl Plan {
     /// Runs one step, whose inputs must be in the store's cache. The last step gives the results.
     pub fn run(&self, id: &str, store: &Store, observer: &dyn Observer) -> Result<Option<Results>> {
         let profile = Profile::from_table("the plan's profile", self.profile.clone())?;
-        let Some(node) = graph::nodes(&profile, &self.only, store)?.into_iter().find(|node| node.id == id) else {
+        let Some(node) = graph::nodes(&profile, &self.only, store)?
+            .into_iter()
+            .find(|node| node.id == id)
+        else {
             let near = suggestion(id, self.steps.iter().map(|step| &*step.id));
-            return Err(Error::Settings(format!("the plan has no step {}{near}", excerpt(id))));
+            return Err(Error::Settings(format!(
+                "the plan has no step {}{near}",
+                excerpt(id)
+            )));
         };
-        node.work.run(&Suite::new(store, self.level()?, observer), &profile, &self.only)
+        node.work.run(
+            &Suite::new(store, self.level()?, observer),
+            &profile,
+            &self.only,
+        )
     }
 }

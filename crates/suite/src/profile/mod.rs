@@ -45,22 +45,39 @@ impl Profile {
     pub fn load(name: &str, changes: &[String], assets: &Assets) -> Result<Self> {
         let mut files = Vec::new();
         let table = layers::read(name, changes, assets, &mut files)?;
-        Ok(Self { files, ..Self::from_table(name, table)? })
+        Ok(Self {
+            files,
+            ..Self::from_table(name, table)?
+        })
     }
 
     /// The TOML files that it was read from, and all the data that it names, as paths or as `data:NAME`.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let data = self.data().into_iter().map(|data| &data.0);
-        let partners = data.clone().filter_map(|file| phrasemark_labels::brat_partner(file));
-        self.files.iter().chain(data).cloned().chain(partners).collect()
+        let partners = data
+            .clone()
+            .filter_map(|file| phrasemark_labels::brat_partner(file));
+        self.files
+            .iter()
+            .chain(data)
+            .cloned()
+            .chain(partners)
+            .collect()
     }
 
     /// `name` stands for it in errors.
     pub(crate) fn from_table(name: &str, table: Table) -> Result<Self> {
-        let profile: Self =
-            table.clone().try_into().map_err(|error: toml::de::Error| Error::in_file(name, explain(&error)))?;
-        profile.check().map_err(|error| Error::in_file(name, error.to_string()))?;
-        Ok(Self { source: table, ..profile })
+        let profile: Self = table
+            .clone()
+            .try_into()
+            .map_err(|error: toml::de::Error| Error::in_file(name, explain(&error)))?;
+        profile
+            .check()
+            .map_err(|error| Error::in_file(name, error.to_string()))?;
+        Ok(Self {
+            source: table,
+            ..profile
+        })
     }
 
     /// The name that results and ranges go by.
@@ -75,12 +92,19 @@ impl Profile {
 
     /// The tasks that this profile has settings for.
     pub(crate) fn tasks(&self) -> Vec<(Task, &dyn Config)> {
-        self.tasks.0.iter().map(|(task, section)| (*task, &*section.config)).collect()
+        self.tasks
+            .0
+            .iter()
+            .map(|(task, section)| (*task, &*section.config))
+            .collect()
     }
 
     /// Everything that a run reads, with the corpus last since it is the largest.
     pub(crate) fn data(&self) -> Vec<&DataRef> {
-        let second_paper = self.generalized.iter().flat_map(|section| section.lexicon.iter().chain(&section.text));
+        let second_paper = self
+            .generalized
+            .iter()
+            .flat_map(|section| section.lexicon.iter().chain(&section.text));
         self.tasks()
             .into_iter()
             .flat_map(|(_, config)| config.data())
@@ -109,13 +133,18 @@ impl Profile {
         }
         self.grid.iter().try_for_each(Grid::check)?;
         self.generalized.iter().try_for_each(Generalized::check)?;
-        self.tasks().into_iter().try_for_each(|(_, config)| config.check())
+        self.tasks()
+            .into_iter()
+            .try_for_each(|(_, config)| config.check())
     }
 }
 
 /// Serde quotes an unknown key or value first, and then those that it knows.
 fn explain(error: &toml::de::Error) -> String {
     let mut quoted = error.message().split('`').skip(1).step_by(2);
-    let near = quoted.next().filter(|_| error.message().starts_with("unknown")).map(|typed| suggestion(typed, quoted));
+    let near = quoted
+        .next()
+        .filter(|_| error.message().starts_with("unknown"))
+        .map(|typed| suggestion(typed, quoted));
     error.to_string().trim().replace('\n', " ") + &near.unwrap_or_default()
 }

@@ -11,7 +11,15 @@ use toml::Table;
 use crate::tasks::{Config, SECTIONS};
 
 /// A profile's other keys, for the message about one that is unknown.
-const OTHERS: [&str; 7] = ["name", "corpus", "vectors", "sphrase", "grid", "generalized", "beyond"];
+const OTHERS: [&str; 7] = [
+    "name",
+    "corpus",
+    "vectors",
+    "sphrase",
+    "grid",
+    "generalized",
+    "beyond",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Section {
@@ -24,8 +32,15 @@ pub(crate) struct Section {
 pub(crate) fn section<T: Config + Serialize + DeserializeOwned + 'static>(
     named: Table,
 ) -> Result<Section, toml::de::Error> {
-    let config = named.try_into::<BTreeMap<String, T>>()?.into_values().next().ok_or(Error::custom("no section"))?;
-    Ok(Section { settings: serde_json::to_value(&config).map_err(Error::custom)?, config: Arc::new(config) })
+    let config = named
+        .try_into::<BTreeMap<String, T>>()?
+        .into_values()
+        .next()
+        .ok_or(Error::custom("no section"))?;
+    Ok(Section {
+        settings: serde_json::to_value(&config).map_err(Error::custom)?,
+        config: Arc::new(config),
+    })
 }
 
 #[derive(Clone, Debug)]
@@ -36,17 +51,33 @@ impl<'de> Deserialize<'de> for Sections {
         let (mut rest, mut sections) = (Table::deserialize(deserializer)?, Vec::new());
         for (task, read) in SECTIONS {
             if let Some(named) = rest.remove_entry(task.name()) {
-                sections.push((*task, read(Table::from_iter([named])).map_err(Error::custom)?));
+                sections.push((
+                    *task,
+                    read(Table::from_iter([named])).map_err(Error::custom)?,
+                ));
             }
         }
-        let Some(key) = rest.keys().next() else { return Ok(Self(sections)) };
-        let known = Vec::from_iter(OTHERS.into_iter().chain(Task::ALL.iter().map(|task| task.name())));
-        Err(Error::custom(format!("unknown field `{key}`, expected one of `{}`", known.join("`, `"))))
+        let Some(key) = rest.keys().next() else {
+            return Ok(Self(sections));
+        };
+        let known = Vec::from_iter(
+            OTHERS
+                .into_iter()
+                .chain(Task::ALL.iter().map(|task| task.name())),
+        );
+        Err(Error::custom(format!(
+            "unknown field `{key}`, expected one of `{}`",
+            known.join("`, `")
+        )))
     }
 }
 
 impl Serialize for Sections {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(task, section)| (task.name(), &section.settings)))
+        serializer.collect_map(
+            self.0
+                .iter()
+                .map(|(task, section)| (task.name(), &section.settings)),
+        )
     }
 }

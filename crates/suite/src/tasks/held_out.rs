@@ -18,7 +18,9 @@ pub(crate) enum HeldOut {
 impl HeldOut {
     pub fn add_to(&self, overlap: &mut Overlap) -> Result<()> {
         match self {
-            Self::Entities(file, columns) => overlap.add(Dataset::open(&file.path, columns)?.tokens()),
+            Self::Entities(file, columns) => {
+                overlap.add(Dataset::open(&file.path, columns)?.tokens())
+            }
             Self::Coreference(file) => {
                 Coreference::read(&file.path)?
                     .documents
@@ -26,9 +28,13 @@ impl HeldOut {
                     .for_each(|document| overlap.add(document.tokens.iter().map(String::as_str)));
             }
             Self::Pairs(Selected { file, selection }) => {
-                let sentences =
-                    Pairs::read_selected(file.lines()?, selection)?.pairs.into_iter().flat_map(|pair| pair.sentences);
-                sentences.for_each(|sentence| overlap.add(tokenise(&sentence).iter().map(String::as_str)));
+                let sentences = Pairs::read_selected(file.lines()?, selection)?
+                    .pairs
+                    .into_iter()
+                    .flat_map(|pair| pair.sentences);
+                sentences.for_each(|sentence| {
+                    overlap.add(tokenise(&sentence).iter().map(String::as_str))
+                });
             }
         }
         Ok(())

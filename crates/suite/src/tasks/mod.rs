@@ -38,7 +38,16 @@ pub(crate) const SECTIONS: &[(Task, Reader)] = &[
 
 /// The names of the systems that tasks add themselves.
 pub(crate) fn baselines<'a>() -> impl Iterator<Item = &'a str> {
-    let others = ["overlap", "aligned", "random", "name-list", "one-hot", "outside", "majority", "always-yes"];
+    let others = [
+        "overlap",
+        "aligned",
+        "random",
+        "name-list",
+        "one-hot",
+        "outside",
+        "majority",
+        "always-yes",
+    ];
     animacy::COMBINATIONS.into_iter().chain(others)
 }
 
@@ -72,7 +81,9 @@ pub(crate) trait Config: std::fmt::Debug + Send + Sync {
 
     /// Reads its files, so that a fault in one shows before any long work.
     fn try_reading(&self, suite: &Suite) -> Result<()> {
-        self.held_out(suite)?.iter().try_for_each(|set| set.add_to(&mut Default::default()))
+        self.held_out(suite)?
+            .iter()
+            .try_for_each(|set| set.add_to(&mut Default::default()))
     }
 
     /// Whether it scores this model of this group.
@@ -107,13 +118,20 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     /// The tables, and then random vectors for the first one's words.
     fn with_random_baseline(&self) -> Vec<Table> {
-        let random = self.tables.first().filter(|_| !self.compares).map(|first| first.random(Some(1)));
+        let random = self
+            .tables
+            .first()
+            .filter(|_| !self.compares)
+            .map(|first| first.random(Some(1)));
         self.tables.iter().cloned().chain(random).collect()
     }
 
     /// Each seed of a system that the profile's `key` names.
     fn seeds_of(&self, system: &str, key: &str) -> Result<Vec<&Table>> {
-        Ok(places_of(&self.systems(), system, key)?.into_iter().map(|at| &self.tables[at]).collect())
+        Ok(places_of(&self.systems(), system, key)?
+            .into_iter()
+            .map(|at| &self.tables[at])
+            .collect())
     }
 
     fn systems(&self) -> Vec<&str> {
@@ -131,7 +149,13 @@ impl Job<'_> {
     }
 
     /// Runs a task. If the vectors cover too little of it, it is left out, unless `only` asks for it.
-    pub fn attempt(&self, task: Task, config: &dyn Config, only: &[Task], results: &mut Results) -> Result<()> {
+    pub fn attempt(
+        &self,
+        task: Task,
+        config: &dyn Config,
+        only: &[Task],
+        results: &mut Results,
+    ) -> Result<()> {
         let before = results.clone();
         let outcome = config.run(self, results);
         // Tasks also read their gold labels outside any step.
@@ -151,10 +175,11 @@ impl Job<'_> {
     /// Where a table's rows on a dataset are exported to, if they are.
     fn export(&self, parts: [&str; 2]) -> Option<std::path::PathBuf> {
         Some(
-            self.suite
-                .export
-                .as_ref()?
-                .join(parts.join(".").replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_")),
+            self.suite.export.as_ref()?.join(
+                parts
+                    .join(".")
+                    .replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_"),
+            ),
         )
     }
 }
@@ -164,7 +189,9 @@ fn places_of(systems: &[&str], system: &str, key: &str) -> Result<Vec<usize>> {
     let own = Vec::from_iter((0..systems.len()).filter(|at| systems[*at] == system));
     if own.is_empty() {
         let name = phrasemark_io::excerpt(system);
-        return Err(Error::Settings(format!("{key} names {name}, which is not among this task's systems")));
+        return Err(Error::Settings(format!(
+            "{key} names {name}, which is not among this task's systems"
+        )));
     }
     Ok(own)
 }
@@ -177,7 +204,10 @@ fn percent(part: usize, whole: usize) -> Option<f64> {
 /// Notes how a classifier's fits went, and warns of any that stopped short.
 fn record_fit(results: &mut Results, key: &Key, run: Run, outcome: &Outcome) {
     if outcome.unconverged > 0 {
-        log::warn!("{key}: {} fits did not converge, so this score may be too low", outcome.unconverged);
+        log::warn!(
+            "{key}: {} fits did not converge, so this score may be too low",
+            outcome.unconverged
+        );
     }
     results.details.fits.push(Fit {
         key: key.clone(),

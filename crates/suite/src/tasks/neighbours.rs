@@ -13,21 +13,38 @@ use crate::table::Table;
 const SHOWN: usize = 7;
 
 /// Lists each query's neighbours in the first table of `system`, if that was trained.
-pub(super) fn record(job: &Job, task: Task, system: &str, queries: &[String], results: &mut Results) -> Result<()> {
-    let Some(table) = job.tables.iter().find(|table| table.system == system && !queries.is_empty()) else {
+pub(super) fn record(
+    job: &Job,
+    task: Task,
+    system: &str,
+    queries: &[String],
+    results: &mut Results,
+) -> Result<()> {
+    let Some(table) = job
+        .tables
+        .iter()
+        .find(|table| table.system == system && !queries.is_empty())
+    else {
         return Ok(());
     };
     let found = job
         .suite
         .cache
-        .run(Nearest { table: table.clone(), queries: queries.to_vec(), level: job.suite.level })?
+        .run(Nearest {
+            table: table.clone(),
+            queries: queries.to_vec(),
+            level: job.suite.level,
+        })?
         .output;
-    let lists = queries.iter().zip(found).map(|(query, neighbours)| Neighbours {
-        task,
-        system: system.into(),
-        query: query.clone(),
-        neighbours,
-    });
+    let lists = queries
+        .iter()
+        .zip(found)
+        .map(|(query, neighbours)| Neighbours {
+            task,
+            system: system.into(),
+            query: query.clone(),
+            neighbours,
+        });
     results.details.neighbours.extend(lists);
     Ok(())
 }
@@ -41,8 +58,11 @@ struct Nearest {
 
 impl Step for Nearest {
     const KIND: &str = "neighbours";
-    const CODE: &[&str] =
-        &[phrasemark_vectors::SOURCE_DIGEST, phrasemark_simd::SOURCE_DIGEST, include_str!("neighbours.rs")];
+    const CODE: &[&str] = &[
+        phrasemark_vectors::SOURCE_DIGEST,
+        phrasemark_simd::SOURCE_DIGEST,
+        include_str!("neighbours.rs"),
+    ];
     const PARALLEL: bool = true;
     /// Empty for a query with no vector.
     type Output = Vec<Vec<String>>;
@@ -55,10 +75,19 @@ impl Step for Nearest {
         let vectors = self.table.load()?;
         let lookup = Lookup::new(&vectors);
         let rows: Vec<Option<usize>> = self.queries.iter().map(|query| lookup.row(query)).collect();
-        let mut found =
-            vectors.neighbours(&rows.iter().flatten().copied().collect::<Vec<_>>(), SHOWN, self.level).into_iter();
+        let mut found = vectors
+            .neighbours(
+                &rows.iter().flatten().copied().collect::<Vec<_>>(),
+                SHOWN,
+                self.level,
+            )
+            .into_iter();
         let words = |row: &Option<usize>| {
-            row.and_then(|_| found.next()).into_iter().flatten().map(|near| vectors.word(near.row).into()).collect()
+            row.and_then(|_| found.next())
+                .into_iter()
+                .flatten()
+                .map(|near| vectors.word(near.row).into())
+                .collect()
         };
         Ok(rows.iter().map(words).collect())
     }

@@ -15,7 +15,14 @@ pub(crate) struct Selected {
 impl Suite<'_> {
     /// A profile's `columns` describe the user's own files, and never the listed datasets.
     pub(crate) fn select(&self, data: &DataRef, selection: &Selection) -> Result<Selected> {
-        let selection = if data.is_listed() { Selection::default() } else { selection.clone() };
-        Ok(Selected { file: self.resolve(data)?, selection })
+        let selection = if data.is_listed() {
+            Selection::default()
+        } else {
+            selection.clone()
+        };
+        Ok(Selected {
+            file: self.resolve(data)?,
+            selection,
+        })
     }
 }

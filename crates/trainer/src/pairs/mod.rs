@@ -51,18 +51,31 @@ pub(crate) fn for_model<'a>(
     seed: u64,
     draws_window: bool,
 ) -> Result<(Vocabulary, Box<dyn PairMaker + 'a>)> {
-    fn boxed<'a>((vocabulary, maker): (Vocabulary, impl PairMaker + 'a)) -> (Vocabulary, Box<dyn PairMaker + 'a>) {
+    fn boxed<'a>(
+        (vocabulary, maker): (Vocabulary, impl PairMaker + 'a),
+    ) -> (Vocabulary, Box<dyn PairMaker + 'a>) {
         (vocabulary, Box::new(maker))
     }
     match model {
-        _ if corpus.is_rewritten() != (model == Model::Lexicon) => {
-            Err(Error::Settings("the lexicon model, and no other, trains on a corpus from `Lexicon::rewrite`".into()))
+        _ if corpus.is_rewritten() != (model == Model::Lexicon) => Err(Error::Settings(
+            "the lexicon model, and no other, trains on a corpus from `Lexicon::rewrite`".into(),
+        )),
+        Model::Joint | Model::Joined => {
+            phrases::Phrases::new(corpus, model, settings, seed, draws_window).map(boxed)
         }
-        Model::Joint | Model::Joined => phrases::Phrases::new(corpus, model, settings, seed, draws_window).map(boxed),
         Model::Skipb => SkipBigrams::new(corpus, settings, seed).map(boxed),
-        Model::Word2vec | Model::Sphrase | Model::SphraseR | Model::SphraseNu | Model::Placebo | Model::Lexicon => {
-            Ok(boxed(Windows::new(corpus, model, settings, seed, draws_window)))
-        }
+        Model::Word2vec
+        | Model::Sphrase
+        | Model::SphraseR
+        | Model::SphraseNu
+        | Model::Placebo
+        | Model::Lexicon => Ok(boxed(Windows::new(
+            corpus,
+            model,
+            settings,
+            seed,
+            draws_window,
+        ))),
     }
 }
 
@@ -79,9 +92,16 @@ impl Thinning {
     pub fn new(counts: &[u64], sample: f64) -> Self {
         // In a tiny corpus every word has a large share, and the rule alone would leave no pair.
         let threshold = (sample * counts.iter().sum::<u64>() as f64).max(Self::LEAST_THRESHOLD);
-        let chances = counts.iter().map(|&count| ((count as f64 / threshold).sqrt() + 1.0) * threshold / count as f64);
+        let chances = counts
+            .iter()
+            .map(|&count| ((count as f64 / threshold).sqrt() + 1.0) * threshold / count as f64);
         let thinned = chances.take_while(|chance| sample > 0.0 && *chance < 1.0);
-        Self { chances: thinned.map(|chance| (chance * f64::from(u32::MAX)) as u32).chain([u32::MAX]).collect() }
+        Self {
+            chances: thinned
+                .map(|chance| (chance * f64::from(u32::MAX)) as u32)
+                .chain([u32::MAX])
+                .collect(),
+        }
     }
 
     #[inline(always)]
@@ -98,14 +118,22 @@ pub fn list_pairs(
     seed: u64,
     mut each: impl FnMut(&str, &str) -> Result<()>,
 ) -> Result<()> {
-    let settings =
-        Settings { min_count: 1, sample: 0.0, max_skip_bigrams: Settings::MOST_SKIP_BIGRAMS, ..settings.clone() };
+    let settings = Settings {
+        min_count: 1,
+        sample: 0.0,
+        max_skip_bigrams: Settings::MOST_SKIP_BIGRAMS,
+        ..settings.clone()
+    };
     settings.check()?;
-    let ((Vocabulary { names, .. }, maker), mut scratch) =
-        (for_model(corpus, model, &settings, seed, false)?, Scratch::default());
+    let ((Vocabulary { names, .. }, maker), mut scratch) = (
+        for_model(corpus, model, &settings, seed, false)?,
+        Scratch::default(),
+    );
     for chunk in 0..corpus.chunks() {
         maker.make(0, chunk, &mut scratch)?;
-        scratch.pairs.iter().try_for_each(|pair| each(&names[pair.target as usize], &names[pair.context as usize]))?;
+        scratch.pairs.iter().try_for_each(|pair| {
+            each(&names[pair.target as usize], &names[pair.context as usize])
+        })?;
     }
     Ok(())
 }

@@ -44,13 +44,18 @@ fn occurrences(tokens: &[Token], skip: usize, mut each: impl FnMut(Key, &[Token]
 /// The most frequent skip-bigrams, each with the number of two-token sentences that it is in.
 fn most_frequent(corpus: &EncodedCorpus, settings: &Settings) -> Result<Vec<(Key, u64)>> {
     let folder = corpus.scratch_folder();
-    let capacity = (settings.count_memory << 17).min(corpus.tokens() as usize * (settings.skip - 1));
+    let capacity =
+        (settings.count_memory << 17).min(corpus.tokens() as usize * (settings.skip - 1));
     let (mut tally, mut tokens, mut keys) = (Tally::new(capacity, &folder), Vec::new(), Vec::new());
     for chunk in 0..corpus.chunks() {
         corpus.read_chunk(chunk, &mut tokens)?;
         // The lowest bit tells the two distances apart, and leaves them next to each other when sorted.
-        occurrences(&tokens, settings.skip, |key, between| keys.push(key << 1 | (between.len() as u64 - 1)));
-        keys.drain(..).try_for_each(|key| tally.add(key)).context("write in it", &folder)?;
+        occurrences(&tokens, settings.skip, |key, between| {
+            keys.push(key << 1 | (between.len() as u64 - 1))
+        });
+        keys.drain(..)
+            .try_for_each(|key| tally.add(key))
+            .context("write in it", &folder)?;
     }
     // The heap's top is the first to go: the rarest, and of equals the one with the rarer words.
     let mut best = BinaryHeap::new();
@@ -72,15 +77,24 @@ fn most_frequent(corpus: &EncodedCorpus, settings: &Settings) -> Result<Vec<(Key
     };
     tally.finish(add).context("read in it", &folder)?;
     offer(current);
-    Ok(best.into_iter().map(|(_, key, sentences)| (key, sentences)).collect())
+    Ok(best
+        .into_iter()
+        .map(|(_, key, sentences)| (key, sentences))
+        .collect())
 }
 
 impl<'a> SkipBigrams<'a> {
-    pub fn new(corpus: &'a EncodedCorpus, settings: &Settings, seed: u64) -> Result<(Vocabulary, Self)> {
+    pub fn new(
+        corpus: &'a EncodedCorpus,
+        settings: &Settings,
+        seed: u64,
+    ) -> Result<(Vocabulary, Self)> {
         let frequent = most_frequent(corpus, settings)?;
         if frequent.is_empty() {
-            let problem =
-                format!("no skip-bigram occurs {} times; lower --min-count or give more text", settings.min_count);
+            let problem = format!(
+                "no skip-bigram occurs {} times; lower --min-count or give more text",
+                settings.min_count
+            );
             return Err(Error::in_file(corpus.path(), problem));
         }
         // Away from a paragraph's ends, a word is in one sentence at distance 2, and two more at 3.
@@ -91,11 +105,15 @@ impl<'a> SkipBigrams<'a> {
             .iter()
             .zip(0..words.len() as u64)
             .map(|(count, word)| (Reverse(count * sentences_each), false, word));
-        let mut entries: Vec<_> =
-            frequent.into_iter().map(|(key, count)| (Reverse(count), true, key)).chain(of_words).collect();
+        let mut entries: Vec<_> = frequent
+            .into_iter()
+            .map(|(key, count)| (Reverse(count), true, key))
+            .chain(of_words)
+            .collect();
         entries.sort_unstable();
-        let (mut names, mut kept, name) =
-            (Vec::new(), HashMap::default(), |word: u64| &corpus.words()[word as u32 as usize]);
+        let (mut names, mut kept, name) = (Vec::new(), HashMap::default(), |word: u64| {
+            &corpus.words()[word as u32 as usize]
+        });
         for (id, &(_, is_pair, key)) in (0..).zip(&entries) {
             // The tokeniser leaves `*` in no longer token, so these names are distinct too.
             if is_pair {
@@ -106,22 +124,54 @@ impl<'a> SkipBigrams<'a> {
                 names.push(name(key).clone());
             }
         }
-        let counts: Vec<u64> = entries.into_iter().map(|(Reverse(count), ..)| count).collect();
+        let counts: Vec<u64> = entries
+            .into_iter()
+            .map(|(Reverse(count), ..)| count)
+            .collect();
         let thinning = Thinning::new(&counts, settings.sample);
-        Ok((Vocabulary { names, counts }, Self { corpus, skip: settings.skip, seed, words, kept, thinning }))
+        Ok((
+            Vocabulary { names, counts },
+            Self {
+                corpus,
+                skip: settings.skip,
+                seed,
+                words,
+                kept,
+                thinning,
+            },
+        ))
     }
 }
 
 impl PairMaker for SkipBigrams<'_> {
-    fn make(&self, epoch: usize, chunk: usize, Scratch { tokens, pairs, .. }: &mut Scratch) -> Result<()> {
+    fn make(
+        &self,
+        epoch: usize,
+        chunk: usize,
+        Scratch { tokens, pairs, .. }: &mut Scratch,
+    ) -> Result<()> {
         self.corpus.read_chunk(chunk, tokens)?;
         let rng = &mut stream(self.seed, Use::Pairs, &[epoch, chunk]);
         pairs.clear();
         occurrences(tokens, self.skip, |key, between| {
-            let Some(&outer) = self.kept.get(&key) else { return };
-            for &inner in between.iter().filter_map(|token| self.words.get(token.word().index())) {
+            let Some(&outer) = self.kept.get(&key) else {
+                return;
+            };
+            for &inner in between
+                .iter()
+                .filter_map(|token| self.words.get(token.word().index()))
+            {
                 if self.thinning.keeps(outer, rng) & self.thinning.keeps(inner, rng) {
-                    pairs.extend([Pair { target: outer, context: inner }, Pair { target: inner, context: outer }]);
+                    pairs.extend([
+                        Pair {
+                            target: outer,
+                            context: inner,
+                        },
+                        Pair {
+                            target: inner,
+                            context: outer,
+                        },
+                    ]);
                 }
             }
         });

@@ -20,7 +20,12 @@ pub(super) struct Windows<'a> {
 
 impl PairMaker for Windows<'_> {
     fn make(&self, epoch: usize, chunk: usize, scratch: &mut Scratch) -> Result<()> {
-        let Scratch { tokens, words, edges, pairs } = scratch;
+        let Scratch {
+            tokens,
+            words,
+            edges,
+            pairs,
+        } = scratch;
         self.corpus.read_chunk(chunk, tokens)?;
         if self.model == Model::Placebo {
             // No epoch in the seed: real links stay where they are, too.
@@ -45,11 +50,22 @@ impl<'a> Windows<'a> {
         draws_window: bool,
     ) -> (Vocabulary, Self) {
         let vocabulary = corpus.vocabulary_size(settings.min_count);
-        let (names, counts) = (corpus.words()[..vocabulary].to_vec(), corpus.counts()[..vocabulary].to_vec());
+        let (names, counts) = (
+            corpus.words()[..vocabulary].to_vec(),
+            corpus.counts()[..vocabulary].to_vec(),
+        );
         let thinning = Thinning::new(&counts, settings.sample);
         (
             Vocabulary { names, counts },
-            Self { corpus, model, window: settings.window, draws_window, seed, thinning, vocabulary },
+            Self {
+                corpus,
+                model,
+                window: settings.window,
+                draws_window,
+                seed,
+                thinning,
+                vocabulary,
+            },
         )
     }
 
@@ -79,7 +95,11 @@ impl<'a> Windows<'a> {
         let one_word_a_unit = matches!(self.model, Model::SphraseR | Model::Placebo);
         let mut sampled = Vec::new();
         for unit in 0..units {
-            let reach = if self.draws_window { 1 + below(rng, self.window) } else { self.window };
+            let reach = if self.draws_window {
+                1 + below(rng, self.window)
+            } else {
+                self.window
+            };
             let (start, end) = (edge(unit), edge(unit + 1));
             let (first, last) = (unit.saturating_sub(reach), units.min(unit + 1 + reach));
             let (from, to) = match self.model {
@@ -91,9 +111,9 @@ impl<'a> Windows<'a> {
             if one_word_a_unit && left.len() + right.len() > last - first - 1 {
                 sampled.clear();
                 sampled.extend(
-                    (first..last)
-                        .filter(|other| *other != unit)
-                        .map(|other| words[edge(other) + below(rng, edge(other + 1) - edge(other))]),
+                    (first..last).filter(|other| *other != unit).map(|other| {
+                        words[edge(other) + below(rng, edge(other + 1) - edge(other))]
+                    }),
                 );
                 (left, right) = (&sampled, &[]);
             }

@@ -33,7 +33,8 @@ pub(super) struct Candidates {
 impl Candidates {
     /// ln E(word).
     pub fn correction(&self, word: u32) -> f32 {
-        let chance = (f64::from(word) + 1.0).recip().ln_1p() / (self.chosen.len() as f64 + 1.0).ln();
+        let chance =
+            (f64::from(word) + 1.0).recip().ln_1p() / (self.chosen.len() as f64 + 1.0).ln();
         (-(self.tries as f64 * (-chance.min(1.0)).ln_1p()).exp_m1()).ln() as f32
     }
 }
@@ -50,10 +51,23 @@ pub(super) fn add_gradient(
     let row = |word: u32| word as usize * width..(word as usize + 1) * width;
     pairs.sort_by_key(|pair| pair.target);
     let groups: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.target == b.target).collect();
-    let targets = groups.iter().map(|group| &weights.targets[row(group[0].target)]).collect::<Vec<_>>().concat();
-    let rivals = candidates.words.iter().map(|word| &weights.contexts[row(*word)]).collect::<Vec<_>>().concat();
+    let targets = groups
+        .iter()
+        .map(|group| &weights.targets[row(group[0].target)])
+        .collect::<Vec<_>>()
+        .concat();
+    let rivals = candidates
+        .words
+        .iter()
+        .map(|word| &weights.contexts[row(*word)])
+        .collect::<Vec<_>>()
+        .concat();
     let transposed = Matrix::new(&rivals, count, width).t().to_vec();
-    let offsets: Vec<f32> = candidates.words.iter().map(|word| -candidates.correction(*word)).collect();
+    let offsets: Vec<f32> = candidates
+        .words
+        .iter()
+        .map(|word| -candidates.correction(*word))
+        .collect();
 
     // Scores, and then their gradients: a row for each distinct target.
     let (mut scores, mut d_targets) = (offsets.repeat(groups.len()), vec![0.0; targets.len()]);
@@ -63,59 +77,90 @@ pub(super) fn add_gradient(
         scores.par_chunks_mut(TILE * count),
         d_targets.par_chunks_mut(TILE * width),
     );
-    let tiles = tiles.into_par_iter().flat_map_iter(|(groups, targets, scores, d_targets)| {
-        add_product(
-            level,
-            scores,
-            count,
-            Matrix::new(targets, groups.len(), width),
-            Matrix::new(&transposed, width, count),
-        );
-        let mut outcomes = Vec::new();
-        for (at, group) in groups.iter().enumerate() {
-            let (target, scores) = (&targets[at * width..][..width], &mut scores[at * count..][..count]);
-            let (top, sum) = level.run(Exponentiate(scores));
-            let mut share = 0.0;
-            for pair in *group {
-                let context = &weights.contexts[row(pair.context)];
-                let score = f64::from(
-                    target.iter().zip(context).map(|(a, b)| a * b).sum::<f32>()
-                        - candidates.correction(pair.context)
-                        - top,
+    let tiles = tiles
+        .into_par_iter()
+        .flat_map_iter(|(groups, targets, scores, d_targets)| {
+            add_product(
+                level,
+                scores,
+                count,
+                Matrix::new(targets, groups.len(), width),
+                Matrix::new(&transposed, width, count),
+            );
+            let mut outcomes = Vec::new();
+            for (at, group) in groups.iter().enumerate() {
+                let (target, scores) = (
+                    &targets[at * width..][..width],
+                    &mut scores[at * count..][..count],
                 );
-                // A context that is also a candidate is already in the sum.
-                let own = if candidates.chosen[pair.context as usize] { 0.0 } else { score.exp() };
-                let (total, slope) = (sum + own, (own / (sum + own) - 1.0) as f32);
-                share += total.recip();
-                add_scaled(&mut d_targets[at * width..][..width], slope, context);
-                outcomes.push((total.ln() - score, slope));
+                let (top, sum) = level.run(Exponentiate(scores));
+                let mut share = 0.0;
+                for pair in *group {
+                    let context = &weights.contexts[row(pair.context)];
+                    let score = f64::from(
+                        target.iter().zip(context).map(|(a, b)| a * b).sum::<f32>()
+                            - candidates.correction(pair.context)
+                            - top,
+                    );
+                    // A context that is also a candidate is already in the sum.
+                    let own = if candidates.chosen[pair.context as usize] {
+                        0.0
+                    } else {
+                        score.exp()
+                    };
+                    let (total, slope) = (sum + own, (own / (sum + own) - 1.0) as f32);
+                    share += total.recip();
+                    add_scaled(&mut d_targets[at * width..][..width], slope, context);
+                    outcomes.push((total.ln() - score, slope));
+                }
+                scores.iter_mut().for_each(|score| *score *= share as f32);
             }
-            scores.iter_mut().for_each(|score| *score *= share as f32);
-        }
-        add_product(
-            level,
-            d_targets,
-            width,
-            Matrix::new(scores, groups.len(), count),
-            Matrix::new(&rivals, count, width),
-        );
-        outcomes
-    });
+            add_product(
+                level,
+                d_targets,
+                width,
+                Matrix::new(scores, groups.len(), count),
+                Matrix::new(&rivals, count, width),
+            );
+            outcomes
+        });
     let outcomes: Vec<(f64, f32)> = tiles.collect();
 
     let mut d_rivals = vec![0.0; rivals.len()];
-    d_rivals.par_chunks_mut(TILE * width).enumerate().for_each(|(tile, d_rivals)| {
-        let slopes = Matrix::strided(&scores[tile * TILE..], groups.len(), d_rivals.len() / width, count);
-        add_product(level, d_rivals, width, slopes.t(), Matrix::new(&targets, groups.len(), width));
-    });
+    d_rivals
+        .par_chunks_mut(TILE * width)
+        .enumerate()
+        .for_each(|(tile, d_rivals)| {
+            let slopes = Matrix::strided(
+                &scores[tile * TILE..],
+                groups.len(),
+                d_rivals.len() / width,
+                count,
+            );
+            add_product(
+                level,
+                d_rivals,
+                width,
+                slopes.t(),
+                Matrix::new(&targets, groups.len(), width),
+            );
+        });
     for (word, d_rival) in candidates.words.iter().zip(d_rivals.chunks(width)) {
         add_scaled(&mut gradient.contexts[row(*word)], 1.0, d_rival);
     }
     for (group, d_target) in groups.iter().zip(d_targets.chunks(width)) {
-        add_scaled(&mut gradient.targets[row(group[0].target)], 1.0, &d_target[..width - 1]);
+        add_scaled(
+            &mut gradient.targets[row(group[0].target)],
+            1.0,
+            &d_target[..width - 1],
+        );
     }
     for (pair, (_, slope)) in pairs.iter().zip(&outcomes) {
-        add_scaled(&mut gradient.contexts[row(pair.context)], *slope, &weights.targets[row(pair.target)]);
+        add_scaled(
+            &mut gradient.contexts[row(pair.context)],
+            *slope,
+            &weights.targets[row(pair.target)],
+        );
     }
     outcomes.iter().map(|(loss, _)| loss).sum()
 }
@@ -133,7 +178,10 @@ impl Kernel for Exponentiate<'_> {
         for scores in self.0.chunks_exact(S::F32_LANES) {
             tops = simd.max_f32s(tops, simd.load(scores));
         }
-        let top = self.0[whole..].iter().copied().fold(simd.reduce_max_f32s(tops), f32::max);
+        let top = self.0[whole..]
+            .iter()
+            .copied()
+            .fold(simd.reduce_max_f32s(tops), f32::max);
         let mut sums = simd.splat_f32s(0.0);
         for scores in self.0.chunks_mut(S::F32_LANES) {
             let powers = simd.exp(simd.sub_f32s(simd.load(scores), simd.splat_f32s(top)));

@@ -29,8 +29,12 @@ impl Precision {
     fn read(self, reader: &mut impl Read, row: &mut [f32], bytes: &mut Vec<u8>) -> io::Result<()> {
         let (size, convert): (usize, fn(&[u8]) -> f32) = match self {
             Self::Single => return read_row(reader, row),
-            Self::Half => (2, |bytes| f16::from_bits(pod_read_unaligned(bytes)).to_f32()),
-            Self::Brain => (2, |bytes| bf16::from_bits(pod_read_unaligned(bytes)).to_f32()),
+            Self::Half => (2, |bytes| {
+                f16::from_bits(pod_read_unaligned(bytes)).to_f32()
+            }),
+            Self::Brain => (2, |bytes| {
+                bf16::from_bits(pod_read_unaligned(bytes)).to_f32()
+            }),
             Self::Double => (8, |bytes| pod_read_unaligned::<f64>(bytes) as f32),
         };
         bytes.resize(size * row.len(), 0);
@@ -44,21 +48,29 @@ impl Precision {
 
 fn not_one_matrix(rows: &Rows) -> Error {
     let wanted = "just one matrix, of little-endian 16-, 32- or 64-bit floats in row order";
-    Error::in_file(&rows.path, format!("is damaged, or does not hold {wanted}; save it that way"))
+    Error::in_file(
+        &rows.path,
+        format!("is damaged, or does not hold {wanted}; save it that way"),
+    )
 }
 
 pub(super) fn read_npy(input: Input, rows: &mut Rows) -> Result<()> {
     // Later versions state a longer header, which the parser would set memory aside for, and
     // that parser backtracks over brackets within brackets.
-    let stated =
-        input.head().get(6..10).filter(|start| start[0] == 1).map(|start| u16::from_le_bytes([start[2], start[3]]));
+    let stated = input
+        .head()
+        .get(6..10)
+        .filter(|start| start[0] == 1)
+        .map(|start| u16::from_le_bytes([start[2], start[3]]));
     let text = stated.and_then(|length| input.head().get(10..10 + usize::from(length)));
     if text.is_none_or(|text| text.iter().filter(|byte| b"([{".contains(byte)).count() != 2) {
         return Err(not_one_matrix(rows));
     }
     let mut reader = input.into_reader();
     let header = NpyHeader::from_reader(&mut reader).map_err(|_| not_one_matrix(rows))?;
-    let (DType::Plain(kind), &[words, dim], Order::C) = (header.dtype(), header.shape(), header.order()) else {
+    let (DType::Plain(kind), &[words, dim], Order::C) =
+        (header.dtype(), header.shape(), header.order())
+    else {
         return Err(not_one_matrix(rows));
     };
     let precision = match &*kind.to_string() {
@@ -72,11 +84,19 @@ pub(super) fn read_npy(input: Input, rows: &mut Rows) -> Result<()> {
 
 pub(super) fn read_safetensors(input: Input, rows: &mut Rows) -> Result<()> {
     let (mut reader, mut length) = (input.into_reader(), [0; 8]);
-    reader.read_exact(&mut length).context("read it", &rows.path)?;
-    let json = reader.by_ref().take(u64::from_le_bytes(length).min(MAX_HEADER));
+    reader
+        .read_exact(&mut length)
+        .context("read it", &rows.path)?;
+    let json = reader
+        .by_ref()
+        .take(u64::from_le_bytes(length).min(MAX_HEADER));
     let header: Metadata = serde_json::from_reader(json).map_err(|_| not_one_matrix(rows))?;
-    let [only] = header.tensors().into_values().collect::<Vec<_>>()[..] else { return Err(not_one_matrix(rows)) };
-    let [words, dim] = only.shape[..] else { return Err(not_one_matrix(rows)) };
+    let [only] = header.tensors().into_values().collect::<Vec<_>>()[..] else {
+        return Err(not_one_matrix(rows));
+    };
+    let [words, dim] = only.shape[..] else {
+        return Err(not_one_matrix(rows));
+    };
     let precision = match only.dtype {
         Dtype::F16 => Precision::Half,
         Dtype::BF16 => Precision::Brain,
@@ -87,13 +107,21 @@ pub(super) fn read_safetensors(input: Input, rows: &mut Rows) -> Result<()> {
     read_values(reader, [words as u64, dim as u64], precision, rows)
 }
 
-fn read_values(mut reader: impl Read, [words, dim]: [u64; 2], precision: Precision, rows: &mut Rows) -> Result<()> {
+fn read_values(
+    mut reader: impl Read,
+    [words, dim]: [u64; 2],
+    precision: Precision,
+    rows: &mut Rows,
+) -> Result<()> {
     rows.start(None, dim)?;
     let list = Format::words_beside(&rows.path);
     if !list.exists() {
         return Err(Error::in_file(
             &rows.path,
-            format!("holds no words; list them, one a line, in {}", list.display()),
+            format!(
+                "holds no words; list them, one a line, in {}",
+                list.display()
+            ),
         ));
     }
     let mut lines = Lines::open(&list)?;
@@ -105,15 +133,21 @@ fn read_values(mut reader: impl Read, [words, dim]: [u64; 2], precision: Precisi
         if line.text.is_empty() || listed > words {
             continue;
         }
-        precision.read(&mut reader, &mut row, &mut bytes).context("read it", &rows.path)?;
+        precision
+            .read(&mut reader, &mut row, &mut bytes)
+            .context("read it", &rows.path)?;
         rows.add(line.text, &row, None)?;
     }
     if listed != words {
         return Err(Error::in_file(
             list,
-            format!("lists {listed} words for a matrix of {words} rows; give one a line, with no title"),
+            format!(
+                "lists {listed} words for a matrix of {words} rows; give one a line, with no title"
+            ),
         ));
     }
     // A compressed stream's checksum lies at its end.
-    io::copy(&mut reader, &mut io::sink()).context("read it", &rows.path).map(drop)
+    io::copy(&mut reader, &mut io::sink())
+        .context("read it", &rows.path)
+        .map(drop)
 }

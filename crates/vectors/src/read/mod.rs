@@ -36,17 +36,21 @@ impl Vectors {
         let mut input = input.into_single()?;
         let signed = signature(input.head());
         if signed.is_none() && fasttext::lacks_magic_number(input.head()) {
-            let problem =
-                "is a fastText model from before 2017, when the format had no magic number; give its .vec file";
+            let problem = "is a fastText model from before 2017, when the format had no magic number; give its .vec file";
             return Err(Error::in_file(input.path(), problem));
         }
         if signed.is_none() {
             input = input.into_text()?;
         }
-        let format = options.format.or(signed).unwrap_or_else(|| text::layout(input.head()));
+        let format = options
+            .format
+            .or(signed)
+            .unwrap_or_else(|| text::layout(input.head()));
         let mut rows = Rows::new(input.path(), options.lenient);
         match format {
-            Format::Text | Format::Glove => text::read(Lines::new(input)?, format == Format::Text, &mut rows)?,
+            Format::Text | Format::Glove => {
+                text::read(Lines::new(input)?, format == Format::Text, &mut rows)?
+            }
             Format::Binary => binary::read(input.into_reader(), &mut rows)?,
             Format::FastText => return Ok((fasttext::read(input.into_reader(), rows)?, format)),
             Format::Npy => matrix::read_npy(input, &mut rows)?,

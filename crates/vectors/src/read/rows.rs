@@ -31,7 +31,8 @@ impl Pile {
                 self.blocks.push(MmapMut::map_anon(4 * BLOCK)?);
             }
             let (now, later) = values.split_at(values.len().min(BLOCK - used));
-            bytemuck::cast_slice_mut(&mut self.blocks[block])[used..][..now.len()].copy_from_slice(now);
+            bytemuck::cast_slice_mut(&mut self.blocks[block])[used..][..now.len()]
+                .copy_from_slice(now);
             (values, self.length) = (later, self.length + now.len());
         }
         Ok(())
@@ -42,14 +43,18 @@ impl Pile {
         let mut values = Vec::new();
         values.try_reserve_exact(self.length)?;
         for block in self.blocks {
-            values.extend_from_slice(&bytemuck::cast_slice(&block)[..BLOCK.min(self.length - values.len())]);
+            values.extend_from_slice(
+                &bytemuck::cast_slice(&block)[..BLOCK.min(self.length - values.len())],
+            );
         }
         Ok(values)
     }
 }
 
 pub(super) fn is_finite(values: &[f32]) -> bool {
-    values.iter().fold(true, |finite, value| finite & value.is_finite())
+    values
+        .iter()
+        .fold(true, |finite, value| finite & value.is_finite())
 }
 
 /// Fills `row` with little-endian numbers.
@@ -73,13 +78,18 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn new(path: &Path, lenient: bool) -> Self {
-        Self { path: path.into(), lenient, ..Self::default() }
+        Self {
+            path: path.into(),
+            lenient,
+            ..Self::default()
+        }
     }
 
     pub fn start(&mut self, promised: Option<u64>, dim: u64) -> Result<()> {
         if !(1..=MAX_DIM).contains(&dim) {
-            let problem =
-                format!("{dim} dimensions are outside the limits of 1 to {MAX_DIM}; check that this is a vector file");
+            let problem = format!(
+                "{dim} dimensions are outside the limits of 1 to {MAX_DIM}; check that this is a vector file"
+            );
             return Err(Error::at_line(&self.path, 1, problem));
         }
         (self.promised, self.dim) = (promised, dim as usize);
@@ -97,10 +107,14 @@ impl Rows {
         }
         self.found += 1;
         if self.words.insert(word.into()) {
-            return self.values.extend(values).context("hold it in memory", &self.path);
+            return self
+                .values
+                .extend(values)
+                .context("hold it in memory", &self.path);
         }
         let place = || line.map_or(format!("row {number}"), |line| format!("line {line}"));
-        self.first_repeat.get_or_insert_with(|| format!("{} at {}", excerpt(word), place()));
+        self.first_repeat
+            .get_or_insert_with(|| format!("{} at {}", excerpt(word), place()));
         Ok(())
     }
 
@@ -119,8 +133,12 @@ impl Rows {
         let (path, found) = (&self.path, self.found);
         // GloVe's own header leaves out the `<unk>` that it adds at the end.
         let uncounted = u64::from(self.words.last().is_some_and(|word| &**word == "<unk>"));
-        if let Some(promised) = self.promised.filter(|promised| *promised != found && *promised != found - uncounted) {
-            let problem = format!("the header promises {promised} words but the file holds {found}");
+        if let Some(promised) = self
+            .promised
+            .filter(|promised| *promised != found && *promised != found - uncounted)
+        {
+            let problem =
+                format!("the header promises {promised} words but the file holds {found}");
             if !self.lenient {
                 let remedy = "copy or download it again, or keep what is there with `vectors convert --lenient`";
                 return Err(Error::in_file(path, format!("{problem}; {remedy}")));
@@ -128,18 +146,27 @@ impl Rows {
             log::warn!("{}: {problem}", path.display());
         }
         if self.words.is_empty() {
-            return Err(Error::in_file(path, "holds no vectors; check that this is the right file"));
+            return Err(Error::in_file(
+                path,
+                "holds no vectors; check that this is the right file",
+            ));
         }
         if self.skipped > 0 {
             log::warn!("{}: left out {} faulty rows", path.display(), self.skipped);
         }
         if let Some(first) = self.first_repeat {
             let repeats = found - self.skipped - self.words.len() as u64;
-            log::warn!("{}: {repeats} repeated words keep their first vector, starting with {first}", path.display());
+            log::warn!(
+                "{}: {repeats} repeated words keep their first vector, starting with {first}",
+                path.display()
+            );
         }
         let values = self.values.into_vec().context("hold it in memory", path)?;
         if values.iter().all(|value| *value == 0.0) {
-            log::warn!("{}: every value is zero; train or export the vectors again", path.display());
+            log::warn!(
+                "{}: every value is zero; train or export the vectors again",
+                path.display()
+            );
         }
         Ok(Vectors::assemble(self.words, self.dim, values))
     }

@@ -27,26 +27,52 @@ pub(super) fn header(line: &str) -> Option<[u64; 2]> {
 /// Whether a first line names the columns, as a data frame's does: `word 0 1`, `token V1 V2`, or the same with no first name.
 fn names_columns(line: &str) -> bool {
     let mut names = fields(line).map(|name| name.trim_matches('"'));
-    let is_word_column =
-        |name: &str| ["word", "words", "token", "term", "vocab"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    let is_word_column = |name: &str| {
+        ["word", "words", "token", "term", "vocab"]
+            .iter()
+            .any(|own| name.eq_ignore_ascii_case(own))
+    };
     let has_first_name = line.starts_with('\t') || names.next().is_some_and(is_word_column);
-    let numbers: Vec<Option<usize>> =
-        names.map(|name| name.trim_start_matches(|c: char| c.is_alphabetic() || c == '_').parse().ok()).collect();
-    let counts_from = |first: usize| numbers.iter().copied().eq((first..first + numbers.len()).map(Some));
+    let numbers: Vec<Option<usize>> = names
+        .map(|name| {
+            name.trim_start_matches(|c: char| c.is_alphabetic() || c == '_')
+                .parse()
+                .ok()
+        })
+        .collect();
+    let counts_from = |first: usize| {
+        numbers
+            .iter()
+            .copied()
+            .eq((first..first + numbers.len()).map(Some))
+    };
     has_first_name && numbers.len() > 1 && (counts_from(0) || counts_from(1))
 }
 
 /// Tells the three formats that have no signature apart.
 pub(super) fn layout(head: &[u8]) -> Format {
-    let mut lines = head.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.trim_ascii().is_empty());
+    let mut lines = head
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| !line.trim_ascii().is_empty());
     let first = decode(lines.next().unwrap_or_default());
-    let Some([_, dim]) = header(&first).filter(|_| !names_columns(&first)) else { return Format::Glove };
+    let Some([_, dim]) = header(&first).filter(|_| !names_columns(&first)) else {
+        return Format::Glove;
+    };
     let row = lines.next().unwrap_or_default();
     let decoded = decode(row);
-    let is_whole =
-        fields(&decoded).skip(1).map(|value| value.parse::<f32>().ok().map(|_| 1)).sum::<Option<u64>>() == Some(dim);
-    let control = head.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    if !is_whole && (control || str::from_utf8(row).is_err()) { Format::Binary } else { Format::Text }
+    let is_whole = fields(&decoded)
+        .skip(1)
+        .map(|value| value.parse::<f32>().ok().map(|_| 1))
+        .sum::<Option<u64>>()
+        == Some(dim);
+    let control = head
+        .iter()
+        .any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    if !is_whole && (control || str::from_utf8(row).is_err()) {
+        Format::Binary
+    } else {
+        Format::Text
+    }
 }
 
 #[derive(Default)]
@@ -86,8 +112,9 @@ impl Batch {
             if text.is_empty() {
                 continue;
             } else if rows.dim == 0 && has_header {
-                let problem =
-                    || line.error("is not a header with the number of words and their dimension; try the format glove");
+                let problem = || {
+                    line.error("is not a header with the number of words and their dimension; try the format glove")
+                };
                 let [words, dim] = header(text).ok_or_else(problem)?;
                 rows.start(Some(words), dim)?;
                 continue;
@@ -100,7 +127,8 @@ impl Batch {
                 }
                 rows.start(None, fields(&text[word(text).len()..]).count() as u64)?;
             }
-            self.lines.push((line.number, self.text.len()..self.text.len() + text.len()));
+            self.lines
+                .push((line.number, self.text.len()..self.text.len() + text.len()));
             self.text.push_str(text);
         }
         Ok(())
@@ -108,17 +136,27 @@ impl Batch {
 
     fn parse(&mut self, dim: usize) {
         self.values.resize(self.lines.len() * dim, 0.0);
-        let rows = self.lines.par_iter().zip(self.values.par_chunks_mut(dim.max(1))).with_min_len(8);
+        let rows = self
+            .lines
+            .par_iter()
+            .zip(self.values.par_chunks_mut(dim.max(1)))
+            .with_min_len(8);
         rows.map(|((_, place), row)| parse_row(&self.text[place.clone()], row).err())
             .collect_into_vec(&mut self.faults);
     }
 
     fn hand_over(&mut self, rows: &mut Rows) -> Result<()> {
-        let parsed = self.values.chunks(rows.dim.max(1)).zip(self.faults.drain(..));
-        self.lines.iter().zip(parsed).try_for_each(|((number, place), (row, fault))| match fault {
-            Some(problem) => rows.skip(Error::at_line(&rows.path, *number, problem)),
-            None => rows.add(word(&self.text[place.clone()]), row, Some(*number)),
-        })
+        let parsed = self
+            .values
+            .chunks(rows.dim.max(1))
+            .zip(self.faults.drain(..));
+        self.lines
+            .iter()
+            .zip(parsed)
+            .try_for_each(|((number, place), (row, fault))| match fault {
+                Some(problem) => rows.skip(Error::at_line(&rows.path, *number, problem)),
+                None => rows.add(word(&self.text[place.clone()]), row, Some(*number)),
+            })
     }
 }
 
@@ -146,7 +184,9 @@ fn word(line: &str) -> &str {
 fn parse_row(line: &str, row: &mut [f32]) -> Result<(), String> {
     let (mut at, mut found, bytes) = (word(line).len(), 0, line.as_bytes());
     if at > MAX_WORD {
-        return Err(format!("its word is over the limit of 10,000 bytes; {LAYOUT}"));
+        return Err(format!(
+            "its word is over the limit of 10,000 bytes; {LAYOUT}"
+        ));
     }
     while at < bytes.len() {
         if matches!(bytes[at], b' ' | b'\t') {
@@ -154,18 +194,29 @@ fn parse_row(line: &str, row: &mut [f32]) -> Result<(), String> {
             continue;
         }
         match fast_float2::parse_partial::<f32, _>(&bytes[at..]) {
-            Ok((value, length)) if value.is_finite() && matches!(bytes.get(at + length), None | Some(b' ' | b'\t')) => {
+            Ok((value, length))
+                if value.is_finite()
+                    && matches!(bytes.get(at + length), None | Some(b' ' | b'\t')) =>
+            {
                 if let Some(cell) = row.get_mut(found) {
                     *cell = value;
                 }
                 (at, found) = (at + length + 1, found + 1);
             }
-            _ => return Err(format!("{} is not a finite number; {LAYOUT}", excerpt(first_field(&line[at..])))),
+            _ => {
+                return Err(format!(
+                    "{} is not a finite number; {LAYOUT}",
+                    excerpt(first_field(&line[at..]))
+                ));
+            }
         }
     }
     if found == row.len() {
         return Ok(());
     }
     let remedy = "mend the row, or leave it out with `vectors convert --lenient`";
-    Err(format!("has {found} values where the first line sets {}; {remedy}", row.len()))
+    Err(format!(
+        "has {found} values where the first line sets {}; {remedy}",
+        row.len()
+    ))
 }

@@ -61,9 +61,10 @@ fn statistics(set: &Dataset) -> serde_json::Value {
 impl Ner {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Stats { file, columns } => {
-                context.print_fields(&statistics(&Dataset::open(&context.path(&file)?, &columns.columns()?)?))
-            }
+            Self::Stats { file, columns } => context.print_fields(&statistics(&Dataset::open(
+                &context.path(&file)?,
+                &columns.columns()?,
+            )?)),
             Self::Convert(command) => command.run(context),
             Self::Score(command) => command.run(context),
             Self::Train(command) => command.run(context),

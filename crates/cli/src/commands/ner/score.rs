@@ -51,28 +51,66 @@ impl Score {
             log::warn!("as in conlleval, -o counts only with -r");
         }
         let mut options = ScoreOptions::default();
-        (options.mode, options.scheme) = (if self.strict { Mode::Strict } else { Mode::Conlleval }, self.scheme);
-        (options.raw_outside, options.columns) =
-            (self.raw.then(|| self.outside.unwrap_or("O".into())), self.columns.columns()?);
+        (options.mode, options.scheme) = (
+            if self.strict {
+                Mode::Strict
+            } else {
+                Mode::Conlleval
+            },
+            self.scheme,
+        );
+        (options.raw_outside, options.columns) = (
+            self.raw.then(|| self.outside.unwrap_or("O".into())),
+            self.columns.columns()?,
+        );
         options.columns.predicted = self.pred_column;
         let evaluation = match self.gold.zip(self.pred) {
-            Some((gold, pred)) => Evaluation::open_apart(&context.path(&gold)?, &context.path(&pred)?, &options)?,
+            Some((gold, pred)) => {
+                Evaluation::open_apart(&context.path(&gold)?, &context.path(&pred)?, &options)?
+            }
             None => Evaluation::read(context.lines(&self.file)?, &options)?,
         };
-        let Evaluation { mode, scheme, illegal: [in_gold, predicted], .. } = evaluation;
+        let Evaluation {
+            mode,
+            scheme,
+            illegal: [in_gold, predicted],
+            ..
+        } = evaluation;
         // Standard output is conlleval's own, to the byte, for the scripts that parse it.
         let name = if self.strict { "strict" } else { "conlleval" };
-        log::info!("{name} mode, {scheme}; illegal transitions: {predicted} predicted, {in_gold} in the gold tags");
+        log::info!(
+            "{name} mode, {scheme}; illegal transitions: {predicted} predicted, {in_gold} in the gold tags"
+        );
         let mut fields = scores(evaluation.score.total());
-        (fields["tokens"], fields["accuracy"]) = (evaluation.tokens.into(), evaluation.accuracy().into());
+        (fields["tokens"], fields["accuracy"]) =
+            (evaluation.tokens.into(), evaluation.accuracy().into());
         (fields["mode"], fields["scheme"]) = (json!(mode), json!(scheme));
-        (fields["illegal_transitions"], fields["illegal_gold_transitions"]) = (predicted.into(), in_gold.into());
-        fields["types"] = evaluation.score.kinds.iter().map(|(kind, counts)| (kind.clone(), scores(*counts))).collect();
-        context.print(&fields, if self.latex { evaluation.latex() } else { evaluation.to_string() })
+        (
+            fields["illegal_transitions"],
+            fields["illegal_gold_transitions"],
+        ) = (predicted.into(), in_gold.into());
+        fields["types"] = evaluation
+            .score
+            .kinds
+            .iter()
+            .map(|(kind, counts)| (kind.clone(), scores(*counts)))
+            .collect();
+        context.print(
+            &fields,
+            if self.latex {
+                evaluation.latex()
+            } else {
+                evaluation.to_string()
+            },
+        )
     }
 }
 
 fn scores(counts: Counts) -> serde_json::Value {
-    let Counts { gold, found, correct } = counts;
+    let Counts {
+        gold,
+        found,
+        correct,
+    } = counts;
     json!({ "gold": gold, "found": found, "correct": correct, "precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1() })
 }

@@ -56,15 +56,25 @@ impl Tag {
             Layout::Columns => InputLayout::Columns,
             Layout::Jsonl => InputLayout::Json,
         });
-        options.output = self.to.or(context.options.json.then_some(Format::Jsonl)).map(|format| match format {
-            Format::Conll => OutputFormat::Conll,
-            Format::Jsonl => OutputFormat::JsonLines,
-        });
+        options.output = self
+            .to
+            .or(context.options.json.then_some(Format::Jsonl))
+            .map(|format| match format {
+                Format::Conll => OutputFormat::Conll,
+                Format::Jsonl => OutputFormat::JsonLines,
+            });
         options.scheme = self.scheme;
-        options.line_breaks = if self.wrapped { LineBreaks::Wrap } else { LineBreaks::EndParagraph };
+        options.line_breaks = if self.wrapped {
+            LineBreaks::Wrap
+        } else {
+            LineBreaks::EndParagraph
+        };
         options.columns = self.labels.columns()?;
         // Appending the answers to the input would feed them back in without end.
-        context.gate([&self.file, &self.model])?.writes("-").check()?;
+        context
+            .gate([&self.file, &self.model])?
+            .writes("-")
+            .check()?;
         let tagger = Tagger::read(&self.model, context.simd())?;
         let lines = Lines::new(Input::open_interactive(&context.path(&self.file)?)?)?;
         with_stdout(|out| tagger.tag_stream(lines, &options, out))

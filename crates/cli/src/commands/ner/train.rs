@@ -80,7 +80,10 @@ impl Train {
         let path = self.file.or(self.named).unwrap_or_default();
         let vector_files = Bundle::files_at(&self.vectors);
         let label_files = [&path].into_iter().chain(&self.dev).chain(&self.test);
-        let partners: Vec<PathBuf> = label_files.clone().filter_map(|file| brat_partner(file)).collect();
+        let partners: Vec<PathBuf> = label_files
+            .clone()
+            .filter_map(|file| brat_partner(file))
+            .collect();
         let mut gate = context.gate(vector_files.iter().chain(label_files).chain(&partners))?;
         let checkpoint = self.resuming.declare(&mut gate, &self.output);
         let mut file = context.create(&gate, &self.output)?;
@@ -91,18 +94,27 @@ impl Train {
             None => read(&path)?.split_dev()?,
         };
         if self.dev.is_none() {
-            log::info!("{} sentences are split off to pick the best epoch", dev.sentences.len());
+            log::info!(
+                "{} sentences are split off to pick the best epoch",
+                dev.sentences.len()
+            );
         }
         let test = self.test.as_ref().map(read).transpose()?;
-        [&dev].into_iter().chain(&test).for_each(|set| set.warn_of_new_kinds(&training));
+        [&dev]
+            .into_iter()
+            .chain(&test)
+            .for_each(|set| set.warn_of_new_kinds(&training));
         let vectors = Vectors::read(&self.vectors)?;
-        let known = training.tokens().filter_map(|token| Lookup::new(&vectors).vector(token)).count();
+        let known = training
+            .tokens()
+            .filter_map(|token| Lookup::new(&vectors).vector(token))
+            .count();
 
         self.resuming.apply_restart(checkpoint.as_ref());
         crate::terminal::show_epochs();
         let start = Instant::now();
-        let run =
-            Training::new([&training, &dev], &settings, self.seed, context.simd()).with_checkpoint(checkpoint.as_ref());
+        let run = Training::new([&training, &dev], &settings, self.seed, context.simd())
+            .with_checkpoint(checkpoint.as_ref());
         let tagger = run.run(vectors.into(), &*context.observer.begin("train"))?;
         let seconds = start.elapsed().as_secs_f64();
         tagger.write(&mut file)?;
@@ -117,13 +129,20 @@ impl Train {
             "training_seconds": percent(seconds),
         });
         let names = NameList::new(&training);
-        for (name, set) in [("dev", &dev)].into_iter().chain(test.iter().map(|set| ("test", set))) {
+        for (name, set) in [("dev", &dev)]
+            .into_iter()
+            .chain(test.iter().map(|set| ("test", set)))
+        {
             let sentences = || set.sentences.iter().map(|sentence| &sentence.tokens[..]);
             for (who, spans) in [
                 ("", tagger.tag(set.by_document())?),
-                ("_name_list", sentences().map(|tokens| names.tag(tokens)).collect()),
+                (
+                    "_name_list",
+                    sentences().map(|tokens| names.tag(tokens)).collect(),
+                ),
             ] {
-                fields[format!("{name}{who}_f1")] = percent(Score::of(set, &spans).total().f1()).into();
+                fields[format!("{name}{who}_f1")] =
+                    percent(Score::of(set, &spans).total().f1()).into();
             }
         }
         context.print_fields(&fields)

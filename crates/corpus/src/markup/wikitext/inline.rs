@@ -14,7 +14,8 @@ pub(super) fn clean(mut rest: &str) -> String {
             [b'\'', b'\'', ..] => {
                 let quotes = rest.bytes().take_while(|byte| *byte == b'\'').count();
                 // Three that close italics, as in ''Titanic'''s, hold an apostrophe; so do four.
-                let apostrophe = quotes == 4 || (quotes == 3 && italic && rest[3..].starts_with("s "));
+                let apostrophe =
+                    quotes == 4 || (quotes == 3 && italic && rest[3..].starts_with("s "));
                 out.push_str(if apostrophe { "'" } else { "" });
                 italic ^= matches!(quotes, 2 | 5) || (apostrophe && quotes == 3);
                 quotes
@@ -25,7 +26,10 @@ pub(super) fn clean(mut rest: &str) -> String {
             }
             [b']', ..] if std::mem::take(&mut in_web_link) => 1,
             [b':', b'/', b'/', ..] => {
-                out.truncate(out.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
+                out.truncate(
+                    out.trim_end_matches(|c: char| c.is_ascii_alphabetic())
+                        .len(),
+                );
                 address(rest)
             }
             // Dropped templates leave "( ; born 1950)" and "( )" behind.
@@ -40,10 +44,12 @@ pub(super) fn clean(mut rest: &str) -> String {
                 out.push(')');
                 1
             }
-            _ => switch(rest).or_else(|| reference(rest, &mut out)).unwrap_or_else(|| {
-                out.push_str(&rest[..1]);
-                1
-            }),
+            _ => switch(rest)
+                .or_else(|| reference(rest, &mut out))
+                .unwrap_or_else(|| {
+                    out.push_str(&rest[..1]);
+                    1
+                }),
         };
         rest = &rest[taken..];
     }
@@ -52,7 +58,8 @@ pub(super) fn clean(mut rest: &str) -> String {
 
 /// The length of the web address that starts `text`.
 fn address(text: &str) -> usize {
-    text.find([' ', ']', '"', OPEN, CLOSE]).unwrap_or(text.len())
+    text.find([' ', ']', '"', OPEN, CLOSE])
+        .unwrap_or(text.len())
 }
 
 /// The length of a switch such as `__NOTOC__`.
@@ -64,9 +71,18 @@ fn switch(text: &str) -> Option<usize> {
 
 /// Decodes a reference such as `&ndash;` into `out`, and returns its length.
 fn reference(text: &str, out: &mut String) -> Option<usize> {
-    let name =
-        text.strip_prefix('&')?.bytes().take(32).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#');
-    let whole = text.get(..name.count() + 2).filter(|whole| whole.ends_with(';'))?;
-    out.extend(html_escape::decode_html_entities(whole).chars().filter(|c| !matches!(*c, OPEN | CLOSE)));
+    let name = text
+        .strip_prefix('&')?
+        .bytes()
+        .take(32)
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#');
+    let whole = text
+        .get(..name.count() + 2)
+        .filter(|whole| whole.ends_with(';'))?;
+    out.extend(
+        html_escape::decode_html_entities(whole)
+            .chars()
+            .filter(|c| !matches!(*c, OPEN | CLOSE)),
+    );
     Some(whole.len())
 }

@@ -6,13 +6,18 @@ use crate::text::{CLOSE, OPEN};
 pub(super) fn expand(body: &str) -> Option<String> {
     let mut fields = body.split('|').map(str::trim);
     let name = fields.next()?;
-    if let Some((_, number)) = name.split_once(':').filter(|(function, _)| function.eq_ignore_ascii_case("formatnum")) {
+    if let Some((_, number)) = name
+        .split_once(':')
+        .filter(|(function, _)| function.eq_ignore_ascii_case("formatnum"))
+    {
         return Some(number.to_owned());
     }
     let name = name.get(..name.len().min(16))?.to_ascii_lowercase();
     // Unnamed fields, and those named as the main text. Lazy, since most templates are dropped unread.
     let mut values = fields.filter_map(|field| match field.split_once('=') {
-        Some((key, value)) => matches!(key.trim(), "1" | "2" | "text" | "quote").then(|| value.trim()),
+        Some((key, value)) => {
+            matches!(key.trim(), "1" | "2" | "text" | "quote").then(|| value.trim())
+        }
         None => Some(field),
     });
     Some(match name.as_str() {
@@ -31,9 +36,11 @@ pub(super) fn expand(body: &str) -> Option<String> {
         },
         "as of" => format!("As of {}", values.next()?),
         "lang" | "transl" | "rtl-lang" => values.next_back()?.into(),
-        "nowrap" | "nobr" | "small" | "big" | "smallcaps" | "sc" | "unicode" | "em" | "abbr" | "nihongo" | "by"
-        | "val" => values.next()?.into(),
-        "quote" | "cquote" | "bquote" | "blockquote" | "quotation" => format!("\n\n{}\n\n", values.next()?),
+        "nowrap" | "nobr" | "small" | "big" | "smallcaps" | "sc" | "unicode" | "em" | "abbr"
+        | "nihongo" | "by" | "val" => values.next()?.into(),
+        "quote" | "cquote" | "bquote" | "blockquote" | "quotation" => {
+            format!("\n\n{}\n\n", values.next()?)
+        }
         // Ship templates show a link.
         "uss" | "hms" | "hmas" | "sms" | "ss" | "rms" => {
             format!("{OPEN}{} {}{CLOSE}", name.to_uppercase(), values.next()?)

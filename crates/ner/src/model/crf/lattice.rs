@@ -49,11 +49,20 @@ impl Factors {
         for entity in tags.by_type() {
             for from in [entity.begin, entity.inside] {
                 for to in [entity.inside, entity.end] {
-                    within_entities.push(InnerTransition { from, to, factor: factor(tags.transition(from, to)) });
+                    within_entities.push(InnerTransition {
+                        from,
+                        to,
+                        factor: factor(tags.transition(from, to)),
+                    });
                 }
             }
         }
-        Self { start, end, between_entities, within_entities }
+        Self {
+            start,
+            end,
+            between_entities,
+            within_entities,
+        }
     }
 }
 
@@ -81,7 +90,13 @@ pub struct ExpectedCounts {
 
 impl Lattice {
     /// Runs the forward pass.
-    pub fn new(tags: &TagSet, packing: &Packing, emissions: &[f32], transitions: &[f32], level: Level) -> Self {
+    pub fn new(
+        tags: &TagSet,
+        packing: &Packing,
+        emissions: &[f32],
+        transitions: &[f32],
+        level: Level,
+    ) -> Self {
         let mut lattice = Self {
             tags: tags.clone(),
             packing: packing.clone(),
@@ -98,7 +113,8 @@ impl Lattice {
                 let scores = &emissions[row * tags.count()..][..tags.count()];
                 lattice.log_partitions[sentence] += lattice.absorb_emissions(row, scores);
                 if position + 1 == packing.lengths[sentence] {
-                    lattice.log_partitions[sentence] += dot(lattice.alphas.row(row), &lattice.factors.end).ln();
+                    lattice.log_partitions[sentence] +=
+                        dot(lattice.alphas.row(row), &lattice.factors.end).ln();
                 }
             }
         }
@@ -116,7 +132,9 @@ impl Lattice {
         let rows = self.packing.rows_at(position);
         if position == 0 {
             for row in rows {
-                self.alphas.row_mut(row).copy_from_slice(&self.factors.start);
+                self.alphas
+                    .row_mut(row)
+                    .copy_from_slice(&self.factors.start);
             }
             return;
         }
@@ -124,7 +142,11 @@ impl Lattice {
         let closed = select(&self.alphas, rows_before.clone(), self.tags.closing());
         let opened = closed.times(between_entities, self.level);
         for (sentence, (row, row_before)) in rows.zip(rows_before).enumerate() {
-            scatter(self.alphas.row_mut(row), self.tags.opening(), opened.row(sentence));
+            scatter(
+                self.alphas.row_mut(row),
+                self.tags.opening(),
+                opened.row(sentence),
+            );
             for inner in &self.factors.within_entities {
                 let before = self.alphas.row(row_before)[inner.from];
                 self.alphas.row_mut(row)[inner.to] += before * inner.factor;
@@ -157,11 +179,22 @@ impl Lattice {
         for position in (0..self.packing.positions()).rev() {
             let betas = self.betas(position, &ahead, &between_entities, weights);
             for (sentence, row) in self.packing.rows_at(position).enumerate() {
-                multiply(tag_counts.row_mut(row), self.alphas.row(row), betas.row(sentence));
-                multiply(ahead.row_mut(row), self.emission_factors.row(row), betas.row(sentence));
+                multiply(
+                    tag_counts.row_mut(row),
+                    self.alphas.row(row),
+                    betas.row(sentence),
+                );
+                multiply(
+                    ahead.row_mut(row),
+                    self.emission_factors.row(row),
+                    betas.row(sentence),
+                );
             }
         }
-        ExpectedCounts { tags: tag_counts, transitions: self.expected_transitions(&ahead, weights) }
+        ExpectedCounts {
+            tags: tag_counts,
+            transitions: self.expected_transitions(&ahead, weights),
+        }
     }
 
     /// A sentence's weight over the sum of its paths, as the alphas of its last row are scaled.
@@ -170,10 +203,20 @@ impl Lattice {
     }
 
     /// For each sentence at `position` and each tag, the weight of all ways to go on from there.
-    fn betas(&self, position: usize, ahead: &Dense, between_entities: &RightFactor, weights: &[f64]) -> Dense {
+    fn betas(
+        &self,
+        position: usize,
+        ahead: &Dense,
+        between_entities: &RightFactor,
+        weights: &[f64],
+    ) -> Dense {
         let rows = self.packing.rows_at(position);
         let is_last = position + 1 == self.packing.positions();
-        let rows_after = if is_last { 0..0 } else { self.packing.rows_at(position + 1) };
+        let rows_after = if is_last {
+            0..0
+        } else {
+            self.packing.rows_at(position + 1)
+        };
         let mut betas = Dense::zeros(rows.len(), self.tags.count());
 
         let opened = select(ahead, rows_after.clone(), self.tags.opening());
@@ -221,7 +264,9 @@ impl Lattice {
 
         let closed = select(&self.alphas, rows_before.iter().copied(), tags.closing());
         let opened = select(ahead, rows_after.iter().copied(), tags.opening());
-        let sums = closed.transposed().times(&RightFactor::new(&opened), self.level);
+        let sums = closed
+            .transposed()
+            .times(&RightFactor::new(&opened), self.level);
         for (row, &from) in tags.closing().iter().enumerate() {
             let factors = self.factors.between_entities.row(row);
             for (column, &to) in tags.opening().iter().enumerate() {
@@ -268,5 +313,8 @@ fn multiply(products: &mut [f64], left: &[f64], right: &[f64]) {
 }
 
 fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
+    left.iter()
+        .zip(right)
+        .map(|(left, right)| left * right)
+        .sum()
 }

@@ -26,14 +26,28 @@ pub(super) struct Crf {
 
 impl Crf {
     pub fn new(tags: &TagSet, packing: &Packing, gold: Vec<usize>, level: Level) -> Self {
-        Self { tags: tags.clone(), packing: packing.clone(), gold, level, lattice: Kept::new() }
+        Self {
+            tags: tags.clone(),
+            packing: packing.clone(),
+            gold,
+            level,
+            lattice: Kept::new(),
+        }
     }
 
     /// Where the transition matrix holds each step of a sentence's gold path, its start and end included.
     fn gold_transitions(&self, sentence: usize) -> Vec<usize> {
-        let path: Vec<usize> = self.packing.rows_of(sentence).iter().map(|&row| self.gold[row]).collect();
+        let path: Vec<usize> = self
+            .packing
+            .rows_of(sentence)
+            .iter()
+            .map(|&row| self.gold[row])
+            .collect();
         let mut steps = vec![self.tags.start(path[0])];
-        steps.extend(path.windows(2).map(|pair| self.tags.transition(pair[0], pair[1])));
+        steps.extend(
+            path.windows(2)
+                .map(|pair| self.tags.transition(pair[0], pair[1])),
+        );
         steps.push(self.tags.end(path[path.len() - 1]));
         steps
     }
@@ -64,12 +78,22 @@ impl CustomOp2 for Crf {
     ) -> Result<(CpuStorage, Shape)> {
         let emissions = slice(emissions, emissions_layout)?;
         let transitions = slice(transitions, transitions_layout)?;
-        let lattice = Lattice::new(&self.tags, &self.packing, emissions, transitions, self.level);
+        let lattice = Lattice::new(
+            &self.tags,
+            &self.packing,
+            emissions,
+            transitions,
+            self.level,
+        );
         let mut losses = Vec::new();
         for (sentence, log_partition) in lattice.log_partitions.iter().enumerate() {
             let loss = log_partition - self.gold_score(sentence, emissions, transitions);
             // Rounding can take a certain path a little below 0. A NaN must stay one.
-            losses.push(if loss < 0.0 && loss.is_finite() { 0.0 } else { loss as f32 });
+            losses.push(if loss < 0.0 && loss.is_finite() {
+                0.0
+            } else {
+                loss as f32
+            });
         }
         self.lattice.put(lattice);
         let shape = Shape::from(losses.len());
@@ -84,7 +108,11 @@ impl CustomOp2 for Crf {
         _losses: &Tensor,
         d_losses: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        let weights: Vec<f64> = d_losses.to_vec1::<f32>()?.into_iter().map(f64::from).collect();
+        let weights: Vec<f64> = d_losses
+            .to_vec1::<f32>()?
+            .into_iter()
+            .map(f64::from)
+            .collect();
         let mut expected = self.lattice.take()?.expected_counts(&weights);
         let mut gold_counts = vec![0.0; expected.transitions.len()];
         for (sentence, weight) in weights.iter().enumerate() {
@@ -99,10 +127,21 @@ impl CustomOp2 for Crf {
         let mut d_emissions = Vec::with_capacity(emissions.elem_count());
         for row in 0..self.packing.rows() {
             let gradients = expected.tags.row(row).iter();
-            d_emissions.extend(gradients.map(|&value| if value.abs() < NEGLIGIBLE { 0.0 } else { value as f32 }));
+            d_emissions.extend(gradients.map(|&value| {
+                if value.abs() < NEGLIGIBLE {
+                    0.0
+                } else {
+                    value as f32
+                }
+            }));
         }
         let counts = expected.transitions.iter().zip(gold_counts);
-        let d_transitions = counts.map(|(expected, gold)| (expected - gold) as f32).collect();
-        Ok((Some(tensor(d_emissions, emissions.shape())?), Some(tensor(d_transitions, transitions.shape())?)))
+        let d_transitions = counts
+            .map(|(expected, gold)| (expected - gold) as f32)
+            .collect();
+        Ok((
+            Some(tensor(d_emissions, emissions.shape())?),
+            Some(tensor(d_transitions, transitions.shape())?),
+        ))
     }
 }

@@ -21,7 +21,12 @@ pub struct Dense {
 impl Dense {
     pub fn zeros(rows: usize, columns: usize) -> Self {
         let stride = columns.next_multiple_of(STRIP);
-        Self { values: vec![0.0; rows * stride], rows, columns, stride }
+        Self {
+            values: vec![0.0; rows * stride],
+            rows,
+            columns,
+            stride,
+        }
     }
 
     pub fn row(&self, row: usize) -> &[f64] {
@@ -64,7 +69,11 @@ impl RightFactor {
         for strip in 0..pieces_per_row {
             strips.extend((0..matrix.rows).map(|row| pieces[row * pieces_per_row + strip]));
         }
-        Self { strips, rows: matrix.rows, columns: matrix.columns }
+        Self {
+            strips,
+            rows: matrix.rows,
+            columns: matrix.columns,
+        }
     }
 }
 
@@ -79,7 +88,8 @@ impl Product<'_> {
     fn fill_tile<const ROWS: usize>(&self, product: &mut Dense, first_row: usize, strip: usize) {
         let terms = self.right.rows;
         let right = &self.right.strips[strip * terms..][..terms];
-        let left: [&[f64]; ROWS] = std::array::from_fn(|row| &self.left.row(first_row + row)[..terms]);
+        let left: [&[f64]; ROWS] =
+            std::array::from_fn(|row| &self.left.row(first_row + row)[..terms]);
         let mut sums = [[0.0; STRIP]; ROWS];
         for term in 0..terms {
             for row in 0..ROWS {
@@ -137,7 +147,12 @@ mod tests {
                 let product = left.times(&RightFactor::new(&right.transposed()), level);
                 for row in 0..rows {
                     for column in 0..columns {
-                        let plain: f64 = left.row(row).iter().zip(right.row(column)).map(|(a, b)| a * b).sum();
+                        let plain: f64 = left
+                            .row(row)
+                            .iter()
+                            .zip(right.row(column))
+                            .map(|(a, b)| a * b)
+                            .sum();
                         assert_eq!(product.row(row)[column], plain);
                     }
                 }

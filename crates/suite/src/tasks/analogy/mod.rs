@@ -30,23 +30,40 @@ pub(crate) struct Analogy {
 
 impl Config for Analogy {
     fn data(&self) -> Vec<&DataRef> {
-        [&self.questions].into_iter().chain(self.sets.values()).collect()
+        [&self.questions]
+            .into_iter()
+            .chain(self.sets.values())
+            .collect()
     }
 
     fn try_reading(&self, suite: &Suite) -> Result<()> {
-        suite.resolve_all(self.data())?.iter().try_for_each(|file| Analogies::read(file.lines()?).map(drop))
+        suite
+            .resolve_all(self.data())?
+            .iter()
+            .try_for_each(|file| Analogies::read(file.lines()?).map(drop))
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
-        for (name, questions) in [(&self.name, &self.questions)].into_iter().chain(&self.sets) {
+        for (name, questions) in [(&self.name, &self.questions)]
+            .into_iter()
+            .chain(&self.sets)
+        {
             let file = job.suite.resolve(questions)?;
             let questions = Analogies::read(file.lines()?)?.questions;
-            let step =
-                |table| Answer { table, questions: file.clone(), rules: self.rules.clone(), level: job.suite.level };
+            let step = |table| Answer {
+                table,
+                questions: file.clone(),
+                rules: self.rules.clone(),
+                level: job.suite.level,
+            };
             let steps: Vec<Answer> = job.with_random_baseline().into_iter().map(step).collect();
             for (Answer { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
                 if done.output.iter().all(Option::is_none) && table.change.is_none() {
-                    log::warn!("{}: {} has vectors for none of these questions", file.path.display(), table.system);
+                    log::warn!(
+                        "{}: {} has vectors for none of these questions",
+                        file.path.display(),
+                        table.system
+                    );
                 }
                 Self::record(
                     name,
@@ -63,14 +80,27 @@ impl Config for Analogy {
 
 impl Analogy {
     /// With `tallied`, the score on all questions keeps the counts that a verdict needs.
-    fn record(name: &str, table: &Table, tallied: bool, answers: &[(&Question, Option<bool>)], results: &mut Results) {
-        let (run, key) = (table.run(None), |metric: &str| table.key(Task::Analogy, name, metric));
+    fn record(
+        name: &str,
+        table: &Table,
+        tallied: bool,
+        answers: &[(&Question, Option<bool>)],
+        results: &mut Results,
+    ) {
+        let (run, key) = (table.run(None), |metric: &str| {
+            table.key(Task::Analogy, name, metric)
+        });
         // Questions in all, those covered, and those answered rightly.
         let count = |category: Option<&String>| {
-            let own =
-                answers.iter().filter(|(question, _)| category.is_none_or(|category| question.category == *category));
+            let own = answers.iter().filter(|(question, _)| {
+                category.is_none_or(|category| question.category == *category)
+            });
             own.fold([0; 3], |[all, covered, right], (_, answer)| {
-                [all + 1, covered + usize::from(answer.is_some()), right + usize::from(*answer == Some(true))]
+                [
+                    all + 1,
+                    covered + usize::from(answer.is_some()),
+                    right + usize::from(*answer == Some(true)),
+                ]
             })
         };
         let [all, covered, right] = count(None);
@@ -86,10 +116,16 @@ impl Analogy {
             if !categories.contains(&category) {
                 categories.push(category);
                 let [all, _, right] = count(Some(category));
-                results.push(key("accuracy_by_category").within(category), run, percent(right, all));
+                results.push(
+                    key("accuracy_by_category").within(category),
+                    run,
+                    percent(right, all),
+                );
             }
         }
-        let phrasal = answers.iter().filter(|(question, _)| PHRASAL_CATEGORIES.contains(&&*question.category));
+        let phrasal = answers
+            .iter()
+            .filter(|(question, _)| PHRASAL_CATEGORIES.contains(&&*question.category));
         results.push_counts(key("accuracy_phrasal"), run, &by_answer(phrasal));
     }
 }
@@ -99,7 +135,11 @@ fn by_answer<'a>(answers: impl Iterator<Item = &'a (&'a Question, Option<bool>)>
     let mut groups = BTreeMap::<_, [u64; 3]>::new();
     for (question, answer) in answers {
         let [gold, found, correct] = groups.entry(&question.words[3]).or_default();
-        (*gold, *found, *correct) = (*gold + 1, *found + 1, *correct + u64::from(*answer == Some(true)));
+        (*gold, *found, *correct) = (
+            *gold + 1,
+            *found + 1,
+            *correct + u64::from(*answer == Some(true)),
+        );
     }
     groups.into_values().collect()
 }

@@ -32,6 +32,10 @@ impl Step for Answer {
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
-        Ok(Analogies::read(self.questions.lines()?)?.answer(&self.table.load()?, &self.rules, self.level))
+        Ok(Analogies::read(self.questions.lines()?)?.answer(
+            &self.table.load()?,
+            &self.rules,
+            self.level,
+        ))
     }
 }

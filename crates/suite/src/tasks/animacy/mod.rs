@@ -38,7 +38,9 @@ pub(crate) struct Animacy {
 impl Config for Animacy {
     fn check(&self) -> Result<()> {
         if self.sets.is_empty() || self.sets.contains_key(MEAN) {
-            return Err(Error::Settings(format!("animacy.sets needs at least one corpus, and none named `{MEAN}`")));
+            return Err(Error::Settings(format!(
+                "animacy.sets needs at least one corpus, and none named `{MEAN}`"
+            )));
         }
         Error::unless_within("animacy.folds", self.folds, 3..=100)
     }
@@ -48,7 +50,11 @@ impl Config for Animacy {
     }
 
     fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        Ok(suite.resolve_all(self.sets.values())?.into_iter().map(HeldOut::Coreference).collect())
+        Ok(suite
+            .resolve_all(self.sets.values())?
+            .into_iter()
+            .map(HeldOut::Coreference)
+            .collect())
     }
 
     fn wants(&self, group: Group, model: Model) -> bool {
@@ -56,32 +62,53 @@ impl Config for Animacy {
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
-        let outside = job.suite.resolve_all(&self.outside)?.into_iter().map(|file| Table::new("outside", None, file));
+        let outside = job
+            .suite
+            .resolve_all(&self.outside)?
+            .into_iter()
+            .map(|file| Table::new("outside", None, file));
         let tables: Vec<Table> = job.tables.iter().cloned().chain(outside).collect();
         let corpora = job.suite.resolve_all(self.sets.values())?;
         // A system's seeds share their vocabulary, so its first table speaks for all.
         let systems = tables.chunk_by(|a, b| a.system == b.system);
-        let covers: Vec<Cover> =
-            systems.map(|system| Cover { table: system[0].clone(), corpora: corpora.clone() }).collect();
+        let covers: Vec<Cover> = systems
+            .map(|system| Cover {
+                table: system[0].clone(),
+                corpora: corpora.clone(),
+            })
+            .collect();
         let covered = job.suite.cache.run_all(&covers)?;
 
         let mut steps = Vec::new();
         for (at, (name, corpus)) in self.sets.keys().zip(&corpora).enumerate() {
             let markables = Coreference::read(&corpus.path)?.markables();
             let mut kept = vec![true; markables.len()];
-            for (Cover { table, .. }, covered) in covers.iter().zip(covered.iter().map(|done| &done.output[at])) {
+            for (Cover { table, .. }, covered) in covers
+                .iter()
+                .zip(covered.iter().map(|done| &done.output[at]))
+            {
                 let count = covered.iter().filter(|covered| **covered).count();
                 results.push(
                     table.key(Task::Animacy, name, "coverage"),
                     Run::default(),
                     percent(count, markables.len()),
                 );
-                results.note_size(Task::Animacy, name, &format!("covered by {}", table.system), count as u64);
+                results.note_size(
+                    Task::Animacy,
+                    name,
+                    &format!("covered by {}", table.system),
+                    count as u64,
+                );
                 // Outside vectors take the rows as they are, or adding them would change every score.
                 // So do all but the two systems that are combined, since one that joins words covers few.
-                let decides =
-                    table.system != "outside" && self.combine.as_ref().is_none_or(|both| both.contains(&table.system));
-                kept.iter_mut().zip(covered).for_each(|(kept, covered)| *kept &= *covered || !decides);
+                let decides = table.system != "outside"
+                    && self
+                        .combine
+                        .as_ref()
+                        .is_none_or(|both| both.contains(&table.system));
+                kept.iter_mut()
+                    .zip(covered)
+                    .for_each(|(kept, covered)| *kept &= *covered || !decides);
                 if count == 0 && (decides || self.combine.is_none()) {
                     let problem = format!(
                         "{} covers none of its {} markables; check that it has pronouns, and that the vectors are for its language",
@@ -96,11 +123,15 @@ impl Config for Animacy {
                     Task::Animacy,
                     name,
                     size,
-                    markables.iter().filter(|markable| markable.animate == animate).count() as u64,
+                    markables
+                        .iter()
+                        .filter(|markable| markable.animate == animate)
+                        .count() as u64,
                 );
             }
             steps.extend(tables.iter().cloned().map(Some).chain([None]).map(|table| {
-                let export = job.export([name, &table.as_ref().map_or("one-hot".into(), Table::label)]);
+                let export =
+                    job.export([name, &table.as_ref().map_or("one-hot".into(), Table::label)]);
                 Classify {
                     table,
                     corpus: corpus.clone(),
@@ -115,13 +146,22 @@ impl Config for Animacy {
 
         let mut means = vec![0.0; tables.len() + 1];
         for (steps, outcomes) in steps.chunks(means.len()).zip(outcomes.chunks(means.len())) {
-            let (name, test) = (&steps[0].name, Test::new(kept_markables(&steps[0].corpus, &steps[0].kept)?));
+            let (name, test) = (
+                &steps[0].name,
+                Test::new(kept_markables(&steps[0].corpus, &steps[0].kept)?),
+            );
             results.note_size(Task::Animacy, name, "rows", test.markables.len() as u64);
-            results.note_size(Task::Animacy, name, "balanced test rows", test.balanced.len() as u64);
+            results.note_size(
+                Task::Animacy,
+                name,
+                "balanced test rows",
+                test.balanced.len() as u64,
+            );
             for ((step, done), mean) in steps.iter().zip(outcomes).zip(&mut means) {
                 let (key, run) = identity(step.table.as_ref(), name);
                 record_fit(results, &key, run, &done.output);
-                *mean += test.record(results, &key, run, &done.output.predictions) / self.sets.len() as f64;
+                *mean += test.record(results, &key, run, &done.output.predictions)
+                    / self.sets.len() as f64;
             }
             test.record(
                 results,
@@ -135,7 +175,12 @@ impl Config for Animacy {
             results.push(key, run, Some(mean));
         }
         if let Some(systems) = &self.combine {
-            self.combine(job, systems, steps.iter().filter(|step| step.table.is_none()), results)?;
+            self.combine(
+                job,
+                systems,
+                steps.iter().filter(|step| step.table.is_none()),
+                results,
+            )?;
         }
         neighbours::record(job, Task::Animacy, "skipb", &self.neighbours, results)
     }
@@ -150,28 +195,50 @@ impl Animacy {
         tests: impl Iterator<Item = &'s Classify>,
         results: &mut Results,
     ) -> Result<()> {
-        let seeds = job.seeds_of(pairs, "animacy.combine")?.into_iter().zip(job.seeds_of(words, "animacy.combine")?);
-        for Classify { corpus, kept, name, .. } in tests {
+        let seeds = job
+            .seeds_of(pairs, "animacy.combine")?
+            .into_iter()
+            .zip(job.seeds_of(words, "animacy.combine")?);
+        for Classify {
+            corpus, kept, name, ..
+        } in tests
+        {
             let step = |way, (pairs, words): (&Table, &Table)| Combine {
                 tables: [pairs.clone(), words.clone()],
                 way,
                 corpus: corpus.clone(),
                 folds: self.folds,
             };
-            let steps: Vec<Combine> =
-                (0..COMBINATIONS.len()).flat_map(|way| seeds.clone().map(move |tables| step(way, tables))).collect();
+            let steps: Vec<Combine> = (0..COMBINATIONS.len())
+                .flat_map(|way| seeds.clone().map(move |tables| step(way, tables)))
+                .collect();
             let all = Test::new(Coreference::read(&corpus.path)?.markables());
             let same = Test::new(only_kept(all.markables.iter().cloned(), kept));
             for (step, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
-                let (key, run) =
-                    (Key::new(Task::Animacy, name, COMBINATIONS[step.way], "accuracy"), step.tables[0].run(None));
+                let (key, run) = (
+                    Key::new(Task::Animacy, name, COMBINATIONS[step.way], "accuracy"),
+                    step.tables[0].run(None),
+                );
                 let predictions = &done.output.predictions;
                 record_fit(results, &key, run, &done.output);
-                same.record(results, &key, run, &only_kept(predictions.iter().copied(), kept));
-                results.push(key.with_metric("accuracy_all"), run, all.accuracy(predictions));
+                same.record(
+                    results,
+                    &key,
+                    run,
+                    &only_kept(predictions.iter().copied(), kept),
+                );
+                results.push(
+                    key.with_metric("accuracy_all"),
+                    run,
+                    all.accuracy(predictions),
+                );
             }
         }
-        for (system, against) in COMBINATIONS.into_iter().zip([&**pairs, COMBINATIONS[0], COMBINATIONS[1]]) {
+        for (system, against) in
+            COMBINATIONS
+                .into_iter()
+                .zip([&**pairs, COMBINATIONS[0], COMBINATIONS[1]])
+        {
             job.note_idea(
                 results,
                 system,
@@ -185,7 +252,12 @@ impl Animacy {
 
 fn identity(table: Option<&Table>, dataset: &str) -> (Key, Run) {
     (
-        Key::new(Task::Animacy, dataset, table.map_or("one-hot", |table| &table.system), "accuracy"),
+        Key::new(
+            Task::Animacy,
+            dataset,
+            table.map_or("one-hot", |table| &table.system),
+            "accuracy",
+        ),
         table.map(|table| table.run(None)).unwrap_or_default(),
     )
 }
@@ -202,14 +274,22 @@ impl Test {
         let (animate, inanimate): (Vec<usize>, Vec<usize>) =
             (0..markables.len()).partition(|row| markables[*row].animate);
         let each = animate.len().min(inanimate.len());
-        let balanced =
-            [animate, inanimate].iter().flat_map(|class| (0..each).map(|at| class[at * class.len() / each])).collect();
-        Self { markables, balanced }
+        let balanced = [animate, inanimate]
+            .iter()
+            .flat_map(|class| (0..each).map(|at| class[at * class.len() / each]))
+            .collect();
+        Self {
+            markables,
+            balanced,
+        }
     }
 
     fn accuracy(&self, predictions: &[bool]) -> Option<f64> {
         percent(
-            self.balanced.iter().filter(|row| predictions[**row] == self.markables[**row].animate).count(),
+            self.balanced
+                .iter()
+                .filter(|row| predictions[**row] == self.markables[**row].animate)
+                .count(),
             self.balanced.len(),
         )
     }
@@ -219,16 +299,27 @@ impl Test {
         let is_right = |row: &usize| predictions[*row] == self.markables[*row].animate;
         let mut documents = BTreeMap::<usize, [u64; 3]>::new();
         for row in &self.balanced {
-            let [gold, found, correct] = documents.entry(self.markables[*row].document).or_default();
-            (*gold, *found, *correct) = (*gold + 1, *found + 1, *correct + u64::from(is_right(row)));
+            let [gold, found, correct] =
+                documents.entry(self.markables[*row].document).or_default();
+            (*gold, *found, *correct) =
+                (*gold + 1, *found + 1, *correct + u64::from(is_right(row)));
         }
-        results.push_counts(key.clone(), run, &documents.into_values().collect::<Vec<_>>());
-        for (name, form) in [("pronouns", Form::Pronoun), ("other words", Form::Word), ("longer", Form::Longer)] {
+        results.push_counts(
+            key.clone(),
+            run,
+            &documents.into_values().collect::<Vec<_>>(),
+        );
+        for (name, form) in [
+            ("pronouns", Form::Pronoun),
+            ("other words", Form::Word),
+            ("longer", Form::Longer),
+        ] {
             // Each form has a mix of classes of its own, so its score is the mean of their two.
             let recall = |animate: bool| {
                 let rows = || {
-                    (0..self.markables.len())
-                        .filter(|row| (self.markables[*row].form, self.markables[*row].animate) == (form, animate))
+                    (0..self.markables.len()).filter(|row| {
+                        (self.markables[*row].form, self.markables[*row].animate) == (form, animate)
+                    })
                 };
                 percent(rows().filter(is_right).count(), rows().count())
             };

@@ -12,12 +12,19 @@ use crate::data::Artifact;
 use crate::table::Table;
 
 pub(super) fn only_kept<T>(items: impl IntoIterator<Item = T>, kept: &[bool]) -> Vec<T> {
-    items.into_iter().zip(kept).filter_map(|(item, kept)| kept.then_some(item)).collect()
+    items
+        .into_iter()
+        .zip(kept)
+        .filter_map(|(item, kept)| kept.then_some(item))
+        .collect()
 }
 
 /// The markables of a corpus for which `kept` is true.
 pub(super) fn kept_markables(corpus: &Artifact, kept: &[bool]) -> Result<Vec<Markable>> {
-    Ok(only_kept(Coreference::read(&corpus.path)?.markables(), kept))
+    Ok(only_kept(
+        Coreference::read(&corpus.path)?.markables(),
+        kept,
+    ))
 }
 
 #[derive(Serialize)]
@@ -83,13 +90,19 @@ impl Step for Classify {
     }
 
     fn label(&self) -> String {
-        format!("animacy in {} with {}", self.name, self.table.as_ref().map_or("one-hot".into(), Table::label))
+        format!(
+            "animacy in {} with {}",
+            self.name,
+            self.table.as_ref().map_or("one-hot".into(), Table::label)
+        )
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
         let vectors = self.table.as_ref().map(Table::load).transpose()?;
         let lookup = vectors.as_ref().map(Lookup::new);
-        let system = lookup.as_ref().map_or(Representation::OneHot, Representation::of);
+        let system = lookup
+            .as_ref()
+            .map_or(Representation::OneHot, Representation::of);
         classify_animacy(
             &kept_markables(&self.corpus, &self.kept)?,
             system,
@@ -120,7 +133,11 @@ impl Step for Combine {
     type Output = Outcome;
 
     fn label(&self) -> String {
-        format!("animacy, {}, with {}", COMBINATIONS[self.way], self.tables[0].label())
+        format!(
+            "animacy, {}, with {}",
+            COMBINATIONS[self.way],
+            self.tables[0].label()
+        )
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {

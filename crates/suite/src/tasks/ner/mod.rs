@@ -67,11 +67,22 @@ impl Strong {
     }
 
     fn how(&self) -> String {
-        let named =
-            self.with.iter().map(|added| ("with", added)).chain(self.without.iter().map(|left| ("without", left)));
+        let named = self
+            .with
+            .iter()
+            .map(|added| ("with", added))
+            .chain(self.without.iter().map(|left| ("without", left)));
         let flags = named.map(|(flag, feature)| format!(" --{flag} {feature:?}").to_lowercase());
-        let flags = self.epochs.map(|epochs| format!(" --epochs {epochs}")).into_iter().chain(flags);
-        format!("ner train{}, on the vectors of {}", String::from_iter(flags), self.vectors)
+        let flags = self
+            .epochs
+            .map(|epochs| format!(" --epochs {epochs}"))
+            .into_iter()
+            .chain(flags);
+        format!(
+            "ner train{}, on the vectors of {}",
+            String::from_iter(flags),
+            self.vectors
+        )
     }
 }
 
@@ -86,18 +97,35 @@ struct Planned {
 
 impl Planned {
     fn step(&self, table: &Table, sets: Sets, suite: &Suite) -> Tag {
-        let table = Table { system: self.row.clone(), ..table.clone() };
-        Tag { table, sets, settings: self.settings.clone(), seed: self.seed, level: suite.level }
+        let table = Table {
+            system: self.row.clone(),
+            ..table.clone()
+        };
+        Tag {
+            table,
+            sets,
+            settings: self.settings.clone(),
+            seed: self.seed,
+            level: suite.level,
+        }
     }
 }
 
 impl Ner {
     /// Every tagger, given each table's system.
     fn taggers(&self, systems: &[&str]) -> Result<Vec<Planned>> {
-        let plain = systems.chunk_by(|a, b| a == b).map(|own| (own[0], own[0], self.tagger.clone(), self.seeds));
-        let strong = self.strong.iter().map(|row| (&*row.name, &*row.vectors, row.settings(), row.seeds));
+        let plain = systems
+            .chunk_by(|a, b| a == b)
+            .map(|own| (own[0], own[0], self.tagger.clone(), self.seeds));
+        let strong = self
+            .strong
+            .iter()
+            .map(|row| (&*row.name, &*row.vectors, row.settings(), row.seeds));
         let (rows, mut taggers) = (Vec::from_iter(plain.chain(strong)), Vec::new());
-        check_distinct("ner.strong, with the systems' names,", &Vec::from_iter(rows.iter().map(|row| row.0)))?;
+        check_distinct(
+            "ner.strong, with the systems' names,",
+            &Vec::from_iter(rows.iter().map(|row| row.0)),
+        )?;
         for (row, vectors, settings, seeds) in rows {
             let own = places_of(systems, vectors, "ner.strong")?;
             taggers.extend((0..seeds).map(|at| Planned {
@@ -112,14 +140,25 @@ impl Ner {
 
     /// The names of the sets that are scored.
     fn scored(&self) -> impl Iterator<Item = &str> {
-        [DEV].into_iter().chain(self.test.keys().map(String::as_str))
+        [DEV]
+            .into_iter()
+            .chain(self.test.keys().map(String::as_str))
     }
 
     fn sets(&self, suite: &Suite) -> Result<Sets> {
         let file = |data: &DataRef| {
-            Ok((suite.resolve(data)?, self.columns.clone().filter(|_| !data.is_listed()).unwrap_or_default()))
+            Ok((
+                suite.resolve(data)?,
+                self.columns
+                    .clone()
+                    .filter(|_| !data.is_listed())
+                    .unwrap_or_default(),
+            ))
         };
-        Ok(Sets { files: self.data().into_iter().map(file).collect::<Result<_>>()?, splits_dev: self.dev.is_none() })
+        Ok(Sets {
+            files: self.data().into_iter().map(file).collect::<Result<_>>()?,
+            splits_dev: self.dev.is_none(),
+        })
     }
 }
 
@@ -143,11 +182,20 @@ impl Config for Ner {
     }
 
     fn data(&self) -> Vec<&DataRef> {
-        [&self.train].into_iter().chain(&self.dev).chain(self.test.values()).collect()
+        [&self.train]
+            .into_iter()
+            .chain(&self.dev)
+            .chain(self.test.values())
+            .collect()
     }
 
     fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        Ok(self.sets(suite)?.files.into_iter().map(|(file, columns)| HeldOut::Entities(file, columns)).collect())
+        Ok(self
+            .sets(suite)?
+            .files
+            .into_iter()
+            .map(|(file, columns)| HeldOut::Entities(file, columns))
+            .collect())
     }
 
     fn parts(&self, systems: &[&str], store: &Store) -> Result<Vec<Part<'_>>> {
@@ -159,7 +207,12 @@ impl Config for Ner {
             seconds: tokens
                 * f64::from(tagger.settings.epochs)
                 * COST[usize::from(!tagger.settings.features.is_empty())],
-            run: Box::new(move |suite, table| suite.cache.run(tagger.step(table, self.sets(suite)?, suite)).map(drop)),
+            run: Box::new(move |suite, table| {
+                suite
+                    .cache
+                    .run(tagger.step(table, self.sets(suite)?, suite))
+                    .map(drop)
+            }),
         };
         Ok(self.taggers(systems)?.into_iter().map(part).collect())
     }
@@ -177,21 +230,50 @@ impl Config for Ner {
         sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
 
         for row in &self.strong {
-            job.note_idea(results, &row.name, row.against.as_ref().unwrap_or(&row.vectors), row.how());
+            job.note_idea(
+                results,
+                &row.name,
+                row.against.as_ref().unwrap_or(&row.vectors),
+                row.how(),
+            );
         }
         let (scorer, taggers) = (Scorer::new(&training), self.taggers(&job.systems())?);
-        let steps =
-            Vec::from_iter(taggers.iter().map(|tagger| tagger.step(&tables[tagger.table], files.clone(), suite)));
+        let steps = Vec::from_iter(
+            taggers
+                .iter()
+                .map(|tagger| tagger.step(&tables[tagger.table], files.clone(), suite)),
+        );
         for (Tag { table, seed, .. }, done) in steps.iter().zip(suite.cache.run_all(&steps)?) {
             let run = table.run(Some(*seed));
-            let dev_f1 = done.output.epochs.iter().map(|epoch| rounded(epoch.dev_f1)).collect();
-            results.details.curves.push(Curve { system: table.system.clone(), run, dev_f1 });
+            let dev_f1 = done
+                .output
+                .epochs
+                .iter()
+                .map(|epoch| rounded(epoch.dev_f1))
+                .collect();
+            results.details.curves.push(Curve {
+                system: table.system.clone(),
+                run,
+                dev_f1,
+            });
             for ((name, set), tagged) in self.scored().zip(&sets).zip(&done.output.sets) {
-                scorer.record(results, table.key(Task::Ner, name, "f1"), run, set, &tagged.spans);
+                scorer.record(
+                    results,
+                    table.key(Task::Ner, name, "f1"),
+                    run,
+                    set,
+                    &tagged.spans,
+                );
                 let entity_tokens = set.entities().map(|(tokens, _)| tokens.len()).sum();
                 for (metric, share) in [
-                    ("token_coverage", percent(tagged.known_tokens, set.tokens().count())),
-                    ("entity_token_coverage", percent(tagged.known_entity_tokens, entity_tokens)),
+                    (
+                        "token_coverage",
+                        percent(tagged.known_tokens, set.tokens().count()),
+                    ),
+                    (
+                        "entity_token_coverage",
+                        percent(tagged.known_entity_tokens, entity_tokens),
+                    ),
                 ] {
                     results.push(table.key(Task::Ner, name, metric), run, share);
                 }
@@ -199,8 +281,18 @@ impl Config for Ner {
         }
         let names = NameList::new(&training);
         for (name, set) in self.scored().zip(&sets) {
-            let spans: Vec<_> = set.sentences.iter().map(|sentence| names.tag(&sentence.tokens)).collect();
-            scorer.record(results, Key::new(Task::Ner, name, "name-list", "f1"), Run::default(), set, &spans);
+            let spans: Vec<_> = set
+                .sentences
+                .iter()
+                .map(|sentence| names.tag(&sentence.tokens))
+                .collect();
+            scorer.record(
+                results,
+                Key::new(Task::Ner, name, "name-list", "f1"),
+                Run::default(),
+                set,
+                &spans,
+            );
         }
         Ok(())
     }

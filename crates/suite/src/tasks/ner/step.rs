@@ -75,11 +75,16 @@ impl Step for Tag {
         let (vectors, (training, sets)) = (Arc::new(self.table.load()?), self.sets.read()?);
         let (lookup, checkpoint) = (Lookup::new(&vectors), Checkpoint::beside(file.path(), None));
         let training = Training::new([&training, &sets[0]], &self.settings, self.seed, self.level);
-        let tagger = training.with_checkpoint(Some(&checkpoint)).run(vectors.clone(), progress)?;
+        let tagger = training
+            .with_checkpoint(Some(&checkpoint))
+            .run(vectors.clone(), progress)?;
         let tag = |set: &Dataset| {
             Ok(TaggedSet {
                 spans: tagger.tag(set.by_document())?,
-                known_tokens: set.tokens().filter_map(|token| lookup.vector(token)).count(),
+                known_tokens: set
+                    .tokens()
+                    .filter_map(|token| lookup.vector(token))
+                    .count(),
                 known_entity_tokens: set
                     .entities()
                     .flat_map(|(tokens, _)| tokens)
@@ -87,6 +92,9 @@ impl Step for Tag {
                     .count(),
             })
         };
-        Ok(Tagged { epochs: tagger.epochs().to_vec(), sets: sets.iter().map(tag).collect::<Result<_>>()? })
+        Ok(Tagged {
+            epochs: tagger.epochs().to_vec(),
+            sets: sets.iter().map(tag).collect::<Result<_>>()?,
+        })
     }
 }

@@ -39,7 +39,10 @@ impl Config for Paraphrase {
     }
 
     fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        self.data().into_iter().map(|data| suite.select(data, &self.columns).map(HeldOut::Pairs)).collect()
+        self.data()
+            .into_iter()
+            .map(|data| suite.select(data, &self.columns).map(HeldOut::Pairs))
+            .collect()
     }
 
     fn wants(&self, group: Group, model: Model) -> bool {
@@ -49,7 +52,10 @@ impl Config for Paraphrase {
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
         let all = Set {
             name: self.name.clone(),
-            files: [job.suite.select(&self.train, &self.columns)?, job.suite.select(&self.test, &self.columns)?],
+            files: [
+                job.suite.select(&self.train, &self.columns)?,
+                job.suite.select(&self.test, &self.columns)?,
+            ],
             only_with: None,
         };
         let lexicon = job.tables.iter().find_map(|table| table.lexicon.clone());
@@ -75,8 +81,15 @@ impl Config for Paraphrase {
                 set: set.clone(),
                 export: job.export([&set.name, &table.label()]),
             };
-            let outcomes = job.suite.cache.run_all(&job.tables.iter().map(step).collect::<Vec<_>>())?;
-            if test.pairs.iter().all(|pair| pair.same == test.pairs[0].same) {
+            let outcomes = job
+                .suite
+                .cache
+                .run_all(&job.tables.iter().map(step).collect::<Vec<_>>())?;
+            if test
+                .pairs
+                .iter()
+                .all(|pair| pair.same == test.pairs[0].same)
+            {
                 log::warn!(
                     "{}: its pairs in {} are all of one class, so its scores say little",
                     test.path.display(),
@@ -84,9 +97,15 @@ impl Config for Paraphrase {
                 );
             }
             for (table, done) in job.tables.iter().zip(&outcomes) {
-                let (key, run, predictions) =
-                    (table.key(Task::Paraphrase, &set.name, "accuracy"), table.run(None), &done.output.predictions);
-                if predictions.iter().all(|prediction| *prediction == predictions[0]) {
+                let (key, run, predictions) = (
+                    table.key(Task::Paraphrase, &set.name, "accuracy"),
+                    table.run(None),
+                    &done.output.predictions,
+                );
+                if predictions
+                    .iter()
+                    .all(|prediction| *prediction == predictions[0])
+                {
                     log::warn!("{key}: the classifier predicts only one class");
                 }
                 record_fit(results, &key, run, &done.output);
@@ -99,8 +118,18 @@ impl Config for Paraphrase {
                 &test,
                 &vec![true; test.pairs.len()],
             );
-            results.note_size(Task::Paraphrase, &set.name, "training pairs", train.pairs.len() as u64);
-            results.note_size(Task::Paraphrase, &set.name, "test pairs", test.pairs.len() as u64);
+            results.note_size(
+                Task::Paraphrase,
+                &set.name,
+                "training pairs",
+                train.pairs.len() as u64,
+            );
+            results.note_size(
+                Task::Paraphrase,
+                &set.name,
+                "test pairs",
+                test.pairs.len() as u64,
+            );
 
             let first = |phrases: bool| {
                 job.tables
@@ -108,16 +137,21 @@ impl Config for Paraphrase {
                     .position(|table| table.lexicon.is_some() == phrases)
                     .map(|at| &outcomes[at].output.predictions)
             };
-            if let (Some(file), Some(words), Some(phrases), None) =
-                (&set.only_with, first(false), first(true), &job.profile.beyond)
-            {
+            if let (Some(file), Some(words), Some(phrases), None) = (
+                &set.only_with,
+                first(false),
+                first(true),
+                &job.profile.beyond,
+            ) {
                 let lexicon = Lexicon::read(file.lines()?)?;
-                let differing =
-                    test.pairs.iter().zip(words.iter().zip(phrases)).filter(|(_, (words, phrases))| words != phrases);
-                results
-                    .details
-                    .disagreements
-                    .extend(differing.map(|(pair, (words, _))| disagreement(pair, *words, &lexicon)));
+                let differing = test
+                    .pairs
+                    .iter()
+                    .zip(words.iter().zip(phrases))
+                    .filter(|(_, (words, phrases))| words != phrases);
+                results.details.disagreements.extend(
+                    differing.map(|(pair, (words, _))| disagreement(pair, *words, &lexicon)),
+                );
             }
         }
         neighbours::record(job, Task::Paraphrase, "lexicon", &self.neighbours, results)
@@ -125,38 +159,79 @@ impl Config for Paraphrase {
 }
 
 fn align(job: &Job, system: &str, set: &Set, results: &mut Results) -> Result<()> {
-    let tables = [None].into_iter().chain(job.seeds_of(system, "paraphrase.align")?.into_iter().cloned().map(Some));
-    let name = |table: &Option<_>| if table.is_some() { "aligned" } else { "overlap" };
+    let tables = [None].into_iter().chain(
+        job.seeds_of(system, "paraphrase.align")?
+            .into_iter()
+            .cloned()
+            .map(Some),
+    );
+    let name = |table: &Option<_>| {
+        if table.is_some() {
+            "aligned"
+        } else {
+            "overlap"
+        }
+    };
     let step = |table: Option<crate::table::Table>| {
         let export = job.export([
             &set.name,
-            &format!("{}{}", name(&table), table.as_ref().and_then(|table| table.seed).unwrap_or(1)),
+            &format!(
+                "{}{}",
+                name(&table),
+                table.as_ref().and_then(|table| table.seed).unwrap_or(1)
+            ),
         ]);
-        Match { table, set: set.clone(), export }
+        Match {
+            table,
+            set: set.clone(),
+            export,
+        }
     };
     let (steps, [_, test]): (Vec<Match>, _) = (tables.map(step).collect(), set.read()?);
     for (Match { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
         let (key, run) = (
             Key::new(Task::Paraphrase, &set.name, name(table), "accuracy"),
-            table.as_ref().map(|table| table.run(None)).unwrap_or_default(),
+            table
+                .as_ref()
+                .map(|table| table.run(None))
+                .unwrap_or_default(),
         );
         record_fit(results, &key, run, &done.output);
         record(results, &key, run, &test, &done.output.predictions);
     }
-    job.note_idea(results, "overlap", system, "eval paraphrase --align, with no vectors".into());
-    job.note_idea(results, "aligned", "overlap", format!("eval paraphrase --align, on the vectors of {system}"));
+    job.note_idea(
+        results,
+        "overlap",
+        system,
+        "eval paraphrase --align, with no vectors".into(),
+    );
+    job.note_idea(
+        results,
+        "aligned",
+        "overlap",
+        format!("eval paraphrase --align, on the vectors of {system}"),
+    );
     Ok(())
 }
 
 fn record(results: &mut Results, key: &Key, run: Run, test: &Pairs, predictions: &[bool]) {
-    let pairs = || test.pairs.iter().map(|pair| pair.same).zip(predictions.iter().copied());
+    let pairs = || {
+        test.pairs
+            .iter()
+            .map(|pair| pair.same)
+            .zip(predictions.iter().copied())
+    };
     results.push_counts(
         key.clone(),
         run,
-        &pairs().map(|(gold, found)| [1, 1, u64::from(gold == found)]).collect::<Vec<_>>(),
+        &pairs()
+            .map(|(gold, found)| [1, 1, u64::from(gold == found)])
+            .collect::<Vec<_>>(),
     );
-    let (both, either) =
-        (pairs().filter(|(gold, found)| gold & found).count(), pairs().filter(|(gold, found)| gold | found).count());
+    let (both, either) = (
+        pairs().filter(|(gold, found)| gold & found).count(),
+        pairs().filter(|(gold, found)| gold | found).count(),
+    );
     results.push(key.with_metric("f1"), run, percent(2 * both, both + either));
 }
 
@@ -164,8 +239,14 @@ fn record(results: &mut Results, key: &Key, run: Run, test: &Pairs, predictions:
 fn disagreement(pair: &Pair, words: bool, lexicon: &Lexicon) -> Disagreement {
     let joined = |sentence: &String| {
         let tokens = tokenise(sentence);
-        let items = lexicon.find(&tokens).into_iter().filter(|item| !matches!(item, Item::Echo(..)));
-        items.map(|item| item.text(|at| &tokens[at])).collect::<Vec<_>>().join(" ")
+        let items = lexicon
+            .find(&tokens)
+            .into_iter()
+            .filter(|item| !matches!(item, Item::Echo(..)));
+        items
+            .map(|item| item.text(|at| &tokens[at]))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     Disagreement {
         id: pair.id.clone(),

@@ -30,7 +30,12 @@ impl Set {
         let read = |table: &Selected| Pairs::read_selected(table.file.lines()?, &table.selection);
         let all = [read(&self.files[0])?, read(&self.files[1])?];
         let lexicon = lexicon(self.only_with.as_ref())?;
-        Ok(all.map(|pairs| lexicon.as_ref().map(|lexicon| pairs.with_phrases(lexicon)).unwrap_or(pairs)))
+        Ok(all.map(|pairs| {
+            lexicon
+                .as_ref()
+                .map(|lexicon| pairs.with_phrases(lexicon))
+                .unwrap_or(pairs)
+        }))
     }
 }
 
@@ -58,12 +63,25 @@ impl Step for Classify {
     }
 
     fn label(&self) -> String {
-        format!("paraphrases in {} with {}", self.set.name, self.table.label())
+        format!(
+            "paraphrases in {} with {}",
+            self.set.name,
+            self.table.label()
+        )
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
-        let (sets, vectors, lexicon) = (self.set.read()?, self.table.load()?, lexicon(self.table.lexicon.as_ref())?);
-        classify_paraphrases(sets.each_ref(), &Lookup::new(&vectors), lexicon.as_ref(), self.export.as_deref())
+        let (sets, vectors, lexicon) = (
+            self.set.read()?,
+            self.table.load()?,
+            lexicon(self.table.lexicon.as_ref())?,
+        );
+        classify_paraphrases(
+            sets.each_ref(),
+            &Lookup::new(&vectors),
+            lexicon.as_ref(),
+            self.export.as_deref(),
+        )
     }
 }
 
@@ -87,7 +105,12 @@ impl Step for Match {
     }
 
     fn label(&self) -> String {
-        format!("match pairs with {}", self.table.as_ref().map_or("no vectors".into(), Table::label))
+        format!(
+            "match pairs with {}",
+            self.table
+                .as_ref()
+                .map_or("no vectors".into(), Table::label)
+        )
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {

@@ -31,20 +31,29 @@ pub(crate) struct PhraseSets {
 
 impl Default for PhraseSets {
     fn default() -> Self {
-        Self { entities: BTreeMap::new(), links: 0, lists: BTreeMap::new(), draws: 100, columns: Selection::default() }
+        Self {
+            entities: BTreeMap::new(),
+            links: 0,
+            lists: BTreeMap::new(),
+            draws: 100,
+            columns: Selection::default(),
+        }
     }
 }
 
 impl PhraseSets {
     fn of_files(&self, suite: &Suite) -> Result<Vec<(&str, Source)>> {
-        let entities =
-            self.entities.iter().map(|(name, files)| Ok((name.as_str(), Source::Entities(suite.resolve_all(files)?))));
+        let entities = self
+            .entities
+            .iter()
+            .map(|(name, files)| Ok((name.as_str(), Source::Entities(suite.resolve_all(files)?))));
         entities
-            .chain(
-                self.lists
-                    .iter()
-                    .map(|(name, file)| Ok((name.as_str(), Source::List(suite.select(file, &self.columns)?)))),
-            )
+            .chain(self.lists.iter().map(|(name, file)| {
+                Ok((
+                    name.as_str(),
+                    Source::List(suite.select(file, &self.columns)?),
+                ))
+            }))
             .collect()
     }
 }
@@ -60,17 +69,25 @@ impl Config for PhraseSets {
             .collect();
         names.sort_unstable();
         if names.is_empty() || names.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(Error::Settings("[phrases] needs at least one set, and a different name for each".into()));
+            return Err(Error::Settings(
+                "[phrases] needs at least one set, and a different name for each".into(),
+            ));
         }
         Error::unless_within("phrases.draws", self.draws, 1..=100_000)
     }
 
     fn data(&self) -> Vec<&DataRef> {
-        self.entities.values().flatten().chain(self.lists.values()).collect()
+        self.entities
+            .values()
+            .flatten()
+            .chain(self.lists.values())
+            .collect()
     }
 
     fn try_reading(&self, suite: &Suite) -> Result<()> {
-        self.of_files(suite)?.iter().try_for_each(|(_, source)| source.read().map(drop))
+        self.of_files(suite)?
+            .iter()
+            .try_for_each(|(_, source)| source.read().map(drop))
     }
 
     fn reads_corpus(&self) -> bool {
@@ -83,20 +100,35 @@ impl Config for PhraseSets {
         if self.reads_corpus() && !job.compares {
             sets.push((
                 "links",
-                Source::Links(job.suite.encode(job.profile, Group::Sphrase, Default::default())?.file, self.links),
+                Source::Links(
+                    job.suite
+                        .encode(job.profile, Group::Sphrase, Default::default())?
+                        .file,
+                    self.links,
+                ),
             ));
         }
         let (names, sets): (Vec<&str>, Vec<Source>) = sets.into_iter().unzip();
         let steps: Vec<_> = job
             .with_random_baseline()
             .into_iter()
-            .map(|table| Compare { table, sets: sets.clone(), draws: self.draws })
+            .map(|table| Compare {
+                table,
+                sets: sets.clone(),
+                draws: self.draws,
+            })
             .collect();
         for (Compare { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
             for (name, scored) in names.iter().zip(done.output) {
-                let (run, key) = (table.run(None), |metric: &str| table.key(Task::Phrases, name, metric));
-                if scored.by_group.iter().all(|totals| totals.trials == 0) && table.change.is_none() {
-                    log::warn!("{} covers too few of the phrases in `{name}` to compare any", table.system);
+                let (run, key) = (table.run(None), |metric: &str| {
+                    table.key(Task::Phrases, name, metric)
+                });
+                if scored.by_group.iter().all(|totals| totals.trials == 0) && table.change.is_none()
+                {
+                    log::warn!(
+                        "{} covers too few of the phrases in `{name}` to compare any",
+                        table.system
+                    );
                 }
                 results.push_counts(
                     key("accuracy"),
@@ -113,8 +145,18 @@ impl Config for PhraseSets {
                         run,
                         percent(totals.wins as usize, totals.trials as usize),
                     );
-                    results.note_size(Task::Phrases, name, &format!("mentions of {length}"), totals.mentions);
-                    results.note_size(Task::Phrases, name, &format!("distinct of {length}"), totals.distinct);
+                    results.note_size(
+                        Task::Phrases,
+                        name,
+                        &format!("mentions of {length}"),
+                        totals.mentions,
+                    );
+                    results.note_size(
+                        Task::Phrases,
+                        name,
+                        &format!("distinct of {length}"),
+                        totals.distinct,
+                    );
                 }
             }
         }

@@ -32,21 +32,27 @@ impl Source {
             Self::Entities(files) => {
                 for file in files {
                     phrases.extend(
-                        Dataset::open(&file.path, &Default::default())?.entities().map(|(tokens, _)| tokens.to_vec()),
+                        Dataset::open(&file.path, &Default::default())?
+                            .entities()
+                            .map(|(tokens, _)| tokens.to_vec()),
                     );
                 }
             }
             Self::Links(file, tokens) => {
                 let (corpus, mut chunk) = (EncodedCorpus::open(&file.path)?, Vec::new());
-                for at in (0..corpus.chunks()).take_while(|at| corpus.tokens_before(*at) < *tokens as u64) {
+                for at in
+                    (0..corpus.chunks()).take_while(|at| corpus.tokens_before(*at) < *tokens as u64)
+                {
                     corpus.read_chunk(at, &mut chunk)?;
                     chunk.truncate(tokens - corpus.tokens_before(at) as usize);
-                    let units = chunk.chunk_by(|_, next| next.joined()).filter(|unit| unit.len() > 1);
-                    phrases.extend(
-                        units.map(|unit| {
-                            unit.iter().map(|token| corpus.words()[token.word().index()].clone()).collect()
-                        }),
-                    );
+                    let units = chunk
+                        .chunk_by(|_, next| next.joined())
+                        .filter(|unit| unit.len() > 1);
+                    phrases.extend(units.map(|unit| {
+                        unit.iter()
+                            .map(|token| corpus.words()[token.word().index()].clone())
+                            .collect()
+                    }));
                 }
             }
             Self::List(list) => phrases = read_phrases(list.file.lines()?, &list.selection)?,

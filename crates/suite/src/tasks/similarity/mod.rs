@@ -26,7 +26,10 @@ pub(crate) struct Similarity {
 
 impl Similarity {
     fn tables(&self, suite: &Suite) -> Result<Vec<Selected>> {
-        self.sets.values().map(|data| suite.select(data, &self.columns)).collect()
+        self.sets
+            .values()
+            .map(|data| suite.select(data, &self.columns))
+            .collect()
     }
 }
 
@@ -36,17 +39,25 @@ impl Config for Similarity {
     }
 
     fn try_reading(&self, suite: &Suite) -> Result<()> {
-        self.tables(suite)?
-            .iter()
-            .try_for_each(|set| RatedPairs::read_selected(set.file.lines()?, &set.selection).map(drop))
+        self.tables(suite)?.iter().try_for_each(|set| {
+            RatedPairs::read_selected(set.file.lines()?, &set.selection).map(drop)
+        })
     }
 
     fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
         let sets = self.tables(job.suite)?;
-        let steps: Vec<_> =
-            job.with_random_baseline().into_iter().map(|table| Correlate { table, sets: sets.clone() }).collect();
+        let steps: Vec<_> = job
+            .with_random_baseline()
+            .into_iter()
+            .map(|table| Correlate {
+                table,
+                sets: sets.clone(),
+            })
+            .collect();
         for (Correlate { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
-            for ((name, Selected { file, .. }), (rho, covered, pairs)) in self.sets.keys().zip(&sets).zip(done.output) {
+            for ((name, Selected { file, .. }), (rho, covered, pairs)) in
+                self.sets.keys().zip(&sets).zip(done.output)
+            {
                 if rho.is_none() && table.change.is_none() {
                     log::warn!(
                         "{}: {} covers {covered} of these pairs, too few to rank",
@@ -59,7 +70,11 @@ impl Config for Similarity {
                     table.run(None),
                     rho.map(|rho| 100.0 * rho),
                 );
-                results.push(table.key(Task::Similarity, name, "coverage"), table.run(None), percent(covered, pairs));
+                results.push(
+                    table.key(Task::Similarity, name, "coverage"),
+                    table.run(None),
+                    percent(covered, pairs),
+                );
             }
         }
         Ok(())

@@ -16,8 +16,11 @@ pub(super) struct Correlate {
 
 impl Step for Correlate {
     const KIND: &str = "similarity";
-    const CODE: &[&str] =
-        &[phrasemark_intrinsic::SOURCE_DIGEST, phrasemark_vectors::SOURCE_DIGEST, include_str!("step.rs")];
+    const CODE: &[&str] = &[
+        phrasemark_intrinsic::SOURCE_DIGEST,
+        phrasemark_vectors::SOURCE_DIGEST,
+        include_str!("step.rs"),
+    ];
     const PARALLEL: bool = false;
     /// For each set: ρ, the pairs covered, and all its pairs.
     type Output = Vec<(Option<f64>, usize, usize)>;
