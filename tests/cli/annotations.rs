@@ -23,6 +23,7 @@ fn every_tools_json_gives_the_same_sentence() {
         r#"[{"text":"Ada left","names":[{"start":0,"end":3,"text":"Ada","labels":["PER"]}]}]"#,
         r#"[["Ada left", {"entities": [[0, 3, "PER"]]}]]"#,
         r#"{"classes":["PER"],"annotations":[["Ada left",{"entities":[[0,3,"PER"]]}]]}"#,
+        r#"{"classes":[{"name":"PER"}],"annotations":[null,["Ada left",{"entities":[[0,3,"PER"]]}]]}"#,
         "text,label\nAda left,\"[{\"\"start\"\":0,\"\"end\"\":3,\"\"text\"\":\"\"Ada\"\",\"\"labels\"\":[\"\"PER\"\"]}]\"\n",
         &label_studio("Ada left", 0, 3, "Ada").to_string(),
         &format!("\u{feff}{:#}\n", label_studio("Ada left", 0, 3, "Ada")).replace('\n', "\r\n"),

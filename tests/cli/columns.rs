@@ -39,6 +39,8 @@ fn every_table_of_tokens_gives_the_same_sentences() {
         "word\ttag\tnote\nAda\tB-PER\tx\nleft\tO\t\n\nOslo\tB-LOC\n",
         "B-PER\tAda\nO\tleft\n\nB-LOC\tOslo\n",
         "# text = Ada left\n1\tAda\tB-PER\t-\t-\n2\tleft\tO\n\n# text = Oslo\n1\tOslo\tB-LOC\t-\t-\n",
+        "Ada,B-PER,1\nleft,O,1\nOslo,B-LOC,2\n",
+        "1-2\tAdaleft\t_\n1\tAda\tB-PER\n2\tleft\tO\n\n1\tOslo\tB-LOC\n",
         "1 Ada B-PER\n2 left O\n1 Oslo B-LOC\n",
         "# id a1\nAda _ _ B-PER\nleft _ _ O\n\n# id a2\nOslo _ _ B-LOC\n",
         "Ada NNP B-NP I-PER\nleft VBD B-VP O\n\nOslo NNP B-NP I-LOC\n",

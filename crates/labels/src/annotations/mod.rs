@@ -252,14 +252,9 @@ impl<'a> DocumentReader<'a> {
             line,
             request: &self.request,
         };
-        let mut lists = fields
-            .values()
-            .filter(|value| json_spans::may_be_spans(value) && !value[0].is_null());
-        if let (Some(Value::Array(items)), None) = (lists.next(), lists.next())
+        let mut lists = fields.values().filter_map(records_in);
+        if let (Some(items), None) = (lists.next(), lists.next())
             && !record.has_text()
-            && items.iter().all(|item| {
-                item[0].is_string() || item.get("text").or(item.get("tokens")).is_some()
-            })
         {
             self.unwrapped.extend(items.iter().map(|item| JsonRecord {
                 text: item.to_string(),
@@ -271,4 +266,13 @@ impl<'a> DocumentReader<'a> {
         let json = Some(json.unwrap_or_else(|| Value::Object(fields).to_string()));
         Ok(document.map(|document| Document { json, ..document }))
     }
+}
+
+/// The records in a list of them. A `null` stands for a text that was skipped.
+fn records_in(value: &Value) -> Option<Vec<&Value>> {
+    let items = value.as_array()?.iter();
+    let records: Vec<&Value> = items.filter(|item| !item.is_null()).collect();
+    let is_record =
+        |item: &&Value| item[0].is_string() || item.get("text").or(item.get("tokens")).is_some();
+    (!records.is_empty() && records.iter().all(is_record)).then_some(records)
 }

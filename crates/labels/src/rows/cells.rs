@@ -27,6 +27,14 @@ pub(super) fn is_marker(cell: &str) -> bool {
         .is_some_and(|word| word.eq_ignore_ascii_case("-DOCSTART-"))
 }
 
+/// Whether a token's number is a range such as `2-3`. CoNLL-U gives a contraction one, above the rows of its words.
+pub(super) fn is_word_range(number: &str) -> bool {
+    let is_integer = |text: &str| text.parse::<u32>().is_ok();
+    number
+        .split_once('-')
+        .is_some_and(|(first, last)| is_integer(first) && is_integer(last))
+}
+
 /// The index of the first tag after the first cell.
 fn first_tag(cells: &Cells) -> Option<usize> {
     (1..cells.len()).find(|index| is_clear_tag(&cells[*index]))

@@ -4,7 +4,7 @@ use phrasemark_io::{Error, Result};
 use phrasemark_table::{Candidate, Column, Fit, Layout, RowKind, Separator, commonest};
 
 use super::cells::{self, Cells};
-use super::roles::{Ids, TagColumn};
+use super::roles::{Ids, TagColumn, counts_sentences};
 use super::schema::{Request, Schema};
 use crate::notation::{TagParser, is_clear_tag};
 use crate::tagged::Wanted;
@@ -335,6 +335,15 @@ impl<'a> Sampled<'a> {
                 Some(Ids::Sentences) if !has_sentence_column => schema.sentence.push(*index),
                 _ => {}
             }
+        }
+        // After the tokens, a number may be a feature. It counts sentences only where nothing else parts them.
+        let mut rows = self.candidate.rows().iter();
+        let is_unparted = !rows.any(|row| row.kind == RowKind::Blank);
+        if is_unparted && schema.sentence.is_empty() {
+            let later = free
+                .iter()
+                .find(|index| **index > schema.token && counts_sentences(&self.cells(**index)));
+            schema.sentence.extend(later);
         }
     }
 

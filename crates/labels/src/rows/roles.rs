@@ -104,3 +104,10 @@ impl Ids {
         }
     }
 }
+
+/// Whether the cells are integers that repeat, rise, and never fall.
+pub(super) fn counts_sentences(cells: &[&str]) -> bool {
+    let numbers: Option<Vec<u64>> = cells.iter().map(|cell| cell.parse().ok()).collect();
+    let rises = numbers.is_some_and(|all| all.is_sorted() && all.first() != all.last());
+    rises && Ids::of(cells) == Some(Ids::Sentences)
+}

@@ -145,6 +145,10 @@ impl Schema {
         if row.text.starts_with('#') && self.numbering == Some(0) {
             return Ok(Content::Comment);
         }
+        let number = self.numbering.and_then(|column| cells.get(column));
+        if number.is_some_and(|number| cells::is_word_range(number)) {
+            return Ok(Content::Comment);
+        }
         // `# text = ...` is a comment, and `# O` is a token.
         let may_be_comment = row.text.starts_with("# ") && row.filled_len() != self.width;
         let has_tabs_elsewhere = *layout.separator() == Separator::Tab && row.len() == 1;
