@@ -41,6 +41,9 @@ fn every_table_of_tokens_gives_the_same_sentences() {
         "# text = Ada left\n1\tAda\tB-PER\t-\t-\n2\tleft\tO\n\n# text = Oslo\n1\tOslo\tB-LOC\t-\t-\n",
         "Ada,B-PER,1\nleft,O,1\nOslo,B-LOC,2\n",
         "1-2\tAdaleft\t_\n1\tAda\tB-PER\n2\tleft\tO\n\n1\tOslo\tB-LOC\n",
+        "a.txt\t1\tAda\tB-PER\na.txt\t1\tleft\tO\na.txt\t2\tOslo\tB-LOC\n",
+        "B-PER\t0\t3\tAda\nO\t4\t8\tleft\n\nB-LOC\t9\t13\tOslo\n",
+        "#\tnews\t[2009]\n1\tAda\tB-PER\n2\tleft\tO\n\n#\tnews\t[2010]\n1\tOslo\tB-LOC\n",
         "1 Ada B-PER\n2 left O\n1 Oslo B-LOC\n",
         "# id a1\nAda _ _ B-PER\nleft _ _ O\n\n# id a2\nOslo _ _ B-LOC\n",
         "Ada NNP B-NP I-PER\nleft VBD B-VP O\n\nOslo NNP B-NP I-LOC\n",
@@ -62,9 +65,11 @@ fn every_table_of_tokens_gives_the_same_sentences() {
 }
 
 #[test]
-fn a_quoted_comma_is_a_token() {
+fn a_comma_is_a_token_with_or_without_quotes() {
     let content = "Sentence #,Word,POS,Tag\nSentence: 1,Ada,NNP,B-per\n,\",\",\",\",O\nSentence: 2,Oslo,NNP,B-geo\n";
     assert_eq!(read(content), ["Ada/B-per ,/O", "Oslo/B-geo"]);
+    let unquoted = "word,tag\nAda,B-PER\n,,O\n1,200,O\nleft,O\nOslo,B-LOC\n";
+    assert_eq!(read(unquoted), ["Ada/B-PER ,/O 1,200/O left/O Oslo/B-LOC"]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl<'a> Candidate<'a> {
             .count() as u32;
         let faulty = self.data().filter(|row| !fits(row)).count() as u32;
         let header = u32::from(self.layout.header().is_some());
-        FULL_SCORE + 2 * header + u32::from(*self.layout.separator() != Separator::Spaces)
+        FULL_SCORE + 10 * header + u32::from(*self.layout.separator() != Separator::Spaces)
             - 4 * titles
             - 8 * faulty
     }

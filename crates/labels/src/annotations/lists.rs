@@ -68,9 +68,9 @@ fn is_sentence(row: &Row, columns: ListColumns, request: &Request) -> bool {
             && (cell.starts_with('[') || !request.columns.tag_names.is_empty())
     };
     let has_tags = tags.iter().any(|tag| is_clear_tag(tag)) || tags.iter().all(is_integer);
-    (tags.len() > 1 || cell.starts_with('['))
-        && has_tags
-        && items(row.cell(columns.text)).len() == tags.len()
+    let text = row.cell(columns.text);
+    let are_lists = cell.starts_with('[') && text.starts_with('[');
+    (tags.len() > 1 || are_lists) && has_tags && items(text).len() == tags.len()
 }
 
 fn judge(candidate: &Candidate, request: &Request) -> Result<Fit<ListColumns>> {

@@ -92,6 +92,8 @@ struct Sampled<'a> {
     layout: &'a Layout,
     request: &'a Request,
     rows: Vec<Cells<'a>>,
+    /// Those and the rows of other widths, in order. Ids count them all.
+    all_rows: Vec<Cells<'a>>,
     width: usize,
     joins_types: bool,
 }
@@ -116,12 +118,15 @@ impl<'a> Sampled<'a> {
             rows = rows.into_iter().map(cells::join_types).collect();
         }
         let width = commonest(rows.iter().map(Vec::len)).unwrap_or_else(|| candidate.width());
+        let mut all_rows = rows.clone();
+        all_rows.retain(|row| row.len() == width || (row.len() > 1 && !row[0].starts_with('#')));
         rows.retain(|row| row.len() == width);
         Self {
             candidate,
             layout,
             request,
             rows,
+            all_rows,
             width,
             joins_types,
         }
@@ -195,8 +200,12 @@ impl<'a> Sampled<'a> {
         let mut found: Vec<TagColumn> = others.map(|index| self.tag_column(index)).collect();
         found.retain(|column| column.fits(&self.cells(column.index), names));
         // Row numbers are integers too, but they come before the tokens.
+        let are_all_clear =
+            self.rows.len() > 1 && self.rows.iter().all(|row| is_clear_tag(&row[0]));
         let is_first_of_several = found.len() > 1 && found[0].index == 0;
-        if is_first_of_several || (found.len() == self.width && !found.is_empty()) {
+        if (is_first_of_several && !are_all_clear)
+            || (found.len() == self.width && !found.is_empty())
+        {
             found.remove(0);
         }
         found
@@ -322,7 +331,11 @@ impl<'a> Sampled<'a> {
             is_tags(index) || schema.sentence.contains(&index) || schema.document == Some(index)
         };
         let free: Vec<usize> = (0..self.width).filter(|index| !is_taken(*index)).collect();
-        let ids_of = |index: &usize| Ids::of(&self.cells(*index));
+        let ids_of = |index: &usize| {
+            let cells = self.all_rows.iter().filter_map(|row| row.get(*index));
+            let cells: Vec<&str> = cells.map(|cell| &**cell).collect();
+            Ids::of(&cells).or_else(|| Ids::of(&self.cells(*index)))
+        };
         let detected = free
             .iter()
             .find(|index| ids_of(index).is_none())

@@ -10,6 +10,8 @@ const CHUNK_TYPES: [&str; 11] = [
 ];
 /// A column that is no number needs this many rows to show that it is constant within sentences.
 const ROWS_FOR_NAMED_IDS: usize = 10;
+/// A column of one value, or of integers alone, holds no tokens if it has this many rows.
+const ROWS_FOR_PLAIN_IDS: usize = 3;
 
 /// A column that holds tags.
 #[derive(Clone, Debug)]
@@ -93,13 +95,16 @@ impl Ids {
         let is_id = |cell: &&str| cell.is_empty() || cell.ends_with(|c: char| c.is_ascii_digit());
         if !cells.iter().all(is_id) {
             let is_constant = cells.len() >= ROWS_FOR_NAMED_IDS && 3 * repeats > 2 * cells.len();
-            return is_constant.then_some(Self::Sentences);
+            let has_one_value = cells.len() >= ROWS_FOR_PLAIN_IDS && repeats + 1 == cells.len();
+            return (is_constant || has_one_value).then_some(Self::Sentences);
         }
+        let are_integers = cells.iter().all(|cell| cell.parse::<u64>().is_ok());
         match cells {
             [] => None,
             [only] => matches!(*only, "0" | "1").then_some(Self::Tokens),
             _ if steps > repeats => Some(Self::Tokens),
             _ if repeats > 0 => Some(Self::Sentences),
+            _ if are_integers && cells.len() >= ROWS_FOR_PLAIN_IDS => Some(Self::Other),
             _ => (cells.len() >= ROWS_FOR_NAMED_IDS).then_some(Self::Other),
         }
     }

@@ -152,7 +152,7 @@ impl Schema {
         // `# text = ...` is a comment, and `# O` is a token.
         let may_be_comment = row.text.starts_with("# ") && row.filled_len() != self.width;
         let has_tabs_elsewhere = *layout.separator() == Separator::Tab && row.len() == 1;
-        match self.read_token(cells) {
+        match self.read_token(cells, layout.separator()) {
             Ok(read) if may_be_comment && read.is_odd => Ok(Content::Comment),
             Ok(read) => Ok(Content::Token(read)),
             Err(_)
@@ -169,7 +169,11 @@ impl Schema {
         }
     }
 
-    fn read_token<'a>(&mut self, mut cells: Cells<'a>) -> Result<TokenRow<'a>, String> {
+    fn read_token<'a>(
+        &mut self,
+        mut cells: Cells<'a>,
+        separator: &Separator,
+    ) -> Result<TokenRow<'a>, String> {
         while cells.len() > self.width && cells.last().is_some_and(|cell| cell.is_empty()) {
             cells.pop();
         }
@@ -186,7 +190,7 @@ impl Schema {
             Some(Err(_)) if self.wanted == Wanted::Tokens => None,
             found => found.transpose()?,
         };
-        let token = self.find_token(&cells, tag_at)?;
+        let token = self.find_token(&cells, tag_at, separator)?;
         if token.len() > MAX_TOKEN_BYTES {
             return Err(
                 "has a token over the limit of 10,000 bytes; check that this is the right file"
@@ -248,22 +252,32 @@ impl Schema {
         let places: Vec<usize> = places.into_iter().flatten().filter(is_own_tag).collect();
         // While a column has shown only `O`, any word could be a bare type, such as the name of an annotator.
         let clear = places.iter().find(|at| is_clear_tag(&cells[**at]));
-        clear.or(places.first()).copied().ok_or_else(|| {
-            let shown = excerpt(&cells.join(" "));
-            let wanted = if self.predicted.is_some() {
-                "a token, a gold tag and a predicted tag"
-            } else {
-                "a token and a tag"
-            };
-            format!(
-                "{shown} is not {wanted}: other rows have {} columns; mend the line",
-                self.width
-            )
-        })
+        let has_notation = column.parser.notation().is_some();
+        clear
+            .or(places.first().filter(|_| has_notation))
+            .copied()
+            .ok_or_else(|| {
+                let shown = excerpt(&cells.join(" "));
+                let wanted = if self.predicted.is_some() {
+                    "a token, a gold tag and a predicted tag"
+                } else {
+                    "a token and a tag"
+                };
+                format!(
+                    "{shown} is not {wanted}: other rows have {} columns; mend the line",
+                    self.width
+                )
+            })
     }
 
-    /// Where the token is all that stands before the tag, any extra cells are more words of it.
-    fn find_token(&self, cells: &Cells, tag_at: Option<usize>) -> Result<String, String> {
+    /// Where the token is all that stands before the tag, any extra cells are more of it: words, or what
+    /// stands round a comma that was not quoted.
+    fn find_token(
+        &self,
+        cells: &Cells,
+        tag_at: Option<usize>,
+        separator: &Separator,
+    ) -> Result<String, String> {
         let is_just_before_tag = self
             .tag
             .as_ref()
@@ -274,8 +288,12 @@ impl Schema {
             _ => self.token + 1,
         };
         let words = cells.get(self.token..end).filter(|words| !words.is_empty());
+        let between = match separator {
+            Separator::Tab | Separator::Spaces => " ",
+            mark => mark.as_str(),
+        };
         words
-            .map(|words| words.join(" "))
+            .map(|words| words.join(between))
             .ok_or_else(|| format!("has no token in column {}; mend the line", self.token + 1))
     }
 }
