@@ -109,6 +109,12 @@ impl<'a> Sampled<'a> {
             .map(|row| cells::split(row, layout.separator()))
             .collect();
         rows.retain(|row| !row.iter().any(|cell| cells::is_marker(cell)));
+        // Among numbered tokens, a row that starts with `#` is a comment, whatever its width.
+        let is_comment = |row: &Cells| row.first().is_some_and(|cell| cell.starts_with('#'));
+        let is_numbered = |row: &Cells| row.first().is_some_and(|cell| cell.parse::<u64>().is_ok());
+        if has_others && rows.iter().all(|row| is_comment(row) || is_numbered(row)) {
+            rows.retain(is_numbered);
+        }
         // A tab is never part of a type.
         let has_tabs = candidate.data().any(|row| row.text.contains('\t'));
         let joins_types = *layout.separator() == Separator::Spaces
