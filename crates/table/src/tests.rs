@@ -166,11 +166,13 @@ fn two_readings_are_both_named_until_one_is_chosen() {
 
 #[test]
 fn overrides_beat_detection() {
-    let mut choices = Choices::default();
-    choices.overrides = Overrides {
-        separator: "::".parse().ok(),
-        quotes: None,
-        header: Some(Header::Absent),
+    let mut choices = Choices {
+        overrides: Overrides {
+            separator: "::".parse().ok(),
+            quotes: None,
+            header: Some(Header::Absent),
+        },
+        ..Choices::default()
     };
     assert_eq!(
         read_with("name::n\na b::1\n", 2, &choices).unwrap(),
