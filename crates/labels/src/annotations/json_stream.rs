@@ -27,9 +27,10 @@ pub(crate) fn is_json(head: &str) -> bool {
         })
     };
     // A title above the records must get its message, and not make them something else.
-    let second_line = head.lines().filter(|line| !line.trim().is_empty()).nth(1);
-    starts_record(head)
-        || second_line.is_some_and(|line| starts_record(line) && line.trim_end().ends_with('}'))
+    let (_title, rest) = head.trim_start().split_once('\n').unwrap_or_default();
+    let second_line = rest.trim_start().lines().next().unwrap_or_default();
+    let ends_in_bracket = second_line.trim_end().ends_with(['{', '}', '[', ']']);
+    starts_record(head) || (ends_in_bracket && starts_record(rest))
 }
 
 /// One record, on one line.
