@@ -265,3 +265,43 @@ proptest! {
         }
     }
 }
+
+fn sentence_lengths(text: &str) -> Vec<usize> {
+    let sentences = dataset(text).unwrap().sentences;
+    sentences.iter().map(|own| own.tokens.len()).collect()
+}
+
+#[test]
+fn an_empty_row_parts_no_sentence_where_ids_do() {
+    for text in [
+        "sentence_id,word,tag\n1,Ada,B-PER\n,,\n1,Byron,I-PER\n \n1,left,O\n2,Oslo,B-LOC\n",
+        "Sentence #,Word,Tag\nSentence: 1,Ada,B-PER\n\n,Byron,I-PER\n,left,O\nSentence: 2,Oslo,B-LOC\n",
+        "7\tAda\tB-PER\n\n7\tByron\tI-PER\n7\tleft\tO\n8\tOslo\tB-LOC\n",
+        "Ada\t7\tB-PER\n\nByron\t7\tI-PER\nleft\t7\tO\nOslo\t8\tB-LOC\n",
+    ] {
+        assert_eq!(sentence_lengths(text), [3, 1], "{text:?}");
+    }
+}
+
+#[test]
+fn blank_rows_part_the_sentences_of_one_document_id() {
+    let text = "d1 Ada B-PER\nd1 left O\n\nd1 Go O\n\nd1 Stop O\nd2 Oslo B-LOC\n";
+    assert_eq!(sentence_lengths(text), [2, 1, 1, 1]);
+}
+
+#[test]
+fn ids_are_not_taken_for_missing_tokens() {
+    let error = dataset("sentence_id,tag\n1,B-PER\n1,O\n2,B-LOC\n2,O\n").unwrap_err();
+    assert!(error.to_string().contains("no column of tokens"), "{error}");
+}
+
+#[test]
+fn a_title_above_a_list_of_records_is_named() {
+    for text in [
+        "Export\n[{\"text\": \"Ada\", \"label\": []}]\n",
+        "Export\n\n[\n  {\n    \"text\": \"Ada\",\n    \"label\": []\n  }\n]\n",
+    ] {
+        let error = dataset(text).unwrap_err().to_string();
+        assert!(error.contains("f:1: `Export` is not a JSON"), "{error}");
+    }
+}

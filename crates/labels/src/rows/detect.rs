@@ -347,6 +347,12 @@ impl<'a> Sampled<'a> {
             .find(|index| ids_of(index).is_none())
             .or(free.first());
         schema.token = named.or(detected.copied()).unwrap_or(0);
+        if named.is_none() && free.is_empty() && !is_tags(0) && ids_of(&0).is_some() {
+            schema.ambiguity = Some(format!(
+                "has no column of tokens, since {} holds ids; add one, or name it with --token-column",
+                self.layout.column_name(0)
+            ));
+        }
         let has_sentence_column = !schema.sentence.is_empty();
         for index in free.iter().filter(|index| **index < schema.token) {
             match ids_of(index) {
@@ -356,14 +362,43 @@ impl<'a> Sampled<'a> {
             }
         }
         // After the tokens, a number may be a feature. It counts sentences only where nothing else parts them.
-        let mut rows = self.candidate.rows().iter();
-        let is_unparted = !rows.any(|row| row.kind == RowKind::Blank);
-        if is_unparted && schema.sentence.is_empty() {
-            let later = free
-                .iter()
-                .find(|index| **index > schema.token && counts_sentences(&self.cells(**index)));
+        if schema.sentence.is_empty() {
+            let later = free.iter().find(|index| {
+                **index > schema.token
+                    && counts_sentences(&self.cells(**index))
+                    && self.parts_sentences_alone(**index, false)
+            });
             schema.sentence.extend(later);
         }
+        schema.ignores_blank_rows = schema
+            .sentence
+            .iter()
+            .any(|index| self.parts_sentences_alone(*index, has_sentence_column));
+    }
+
+    /// Whether a column's ids part sentences with no blank row between them. Ids that have no name could be those of
+    /// joined files, so they must do it at least as often as blank rows do.
+    fn parts_sentences_alone(&self, index: usize, is_named: bool) -> bool {
+        let mut parted_by_id = 0;
+        let mut parted_by_blank = 0;
+        let mut last_id = None;
+        let mut is_after_blank = false;
+        for row in self.candidate.rows() {
+            is_after_blank |= row.kind == RowKind::Blank;
+            if row.kind != RowKind::Data || row.len() != self.width {
+                continue;
+            }
+            let id = Some(row.cell(index))
+                .filter(|id| !id.is_empty())
+                .or(last_id);
+            if last_id.is_some() {
+                parted_by_blank += usize::from(is_after_blank);
+                parted_by_id += usize::from(!is_after_blank && id != last_id);
+            }
+            last_id = id;
+            is_after_blank = false;
+        }
+        parted_by_id > 0 && (is_named || parted_by_id >= parted_by_blank)
     }
 
     fn no_tags(&self, wanted: usize) -> Error {

@@ -131,6 +131,7 @@ impl<'a> RowReader<'a> {
                 self.position.end_sentence();
                 RowRole::Header
             }
+            RowKind::Blank if self.schema.ignores_blank_rows => RowRole::Other,
             RowKind::Blank | RowKind::Title => self.position.end_sentence(),
         };
         Ok(Some(ColumnRow {

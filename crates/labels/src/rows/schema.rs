@@ -50,12 +50,14 @@ pub(crate) struct Schema {
     pub(super) numbering: Option<usize>,
     /// A sentence starts where any of these changes.
     pub(super) sentence: Vec<usize>,
+    /// Whether the ids alone part the sentences, so that a blank row means nothing.
+    pub(super) ignores_blank_rows: bool,
     pub(super) document: Option<usize>,
     /// Whether the words after a tag are the rest of its type.
     pub(super) joins_types: bool,
     /// Whether the type `OTH` is no entity.
     pub(super) ignores_other: bool,
-    /// Why the user must choose between two columns, if they must.
+    /// Why the user must name a column, if they must.
     pub(super) ambiguity: Option<String>,
 }
 
@@ -94,6 +96,7 @@ impl Schema {
             tag_columns: Vec::new(),
             numbering: None,
             sentence: Vec::new(),
+            ignores_blank_rows: false,
             document: None,
             joins_types: false,
             ignores_other: false,
