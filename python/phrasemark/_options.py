@@ -86,6 +86,7 @@ class Evaluation(Scoring, total=False):
     train: Path
     dev: Path
     test: Path
+    text_field: str
     epochs: int
     questions: Path
     cap: int
