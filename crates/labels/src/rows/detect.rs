@@ -4,7 +4,7 @@ use phrasemark_io::{Error, Result};
 use phrasemark_table::{Candidate, Column, Fit, Layout, RowKind, Separator, commonest};
 
 use super::cells::{self, Cells};
-use super::roles::{Ids, TagColumn, counts_sentences};
+use super::roles::{Ids, SentenceBreaks, TagColumn, counts_sentences};
 use super::schema::{Request, Schema};
 use crate::notation::{TagParser, is_clear_tag};
 use crate::tagged::Wanted;
@@ -173,7 +173,9 @@ impl<'a> Sampled<'a> {
         schema
             .sentence
             .extend(self.chosen(columns.sentence.as_ref(), SENTENCE_NAMES)?);
-        self.choose_token(named_token, &mut schema);
+        let free = schema.free_columns();
+        self.choose_token(named_token, &free, &mut schema);
+        self.choose_ids(&free, &mut schema);
         let is_universal_ner = schema.numbering.is_some()
             && self
                 .candidate
@@ -256,7 +258,7 @@ impl<'a> Sampled<'a> {
                 predicted = last.max(gold);
                 // As in conlleval, the last column of tags is the predicted one even if it is named.
                 gold = gold.filter(|gold| Some(*gold) != predicted);
-                schema.ambiguity = gold.and_then(|gold| self.doubt_about_named(gold, found));
+                schema.column_problem = gold.and_then(|gold| self.doubt_about_named(gold, found));
             }
             _ => {}
         }
@@ -274,13 +276,13 @@ impl<'a> Sampled<'a> {
             .chosen(None, GOLD_NAMES)?
             .filter(|index| Some(*index) != predicted && is_candidate(index));
         if gold.is_none() && headed.is_none() {
-            schema.ambiguity = self.doubt_between(&candidates);
+            schema.column_problem = self.doubt_between(&candidates);
         }
         gold = gold
             .or(headed)
             .or(candidates.last().map(|column| column.index));
         match self.request.wanted {
-            Wanted::Tokens => gold = gold.filter(|_| schema.ambiguity.take().is_none()),
+            Wanted::Tokens => gold = gold.filter(|_| schema.column_problem.take().is_none()),
             Wanted::Both if gold.is_none() || predicted.is_none() => return Err(self.no_tags(2)),
             Wanted::Both if gold == predicted => {
                 return Err(Error::Settings(
@@ -323,82 +325,55 @@ impl<'a> Sampled<'a> {
         ))
     }
 
+    /// What a column's ids count, or `None` if it does not hold ids.
+    fn ids_in(&self, index: usize) -> Option<Ids> {
+        let cells = self.all_rows.iter().filter_map(|row| row.get(index));
+        let cells: Vec<&str> = cells.map(|cell| &**cell).collect();
+        Ids::of(&cells).or_else(|| Ids::of(&self.cells(index)))
+    }
+
     /// The tokens are in the first column that holds neither tags nor ids.
-    fn choose_token(&self, named: Option<usize>, schema: &mut Schema) {
-        let is_tags = |index: usize| {
-            schema
-                .tag_columns
-                .iter()
-                .chain(&schema.tag)
-                .chain(&schema.predicted)
-                .any(|column| column.index == index)
-        };
-        let is_taken = |index: usize| {
-            is_tags(index) || schema.sentence.contains(&index) || schema.document == Some(index)
-        };
-        let free: Vec<usize> = (0..self.width).filter(|index| !is_taken(*index)).collect();
-        let ids_of = |index: &usize| {
-            let cells = self.all_rows.iter().filter_map(|row| row.get(*index));
-            let cells: Vec<&str> = cells.map(|cell| &**cell).collect();
-            Ids::of(&cells).or_else(|| Ids::of(&self.cells(*index)))
-        };
+    fn choose_token(&self, named: Option<usize>, free: &[usize], schema: &mut Schema) {
         let detected = free
             .iter()
-            .find(|index| ids_of(index).is_none())
+            .find(|index| self.ids_in(**index).is_none())
             .or(free.first());
         schema.token = named.or(detected.copied()).unwrap_or(0);
-        if named.is_none() && free.is_empty() && !is_tags(0) && ids_of(&0).is_some() {
-            schema.ambiguity = Some(format!(
+        let has_no_column = named.is_none() && free.is_empty();
+        if has_no_column && !schema.holds_tags(0) && self.ids_in(0).is_some() {
+            schema.column_problem = Some(format!(
                 "has no column of tokens, since {} holds ids; add one, or name it with --token-column",
                 self.layout.column_name(0)
             ));
         }
-        let has_sentence_column = !schema.sentence.is_empty();
-        for index in free.iter().filter(|index| **index < schema.token) {
-            match ids_of(index) {
-                Some(Ids::Tokens) => schema.numbering = Some(*index),
-                Some(Ids::Sentences) if !has_sentence_column => schema.sentence.push(*index),
+    }
+
+    /// Finds the columns that number tokens and sentences, and whether blank rows part sentences too.
+    fn choose_ids(&self, free: &[usize], schema: &mut Schema) {
+        let named = schema.sentence.first().copied();
+        for &index in free.iter().filter(|index| **index < schema.token) {
+            match self.ids_in(index) {
+                Some(Ids::Tokens) => schema.numbering = Some(index),
+                Some(Ids::Sentences) if named.is_none() => schema.sentence.push(index),
                 _ => {}
             }
         }
-        // After the tokens, a number may be a feature. It counts sentences only where nothing else parts them.
-        if schema.sentence.is_empty() {
-            let later = free.iter().find(|index| {
-                **index > schema.token
-                    && counts_sentences(&self.cells(**index))
-                    && self.parts_sentences_alone(**index, false)
+        let breaks = |index: usize| SentenceBreaks::count(self.candidate.rows(), self.width, index);
+        if let Some(index) = named {
+            schema.ignores_blank_rows = breaks(index).by_id_alone > 0;
+        } else if !schema.sentence.is_empty() {
+            let mut earlier = schema.sentence.iter();
+            schema.ignores_blank_rows = earlier.any(|index| breaks(*index).are_mostly_by_id());
+        } else {
+            // After the tokens, a number may be a feature. It counts sentences only if it makes most of the breaks.
+            let later = free.iter().copied().find(|&index| {
+                index > schema.token
+                    && counts_sentences(&self.cells(index))
+                    && breaks(index).are_mostly_by_id()
             });
             schema.sentence.extend(later);
+            schema.ignores_blank_rows = later.is_some();
         }
-        schema.ignores_blank_rows = schema
-            .sentence
-            .iter()
-            .any(|index| self.parts_sentences_alone(*index, has_sentence_column));
-    }
-
-    /// Whether a column's ids part sentences with no blank row between them. Ids that have no name could be those of
-    /// joined files, so they must do it at least as often as blank rows do.
-    fn parts_sentences_alone(&self, index: usize, is_named: bool) -> bool {
-        let mut parted_by_id = 0;
-        let mut parted_by_blank = 0;
-        let mut last_id = None;
-        let mut is_after_blank = false;
-        for row in self.candidate.rows() {
-            is_after_blank |= row.kind == RowKind::Blank;
-            if row.kind != RowKind::Data || row.len() != self.width {
-                continue;
-            }
-            let id = Some(row.cell(index))
-                .filter(|id| !id.is_empty())
-                .or(last_id);
-            if last_id.is_some() {
-                parted_by_blank += usize::from(is_after_blank);
-                parted_by_id += usize::from(!is_after_blank && id != last_id);
-            }
-            last_id = id;
-            is_after_blank = false;
-        }
-        parted_by_id > 0 && (is_named || parted_by_id >= parted_by_blank)
     }
 
     fn no_tags(&self, wanted: usize) -> Error {

@@ -66,7 +66,7 @@ impl<'a> RowReader<'a> {
             layout,
             columns: schema,
         } = settle(&sample, request)?;
-        if let Some(problem) = &schema.ambiguity {
+        if let Some(problem) = &schema.column_problem {
             return Err(Error::in_file(layout.path(), problem));
         }
         layout.announce(&schema.describe(&layout));

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use phrasemark_table::{Row, RowKind};
+
 use crate::notation::{Notation, TagParser, is_outside, name_of};
 
 /// CoNLL-2000's syntactic chunks, whose column stands before the entities in CoNLL-2003.
@@ -115,4 +117,44 @@ pub(super) fn counts_sentences(cells: &[&str]) -> bool {
     let numbers: Option<Vec<u64>> = cells.iter().map(|cell| cell.parse().ok()).collect();
     let rises = numbers.is_some_and(|all| all.is_sorted() && all.first() != all.last());
     rises && Ids::of(cells) == Some(Ids::Sentences)
+}
+
+/// How often a sample's sentences are parted in each way, given a column of ids.
+#[derive(Default)]
+pub(super) struct SentenceBreaks {
+    /// The id changes with no blank row between.
+    pub by_id_alone: usize,
+    by_blank_row: usize,
+}
+
+impl SentenceBreaks {
+    /// Counts among the rows that have `width` cells. An empty cell stands for the id above.
+    pub fn count(rows: &[Row], width: usize, id_column: usize) -> Self {
+        let mut breaks = Self::default();
+        let mut last_id = None;
+        let mut is_after_blank = false;
+        for row in rows {
+            is_after_blank |= row.kind == RowKind::Blank;
+            if row.kind != RowKind::Data || row.len() != width {
+                continue;
+            }
+            let cell = row.cell(id_column);
+            let id = if cell.is_empty() { last_id } else { Some(cell) };
+            if last_id.is_some() {
+                if is_after_blank {
+                    breaks.by_blank_row += 1;
+                } else if id != last_id {
+                    breaks.by_id_alone += 1;
+                }
+            }
+            last_id = id;
+            is_after_blank = false;
+        }
+        breaks
+    }
+
+    /// Whether ids make at least half of the breaks. If they make fewer, they may be the ids of joined files.
+    pub fn are_mostly_by_id(&self) -> bool {
+        self.by_id_alone > 0 && self.by_id_alone >= self.by_blank_row
+    }
 }

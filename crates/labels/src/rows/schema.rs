@@ -58,7 +58,7 @@ pub(crate) struct Schema {
     /// Whether the type `OTH` is no entity.
     pub(super) ignores_other: bool,
     /// Why the user must name a column, if they must.
-    pub(super) ambiguity: Option<String>,
+    pub(super) column_problem: Option<String>,
 }
 
 /// What a row of data turns out to be.
@@ -100,8 +100,25 @@ impl Schema {
             document: None,
             joins_types: false,
             ignores_other: false,
-            ambiguity: None,
+            column_problem: None,
         }
+    }
+
+    /// Whether a column holds tags of any kind.
+    pub(super) fn holds_tags(&self, index: usize) -> bool {
+        self.tag_columns
+            .iter()
+            .chain(&self.tag)
+            .chain(&self.predicted)
+            .any(|column| column.index == index)
+    }
+
+    /// The columns that hold no tags, and no known ids of sentences or documents.
+    pub(super) fn free_columns(&self) -> Vec<usize> {
+        let is_taken = |index: usize| {
+            self.holds_tags(index) || self.sentence.contains(&index) || self.document == Some(index)
+        };
+        (0..self.width).filter(|index| !is_taken(*index)).collect()
     }
 
     /// The number, from 1, of a column of tags after the one that is read.
