@@ -15,13 +15,11 @@ mod checkpoint;
 mod error;
 mod gate;
 mod json;
-mod memory;
 mod open;
 mod own_output;
 mod pack;
 mod paths;
 mod pipe;
-mod stored;
 mod text;
 
 pub use atomic::AtomicFile;
@@ -29,23 +27,17 @@ pub use atomic::AtomicFile;
 pub use atomic::{discard_unfinished, sweep_abandoned, write_atomically};
 pub use checkpoint::Checkpoint;
 #[doc(hidden)]
-pub use checkpoint::Keeper;
-#[doc(hidden)]
 pub use error::{Context, excerpt, suggestion};
 pub use error::{Error, Result};
 pub use gate::Gate;
 #[doc(hidden)]
 pub use json::read_json;
-#[doc(hidden)]
-pub use memory::check_memory;
 pub use open::Input;
 #[doc(hidden)]
 pub use open::{PAUSE, Reader, list_folder};
 pub use own_output::{is_own_output, is_report_file};
 #[doc(hidden)]
 pub use pack::{unpacked_name, write_packed};
-#[doc(hidden)]
-pub use stored::{Kind, StoredReader, StoredWriter};
 pub use text::{Line, Lines};
 #[doc(hidden)]
 pub use text::{decode, decode_as};

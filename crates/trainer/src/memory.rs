@@ -1,7 +1,8 @@
 //! How much memory a training takes, beyond its open corpus.
 
 use phrasemark_corpus::EncodedCorpus;
-use phrasemark_io::{Result, check_memory, thousands};
+use phrasemark_io::{Result, thousands};
+use phrasemark_job::check_memory;
 
 use crate::shards::Deal;
 use crate::{Model, Objective, Settings, Training, blocks};

@@ -1,13 +1,14 @@
 //! A training's checkpoint: where it is, and its tables. Every random stream follows from the place.
 
-use phrasemark_io::{Checkpoint, Keeper, Kind, Result};
+use phrasemark_io::{Checkpoint, Result};
+use phrasemark_job::{Checkpointer, FileKind};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::update::Loss;
 use crate::{Model, Settings, Summary, Training};
 
-const FILE: Kind = Kind {
+const FILE: FileKind = FileKind {
     letter: b'V',
     version: 1,
     name: "trainer's checkpoint",
@@ -46,7 +47,7 @@ impl<T> Place<T> {
 }
 
 /// Does nothing for a run with no checkpoint.
-pub(crate) struct Saver(Option<Keeper<Identity>>);
+pub(crate) struct Saver(Option<Checkpointer<Identity>>);
 
 impl Saver {
     pub fn new(training: &Training) -> Result<Self> {
@@ -65,7 +66,7 @@ impl Saver {
                 learning_rate: Some(settings.first_rate()),
                 ..settings.clone()
             };
-            Ok(Keeper::new(
+            Ok(Checkpointer::new(
                 checkpoint,
                 FILE,
                 Identity {

@@ -26,6 +26,8 @@ pub use search::Neighbour;
 pub use search::Search;
 #[doc(hidden)]
 pub use subwords::for_each_hash;
+#[doc(hidden)]
+pub use table::Parts;
 pub use table::Vectors;
 
 /// A digest of this crate's source, for cache keys.

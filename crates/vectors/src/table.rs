@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use indexmap::IndexSet;
-use phrasemark_io::{Error, Result, StoredReader, StoredWriter, excerpt};
+use std::borrow::Cow;
+
+use phrasemark_io::{Error, Result, excerpt};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -106,36 +108,28 @@ impl Vectors {
         hasher.finalize().to_string()
     }
 
-    /// Adds the table to a stored file, as three parts.
+    /// The table as the plain data that a model file holds.
     #[doc(hidden)]
-    pub fn store(&self, out: &mut StoredWriter) -> Result<()> {
-        out.json(&(
-            self.dim,
-            self.subwords.as_ref().map(|subwords| subwords.lengths),
-            Vec::from_iter(self.words()),
-        ))?;
-        out.floats(&self.values)?;
-        out.floats(
-            self.subwords
-                .as_ref()
-                .map_or(&[], |subwords| &subwords.values),
-        )
+    pub fn to_parts(&self) -> Parts<'_> {
+        let subwords = self.subwords.as_ref();
+        Parts {
+            dim: self.dim,
+            ngram_lengths: subwords.map(|subwords| subwords.lengths),
+            words: self.words().map(str::to_owned).collect(),
+            values: Cow::Borrowed(&self.values),
+            ngram_values: Cow::Borrowed(subwords.map_or(&[], |subwords| &subwords.values)),
+        }
     }
 
-    /// Reads what [`store`](Self::store) added.
+    /// The reverse of [`to_parts`](Self::to_parts), or `None` if the parts do not fit together.
     #[doc(hidden)]
-    pub fn restore(file: &mut StoredReader) -> Result<Self> {
-        let (dim, lengths, words): (usize, Option<[u32; 2]>, Vec<String>) = file.json()?;
-        let (vectors, shared) = (
-            Self::new(words, dim, file.floats()?).map_err(|_| file.damaged())?,
-            file.floats()?,
-        );
-        let subwords = lengths
-            .map(|lengths| Subwords::new(lengths, dim, shared).ok_or_else(|| file.damaged()));
-        Ok(Self {
-            subwords: subwords.transpose()?,
-            ..vectors
-        })
+    pub fn from_parts(parts: Parts) -> Option<Self> {
+        let mut vectors = Self::new(parts.words, parts.dim, parts.values.into_owned()).ok()?;
+        if let Some(lengths) = parts.ngram_lengths {
+            let values = parts.ngram_values.into_owned();
+            vectors.subwords = Some(Subwords::new(lengths, parts.dim, values)?);
+        }
+        Some(vectors)
     }
 
     /// The same words with random vectors: a baseline that knows nothing but which words exist.
@@ -220,4 +214,14 @@ impl PartialEq for Vectors {
             && self.values == other.values
             && self.subwords == other.subwords
     }
+}
+
+/// A table of vectors as plain data.
+#[doc(hidden)]
+pub struct Parts<'a> {
+    pub dim: usize,
+    pub ngram_lengths: Option<[u32; 2]>,
+    pub words: Vec<String>,
+    pub values: Cow<'a, [f32]>,
+    pub ngram_values: Cow<'a, [f32]>,
 }

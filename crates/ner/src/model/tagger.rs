@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use foldhash::HashMap;
-use phrasemark_io::{AtomicFile, Error, Input, Kind, Progress, Result, StoredReader, StoredWriter};
+use phrasemark_io::{AtomicFile, Error, Input, Progress, Result};
+use phrasemark_job::{FileKind, StoredReader, StoredWriter};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::SeedableRng;
@@ -32,7 +33,7 @@ const TASK: usize = 4096;
 /// The CRF's cost grows with the square of the number of entity types.
 pub(super) const MAX_KINDS: usize = 256;
 
-const FILE: Kind = Kind {
+const FILE: FileKind = FileKind {
     letter: b'T',
     version: 1,
     name: "tagger",
@@ -121,7 +122,10 @@ impl Tagger {
         let mut out = StoredWriter::new(file, FILE)?;
         out.json(&self.facts)?;
         out.floats(&self.weights()?)?;
-        self.vectors.store(&mut out)?;
+        let parts = self.vectors.to_parts();
+        out.json(&(parts.dim, parts.ngram_lengths, &parts.words))?;
+        out.floats(&parts.values)?;
+        out.floats(&parts.ngram_values)?;
         out.finish()
     }
 
@@ -131,7 +135,7 @@ impl Tagger {
         let (facts, weights, vectors) = (
             file.json::<Facts>()?,
             file.floats()?,
-            Vectors::restore(&mut file)?,
+            read_vectors(&mut file)?,
         );
         let damaged = file.damaged();
         file.finish()?;
@@ -328,4 +332,16 @@ pub(super) fn pack<'w>(batch: &[usize], words: &'w [Words]) -> (Packing, Vec<&'w
     );
     let tokens = packing.pack(|sentence, at| &words[batch[sentence]][at]);
     (packing, tokens)
+}
+
+fn read_vectors(file: &mut StoredReader) -> Result<Vectors> {
+    let (dim, ngram_lengths, words) = file.json()?;
+    let parts = phrasemark_vectors::Parts {
+        dim,
+        ngram_lengths,
+        words,
+        values: file.floats()?.into(),
+        ngram_values: file.floats()?.into(),
+    };
+    Vectors::from_parts(parts).ok_or_else(|| file.damaged())
 }

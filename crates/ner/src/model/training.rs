@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use candle_core::Var;
 use candle_nn::Optimizer;
-use phrasemark_io::{Checkpoint, Error, Keeper, Kind, Progress, Result};
+use phrasemark_io::{Checkpoint, Error, Progress, Result};
+use phrasemark_job::{Checkpointer, FileKind};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use rand::seq::SliceRandom;
@@ -25,7 +26,7 @@ use crate::{Dataset, Score};
 /// A longer one is a file with no blank lines, and a batch of them would take gigabytes.
 const MAX_SENTENCE: usize = 5000;
 
-const CHECKPOINT: Kind = Kind {
+const CHECKPOINT: FileKind = FileKind {
     letter: b'K',
     version: 1,
     name: "tagger's checkpoint",
@@ -145,7 +146,7 @@ impl<'a> Training<'a> {
             "lower --batch or --hidden"
         };
         let bytes = size_of::<f32>() * (for_weights + for_batch);
-        phrasemark_io::check_memory("training the tagger", bytes as u64, remedy)
+        phrasemark_job::check_memory("training the tagger", bytes as u64, remedy)
     }
 
     /// Progress is in steps.
@@ -194,7 +195,7 @@ impl<'a> Training<'a> {
 
         let mut keeper = self
             .checkpoint
-            .map(|checkpoint| Keeper::new(checkpoint, CHECKPOINT, self.identity(&vectors)));
+            .map(|checkpoint| Checkpointer::new(checkpoint, CHECKPOINT, self.identity(&vectors)));
         if let Some(keeper) = &keeper {
             keeper.resume(|file| {
                 (state, best) = (file.json()?, file.floats()?);

@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{AtomicFile, Context, Error, Input, Reader, Result};
+use phrasemark_io::{AtomicFile, Context, Error, Input, Reader, Result};
 
 const MAGIC: &[u8] = b"PHRASEMARK\0";
 
 /// What a stored file holds.
 #[derive(Clone, Copy, Debug)]
-pub struct Kind {
+pub struct FileKind {
     /// Its mark in the file.
     pub letter: u8,
     /// The format that is written, and the newest that is read.
@@ -34,7 +34,7 @@ pub struct StoredWriter<'a> {
 
 impl<'a> StoredWriter<'a> {
     /// Starts the file.
-    pub fn new(file: &'a mut AtomicFile, kind: Kind) -> Result<Self> {
+    pub fn new(file: &'a mut AtomicFile, kind: FileKind) -> Result<Self> {
         let mut writer = Self {
             file,
             digest: blake3::Hasher::new(),
@@ -80,18 +80,18 @@ impl<'a> StoredWriter<'a> {
 /// Reads the parts of a stored file, in the order in which they were written.
 pub struct StoredReader<'a> {
     path: PathBuf,
-    kind: Kind,
+    kind: FileKind,
     stream: Reader<'a>,
     digest: blake3::Hasher,
 }
 
 impl<'a> StoredReader<'a> {
     /// Refuses a file of another kind, or of a newer format.
-    pub fn new(input: Input<'a>, kind: Kind) -> Result<Self> {
+    pub fn new(input: Input<'a>, kind: FileKind) -> Result<Self> {
         let input = input.into_single()?;
         let (
             path,
-            Kind {
+            FileKind {
                 letter,
                 version,
                 name,

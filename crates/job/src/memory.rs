@@ -2,7 +2,7 @@
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::{Error, Result, thousands};
+use phrasemark_io::{Error, Result, thousands};
 
 /// Any machine has this much, so the system is not asked.
 const SURELY_FITS: u64 = 256 << 20;
