@@ -119,6 +119,7 @@ impl fmt::Display for Level {
     }
 }
 
+#[cfg(feature = "serde")]
 impl serde::Serialize for Level {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
