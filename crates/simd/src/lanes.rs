@@ -1,7 +1,12 @@
 //! What our kernels need beyond pulp's portable operations.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 use bytemuck::cast;
 use pulp::Simd;
+
+/// The bits of an `f32` that lie below its exponent field.
+const MANTISSA_BITS: u32 = 23;
 
 /// An instruction set's register of `f32` lanes.
 pub trait Lanes: Simd {
@@ -33,47 +38,43 @@ pub trait Lanes: Simd {
         sums
     }
 
-    /// eˣ, to a relative error of 10⁻⁵, with x held within ±60 so that products stay normal.
+    /// eˣ, to a relative error of 10⁻⁵, with x clamped to ±60 so that products stay normal.
     #[inline(always)]
     fn exp(self, x: Self::f32s) -> Self::f32s {
-        // Adding 1.5 × 2²³ rounds to a whole number, which lands in the mantissa's low bits;
-        // 127 more makes those bits the exponent field of 2ⁿ.
+        let at_least_low = self.max_f32s(self.splat_f32s(-60.0), x);
+        let x = self.min_f32s(self.splat_f32s(60.0), at_least_low);
+
+        // eˣ = 2ⁿ × eʳ, where n is x / ln 2 rounded to a whole number and r is the remainder.
+        // Adding 1.5 × 2²³ does the rounding, and leaves n in the mantissa's low bits. Adding 127
+        // more makes those bits the exponent field of 2ⁿ.
         let shift = self.splat_f32s(12_582_912.0 + 127.0);
-        let x = self.min_f32s(
-            self.splat_f32s(60.0),
-            self.max_f32s(self.splat_f32s(-60.0), x),
-        );
-        let shifted = self.mul_add_e_f32s(x, self.splat_f32s(std::f32::consts::LOG2_E), shift);
-        let rest = self.mul_add_e_f32s(
-            self.sub_f32s(shifted, shift),
-            self.splat_f32s(-std::f32::consts::LN_2),
-            x,
-        );
+        let shifted = self.mul_add_e_f32s(x, self.splat_f32s(LOG2_E), shift);
+        let n = self.sub_f32s(shifted, shift);
+        let remainder = self.mul_add_e_f32s(n, self.splat_f32s(-LN_2), x);
+
+        // This is the Taylor series of eʳ, by Horner's rule.
         let mut series = self.splat_f32s(1.0 / 720.0);
         for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-            series = self.mul_add_e_f32s(series, rest, self.splat_f32s(coefficient));
+            series = self.mul_add_e_f32s(series, remainder, self.splat_f32s(coefficient));
         }
-        self.mul_f32s(
-            series,
-            cast(self.wrapping_dyn_shl_u32s(cast(shifted), self.splat_u32s(23))),
-        )
+        let power_of_two =
+            self.wrapping_dyn_shl_u32s(cast(shifted), self.splat_u32s(MANTISSA_BITS));
+        self.mul_f32s(series, cast(power_of_two))
     }
 
     /// 1 / (1 + e⁻ˣ).
     #[inline(always)]
     fn sigmoid(self, x: Self::f32s) -> Self::f32s {
         let one = self.splat_f32s(1.0);
-        self.div_f32s(one, self.add_f32s(one, self.exp(self.neg_f32s(x))))
+        let denominator = self.add_f32s(one, self.exp(self.neg_f32s(x)));
+        self.div_f32s(one, denominator)
     }
 
     /// tanh x, as 2σ(2x) − 1.
     #[inline(always)]
     fn tanh(self, x: Self::f32s) -> Self::f32s {
-        self.mul_add_e_f32s(
-            self.sigmoid(self.add_f32s(x, x)),
-            self.splat_f32s(2.0),
-            self.splat_f32s(-1.0),
-        )
+        let sigmoid = self.sigmoid(self.add_f32s(x, x));
+        self.mul_add_e_f32s(sigmoid, self.splat_f32s(2.0), self.splat_f32s(-1.0))
     }
 }
 
@@ -82,7 +83,7 @@ impl Lanes for pulp::Scalar {}
 #[cfg(target_arch = "aarch64")]
 impl Lanes for pulp::aarch64::Neon {}
 
-/// Sums as a tree that transposes as it adds: about a third of the work of eight reductions.
+/// On x86, `sums` is a tree that transposes as it adds, which is about a third of the work of eight reductions.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{__m256, __m512};
@@ -146,7 +147,8 @@ mod x86 {
                 add_pairs(self, r[6], r[7]),
             );
             let halves = add_quarters(self, low, high);
-            cast::<_, [[f32; 8]; 2]>(add_quarters(self, halves, halves))[0]
+            let [sums, _copy]: [[f32; 8]; 2] = cast(add_quarters(self, halves, halves));
+            sums
         }
     }
 }

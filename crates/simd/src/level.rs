@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pulp::Simd;
 
-use crate::Lanes;
+use crate::lanes::Lanes;
 
 /// Code to be compiled for every instruction set.
 ///
@@ -22,10 +22,10 @@ pub trait Kernel {
 ///
 /// Sums are grouped differently on each, so results agree to rounding and not to the byte.
 #[derive(Clone, Copy, Debug)]
-pub struct Level(Set);
+pub struct Level(InstructionSet);
 
 #[derive(Clone, Copy, Debug)]
-enum Set {
+enum InstructionSet {
     #[cfg(target_arch = "x86_64")]
     Avx512(pulp::x86::V4),
     #[cfg(target_arch = "x86_64")]
@@ -37,17 +37,26 @@ enum Set {
 
 impl Level {
     /// Every level that this CPU can run, fastest first.
+    #[allow(
+        clippy::vec_init_then_push,
+        reason = "some targets have only the plain level"
+    )]
     pub fn available() -> Vec<Self> {
-        let sets = [
-            #[cfg(target_arch = "x86_64")]
-            pulp::x86::V4::try_new().map(Set::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            pulp::x86::V3::try_new().map(Set::Avx2),
-            #[cfg(target_arch = "aarch64")]
-            pulp::aarch64::Neon::try_new().map(Set::Neon),
-            Some(Set::Plain),
-        ];
-        sets.into_iter().flatten().map(Self).collect()
+        let mut levels = Vec::new();
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = pulp::x86::V4::try_new() {
+            levels.push(Self(InstructionSet::Avx512(simd)));
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = pulp::x86::V3::try_new() {
+            levels.push(Self(InstructionSet::Avx2(simd)));
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(simd) = pulp::aarch64::Neon::try_new() {
+            levels.push(Self(InstructionSet::Neon(simd)));
+        }
+        levels.push(Self(InstructionSet::Plain));
+        levels
     }
 
     /// The fastest level that this CPU can run.
@@ -59,39 +68,50 @@ impl Level {
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512(_) => "avx512",
+            InstructionSet::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2(_) => "avx2",
+            InstructionSet::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
-            Set::Neon(_) => "neon",
-            Set::Plain => "plain",
+            InstructionSet::Neon(_) => "neon",
+            InstructionSet::Plain => "plain",
         }
     }
 
+    // TRANSITIONAL: use phrasemark_simd::internal::run_kernel(level, kernel)
     /// Runs a kernel at this level.
-    #[doc(hidden)]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx512(simd) => Simd::vectorize(simd, Bound(simd, kernel)),
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx2(simd) => Simd::vectorize(simd, Bound(simd, kernel)),
-            #[cfg(target_arch = "aarch64")]
-            Set::Neon(simd) => Simd::vectorize(simd, Bound(simd, kernel)),
-            Set::Plain => Simd::vectorize(pulp::Scalar, Bound(pulp::Scalar, kernel)),
+        run_kernel(self, kernel)
+    }
+}
+
+/// Runs a kernel with the instruction set of `level`.
+pub fn run_kernel<K: Kernel>(level: Level, kernel: K) -> K::Output {
+    match level.0 {
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx512(simd) => Simd::vectorize(simd, BoundKernel { simd, kernel }),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx2(simd) => Simd::vectorize(simd, BoundKernel { simd, kernel }),
+        #[cfg(target_arch = "aarch64")]
+        InstructionSet::Neon(simd) => Simd::vectorize(simd, BoundKernel { simd, kernel }),
+        InstructionSet::Plain => {
+            let simd = pulp::Scalar;
+            Simd::vectorize(simd, BoundKernel { simd, kernel })
         }
     }
 }
 
-/// Carries our own token through pulp's dispatch, which would hand back only a `Simd`.
-struct Bound<S, K>(S, K);
+/// A kernel with its [`Lanes`] token, since pulp's dispatch would hand back only a [`Simd`].
+struct BoundKernel<S, K> {
+    simd: S,
+    kernel: K,
+}
 
-impl<S: Lanes, K: Kernel> pulp::WithSimd for Bound<S, K> {
+impl<S: Lanes, K: Kernel> pulp::WithSimd for BoundKernel<S, K> {
     type Output = K::Output;
 
     #[inline(always)]
     fn with_simd<T: Simd>(self, _: T) -> K::Output {
-        self.1.run(self.0)
+        self.kernel.run(self.simd)
     }
 }
 
@@ -99,17 +119,20 @@ impl FromStr for Level {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let levels = Self::available();
-        let found = levels
-            .iter()
-            .find(|level| name == "auto" || level.name().eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| {
-            let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
-            format!(
-                "this CPU runs {}; choose one of those, or auto",
-                names.join(", ")
-            )
-        })
+        if name == "auto" {
+            return Ok(Self::best());
+        }
+        let mut names = Vec::new();
+        for level in Self::available() {
+            if level.name().eq_ignore_ascii_case(name) {
+                return Ok(level);
+            }
+            names.push(level.name());
+        }
+        Err(format!(
+            "this CPU runs {}; choose one of those, or auto",
+            names.join(", ")
+        ))
     }
 }
 

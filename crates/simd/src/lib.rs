@@ -9,30 +9,20 @@
 //! # Ok::<(), String>(())
 //! ```
 //!
-//! A kernel is written once against `Lanes` and compiled for every instruction set. Dispatch
-//! happens once, outside the hot loop.
+//! The default feature `serde` makes [`Level`] serialisable.
 
+pub mod internal;
 mod lanes;
 mod level;
 mod matrix;
+mod product;
 #[allow(unsafe_code)]
 mod raw;
 
-#[doc(hidden)]
-pub use lanes::Lanes;
-#[doc(hidden)]
-pub use level::Kernel;
 pub use level::Level;
-#[doc(hidden)]
-pub use matrix::{Matrix, add_product};
-#[doc(hidden)]
-pub use pulp::Simd;
-#[doc(hidden)]
-pub use raw::prefetch;
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+// TRANSITIONAL: use phrasemark_simd::internal::{the same names}
+pub use internal::{Kernel, Lanes, Matrix, SOURCE_DIGEST, Simd, add_product, prefetch};
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,9 @@
 //! The project's only unchecked memory access: the innermost product loop, and prefetching.
 
-use crate::{Lanes, Matrix};
+use crate::lanes::Lanes;
+use crate::matrix::Matrix;
 
-/// Asks for the cache line at any address, ahead of its use.
+/// Hints that the cache line at `address` will be read soon. The address need not be valid.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
     let _line = address.cast::<i8>();
@@ -30,7 +31,7 @@ pub(crate) fn add_tile<S: Lanes, const ROWS: usize, const WIDE: usize>(
     let lanes = S::F32_LANES;
     assert!(a.rows == ROWS && a.columns == b.rows && b.columns.div_ceil(lanes) == WIDE);
     assert!(
-        holds(a) && holds(b),
+        is_in_bounds(a) && is_in_bounds(b),
         "a factor's slice is too short for its shape"
     );
     assert!(
@@ -43,13 +44,13 @@ pub(crate) fn add_tile<S: Lanes, const ROWS: usize, const WIDE: usize>(
             *sum = simd.load(&c[row * c_step..][at * lanes..b.columns]);
         }
     }
-    let last = simd.mask_between_m32s(0, (b.columns - (WIDE - 1) * lanes) as u32);
+    let last_mask = simd.mask_between_m32s(0, (b.columns - (WIDE - 1) * lanes) as u32);
     if b.columns == WIDE * lanes {
         // SAFETY: the assertions above, and every register of a row of `b` is full.
         unsafe { add_terms(simd, &mut sums, a, b, None) }
     } else {
-        // SAFETY: the assertions above, and `last` keeps the lanes within `b.columns`.
-        unsafe { add_terms(simd, &mut sums, a, b, Some(last)) }
+        // SAFETY: the assertions above, and `last_mask` keeps the lanes within `b.columns`.
+        unsafe { add_terms(simd, &mut sums, a, b, Some(last_mask)) }
     }
     for (row, sums) in sums.iter().enumerate() {
         for (at, sum) in sums.iter().enumerate() {
@@ -60,26 +61,29 @@ pub(crate) fn add_tile<S: Lanes, const ROWS: usize, const WIDE: usize>(
 
 /// Whether the matrix is not empty and its last element lies in its slice.
 #[inline(always)]
-fn holds(m: Matrix) -> bool {
-    let reach =
-        |count: usize, step: usize| (count as u128).wrapping_sub(1).saturating_mul(step as u128);
-    m.rows > 0
-        && m.columns > 0
-        && reach(m.rows, m.row_step).saturating_add(reach(m.columns, m.column_step))
-            < m.data.len() as u128
+fn is_in_bounds(matrix: Matrix) -> bool {
+    if matrix.rows == 0 || matrix.columns == 0 {
+        return false;
+    }
+    // A product of two `usize` values cannot overflow 128 bits.
+    let last_row = (matrix.rows - 1) as u128 * matrix.row_step as u128;
+    let last_column = (matrix.columns - 1) as u128 * matrix.column_step as u128;
+    last_row.saturating_add(last_column) < matrix.data.len() as u128
 }
 
+/// Adds every term of `a × b` to the tile's `sums`.
+///
 /// # Safety
 ///
-/// `a` must be `ROWS × b.rows`, `b` row-major, both must satisfy [`holds`], and `WIDE` registers,
-/// the last under the mask `last` if there is one, must cover no more than `b.columns`.
+/// `a` must be `ROWS × b.rows`, `b` row-major, both must satisfy [`is_in_bounds`], and `WIDE` registers,
+/// the last under the mask `last_mask` if there is one, must cover no more than `b.columns`.
 #[inline(always)]
 unsafe fn add_terms<S: Lanes, const ROWS: usize, const WIDE: usize>(
     simd: S,
     sums: &mut [[S::f32s; WIDE]; ROWS],
     a: Matrix,
     b: Matrix,
-    last: Option<pulp::MemMask<S::m32s>>,
+    last_mask: Option<pulp::MemMask<S::m32s>>,
 ) {
     for term in 0..b.rows {
         let mut right = [simd.splat_f32s(0.0); WIDE];
@@ -87,18 +91,16 @@ unsafe fn add_terms<S: Lanes, const ROWS: usize, const WIDE: usize>(
             // SAFETY: by the contract, the lanes that are read lie in row `term` of `b`.
             *right = unsafe {
                 let start = b.data.as_ptr().add(term * b.row_step + at * S::F32_LANES);
-                match last {
+                match last_mask {
                     Some(mask) if at == WIDE - 1 => simd.mask_load_ptr_f32s(mask, start),
                     _ => start.cast::<S::f32s>().read_unaligned(),
                 }
             };
         }
         for (row, sums) in sums.iter_mut().enumerate() {
+            let offset = row * a.row_step + term * a.column_step;
             // SAFETY: by the contract, (row, term) is an element of `a`.
-            let left = simd.splat_f32s(unsafe {
-                *a.data
-                    .get_unchecked(row * a.row_step + term * a.column_step)
-            });
+            let left = simd.splat_f32s(unsafe { *a.data.get_unchecked(offset) });
             for (sum, right) in sums.iter_mut().zip(right) {
                 *sum = simd.mul_add_e_f32s(left, right, *sum);
             }

@@ -1,29 +1,31 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::*;
+use crate::Level;
+use crate::internal::{Kernel, Lanes, Matrix, add_product, run_kernel};
 
 #[test]
 fn products_agree_with_three_plain_loops_at_every_level() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for case in 0..200 {
-        let (m, k, n) = (
-            rng.random_range(0..20),
-            rng.random_range(0..240),
-            rng.random_range(0..150),
-        );
+        let m = rng.random_range(0..20);
+        let k = rng.random_range(0..240);
+        let n = rng.random_range(0..150);
         let mut fill = |len: usize| {
             (0..len)
                 .map(|_| rng.random_range(-1.0..1.0))
                 .collect::<Vec<f32>>()
         };
-        let (a, b, start) = (fill(m * k), fill(k * n), fill(m * (n + 3)));
+        let a = fill(m * k);
+        let b = fill(k * n);
+        let start = fill(m * (n + 3));
         let left = if case % 2 == 0 {
             Matrix::new(&a, m, k)
         } else {
             Matrix::new(&a, k, m).t()
         };
-        let (plain_left, mut expected) = (left.to_vec(), start.clone());
+        let plain_left = left.to_vec();
+        let mut expected = start.clone();
         for i in 0..m {
             for j in 0..n {
                 expected[i * (n + 3) + j] += (0..k)
@@ -98,7 +100,7 @@ impl Kernel for CheckFunctions {
 #[test]
 fn functions_and_sums_agree_with_the_standard_library() {
     for level in Level::available() {
-        level.run(CheckFunctions);
+        run_kernel(level, CheckFunctions);
     }
 }
 
