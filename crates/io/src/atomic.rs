@@ -8,16 +8,19 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
+use crate::error::{Context, Error, Result};
 use crate::paths::{
     STANDARD_OUTPUT, folder_of, is_standard_stream, is_stream, nearest_existing, resolve,
 };
-use crate::{Context, Error, Result};
 
 const PREFIX: &str = ".phrasemark-";
 const SUFFIX: &str = ".partial";
 /// Bytes between two syncs. A process cannot exit during one, so none may take long.
 const SYNC_EVERY: usize = 64 << 20;
 
+const BUFFER_BYTES: usize = 1 << 18;
+
+/// The temporary files of this process, which Ctrl-C must remove.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -34,7 +37,9 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 pub struct AtomicFile {
     path: PathBuf,
     file: BufWriter<File>,
+    /// The temporary file, or `None` for a stream that is written in place.
     partial: Option<TempPath>,
+    /// The bytes written since the last sync.
     unsynced: usize,
     attached: Vec<AtomicFile>,
 }
@@ -51,10 +56,8 @@ impl AtomicFile {
     pub(crate) fn start(path: &Path) -> Result<Self> {
         if is_standard_stream(path) {
             let name = Path::new(STANDARD_OUTPUT);
-            return Ok(Self::in_place(
-                name,
-                standard_output().context("write to it", name)?,
-            ));
+            let file = standard_output().context("write to it", name)?;
+            return Ok(Self::in_place(name, file));
         }
         if is_stream(path) {
             let file = File::options()
@@ -63,6 +66,10 @@ impl AtomicFile {
                 .context("write it", path)?;
             return Ok(Self::in_place(path, file));
         }
+        Self::temporary(path)
+    }
+
+    fn temporary(path: &Path) -> Result<Self> {
         // A link is written through, not replaced.
         let path = if path.is_symlink() {
             fs::canonicalize(path).context("follow the link", path)?
@@ -88,7 +95,7 @@ impl AtomicFile {
         // The lock only tells `sweep_abandoned` that a writer lives; some file systems have none.
         let _ = file.try_lock();
         registry.push(partial.to_path_buf());
-        let file = BufWriter::with_capacity(1 << 18, file);
+        let file = BufWriter::with_capacity(BUFFER_BYTES, file);
         Ok(Self {
             path,
             file,
@@ -118,13 +125,10 @@ impl AtomicFile {
         self.partial.is_none() && self.path == Path::new(STANDARD_OUTPUT)
     }
 
-    /// A folder for scratch files: beside this one, since the system's may be held in memory.
-    #[doc(hidden)]
+    // TRANSITIONAL: use phrasemark_io::internal::scratch_folder(&file)
+    /// A folder for scratch files.
     pub fn scratch_folder(&self) -> PathBuf {
-        self.partial
-            .as_ref()
-            .and_then(|partial| partial.parent())
-            .map_or_else(std::env::temp_dir, Path::to_owned)
+        scratch_folder(self)
     }
 
     /// Makes another file a part of this one's [`commit`](Self::commit).
@@ -215,9 +219,10 @@ impl Write for AtomicFile {
             self.file.get_ref().sync_data()?;
             self.unsynced = 0;
         }
-        self.file
-            .write(&bytes[..bytes.len().min(SYNC_EVERY)])
-            .inspect(|written| self.unsynced += written)
+        let piece = &bytes[..bytes.len().min(SYNC_EVERY)];
+        let written = self.file.write(piece)?;
+        self.unsynced += written;
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -230,6 +235,15 @@ impl Drop for AtomicFile {
         if let Some(partial) = self.partial.take() {
             unfinished().retain(|path| **path != *partial);
         }
+    }
+}
+
+/// A folder for scratch files. It is the one that `file` is written in, since the system's
+/// temporary folder may be held in memory.
+pub fn scratch_folder(file: &AtomicFile) -> PathBuf {
+    match file.partial.as_deref().and_then(Path::parent) {
+        Some(folder) => folder.to_owned(),
+        None => std::env::temp_dir(),
     }
 }
 
@@ -251,18 +265,31 @@ pub fn discard_unfinished(exit: impl FnOnce()) {
 
 /// Removes the unfinished files that killed processes left in `folder`.
 pub fn sweep_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let ours = entry
-            .file_name()
-            .to_str()
-            .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
-        // A writer locks its file just after making it; the age covers that gap.
-        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if ours
-            && age() > Some(Duration::from_secs(1))
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
-        {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        if is_abandoned(&entry) {
             let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+/// Whether an entry is one of our temporary files, and no live writer holds its lock.
+fn is_abandoned(entry: &fs::DirEntry) -> bool {
+    let is_temporary = entry
+        .file_name()
+        .to_str()
+        .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+    if !is_temporary {
+        return false;
+    }
+    // A writer locks its file just after making it, so a new file may not be locked yet.
+    let is_old = age(entry).is_some_and(|age| age > Duration::from_secs(1));
+    is_old && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+fn age(entry: &fs::DirEntry) -> Option<Duration> {
+    let modified = entry.metadata().ok()?.modified().ok()?;
+    modified.elapsed().ok()
 }

@@ -1,6 +1,8 @@
 //! The error type of every phrasemark library.
 
+use std::fmt::Display;
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 /// The result of anything that reads, writes or trains.
@@ -20,8 +22,8 @@ pub enum Error {
         /// The system's own error.
         source: io::Error,
     },
-    /// A file's content is not what its reader takes.
-    #[error("{}{}: {problem}", path.display(), line.map(|n| format!(":{n}")).unwrap_or_default())]
+    /// A file's content is malformed, or is in a format that is not supported.
+    #[error("{}{}: {problem}", path.display(), line_suffix(*line))]
     Input {
         /// The file.
         path: PathBuf,
@@ -30,7 +32,7 @@ pub enum Error {
         /// The fault and its remedy.
         problem: String,
     },
-    /// A task's file is sound, but the vectors cover too little of it to be tested.
+    /// A task's file is valid, but the vectors cover too little of it to be tested.
     #[error("{}: {problem}", path.display())]
     Unsuited {
         /// The task's file.
@@ -41,7 +43,7 @@ pub enum Error {
     /// A setting is out of range, or does not suit the data.
     #[error("{0}")]
     Settings(String),
-    /// Training reached numbers that mean nothing.
+    /// Training diverged, so its weights are not usable.
     #[error("{0}")]
     Diverged(String),
     /// A dataset is in neither the cache nor a mirror, and could not be downloaded.
@@ -56,8 +58,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// A fault in a file as a whole.
-    #[doc(hidden)]
+    /// An [`Error::Input`] about a file as a whole. `problem` should end with its remedy.
     pub fn in_file(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
         Self::Input {
             path: path.as_ref().into(),
@@ -66,8 +67,7 @@ impl Error {
         }
     }
 
-    /// A fault on one line of a file.
-    #[doc(hidden)]
+    /// An [`Error::Input`] about one line of a file, counted from 1.
     pub fn at_line(path: impl AsRef<Path>, line: u64, problem: impl Into<String>) -> Self {
         Self::Input {
             path: path.as_ref().into(),
@@ -76,8 +76,7 @@ impl Error {
         }
     }
 
-    /// A test that these vectors cannot take.
-    #[doc(hidden)]
+    /// An [`Error::Unsuited`] about a task's file.
     pub fn unsuited(path: impl AsRef<Path>, problem: impl Into<String>) -> Self {
         Self::Unsuited {
             path: path.as_ref().into(),
@@ -85,20 +84,43 @@ impl Error {
         }
     }
 
+    // TRANSITIONAL: use phrasemark_io::internal::check_range
     /// Refuses a setting outside `range`.
-    #[doc(hidden)]
-    pub fn unless_within<T: PartialOrd + std::fmt::Display>(
+    pub fn unless_within<T: PartialOrd + Display>(
         setting: &str,
         value: T,
-        range: std::ops::RangeInclusive<T>,
+        range: RangeInclusive<T>,
     ) -> Result<()> {
-        if range.contains(&value) {
-            return Ok(());
-        }
-        let (low, high) = range.into_inner();
-        Err(Self::Settings(format!(
-            "{setting} is {value}, but must be from {low} to {high}"
-        )))
+        check_range(setting, value, range)
+    }
+}
+
+/// Returns an [`Error::Settings`] if a setting's value is outside `range`.
+pub fn check_range<T: PartialOrd + Display>(
+    setting: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::Settings(format!(
+        "{setting} is {value}, but must be from {} to {}",
+        range.start(),
+        range.end()
+    )))
+}
+
+/// The error for a file that is recognised but not supported. `kind` completes "is ...".
+pub(crate) fn unsupported(path: &Path, kind: &str) -> Error {
+    let problem = format!("is {kind}, which is not read; unpack or export it first");
+    Error::in_file(path, problem)
+}
+
+fn line_suffix(line: Option<u64>) -> String {
+    match line {
+        Some(number) => format!(":{number}"),
+        None => String::new(),
     }
 }
 
@@ -135,38 +157,4 @@ impl<T> Context<T> for io::Result<T> {
             source,
         })
     }
-}
-
-/// Quotes the start of a user's text for a message, with control characters made visible.
-pub fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 60;
-    let mut quoted = String::from("`");
-    for c in text.chars().take(SHOWN) {
-        if c.is_control() || c == '\u{feff}' {
-            quoted.extend(c.escape_default());
-        } else {
-            quoted.push(c);
-        }
-    }
-    quoted
-        + if text.chars().nth(SHOWN).is_some() {
-            "...`"
-        } else {
-            "`"
-        }
-}
-
-/// ``; did you mean `x`?`` for the first of the nearest of `known`, or nothing if none is near.
-pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let typed = typed.to_lowercase();
-    let slips = (typed.chars().count() / 3).clamp(1, 3);
-    let near = known
-        .into_iter()
-        .filter(|word| word.len().abs_diff(typed.len()) <= 2 * slips);
-    let scored = near.map(|word| (strsim::osa_distance(&typed, &word.to_lowercase()), word));
-    let best = scored
-        .filter(|(distance, _)| *distance <= slips)
-        .min_by_key(|(distance, _)| *distance);
-    best.map(|(_, word)| format!("; did you mean {}?", excerpt(word)))
-        .unwrap_or_default()
 }

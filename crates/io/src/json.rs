@@ -1,13 +1,14 @@
-//! Our own formats that are JSON, with their version under `format`.
+//! Reads our own JSON formats, which give their version in the field `format`.
 
 use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Context, Error, Input, Result};
+use crate::error::{Context, Error, Result};
+use crate::input::Input;
 
-/// A hundred times the published run's results.
+/// The most that is read. It is a hundred times the size of the published run's results.
 const MAX_BYTES: u64 = 256 << 20;
 
 /// Reads a file of version `format`. Errors call it `what`, and end with `remedy`.
@@ -22,18 +23,14 @@ pub fn read_json<T: DeserializeOwned>(
         format: u32,
     }
     let mut bytes = Vec::new();
-    Input::open(path)?
-        .into_text()?
-        .into_reader()
+    let reader = Input::open(path)?.into_text()?.into_reader();
+    reader
         .take(MAX_BYTES)
         .read_to_end(&mut bytes)
         .context("read it", path)?;
     let damaged = |error: serde_json::Error| {
-        Error::at_line(
-            path,
-            error.line() as u64,
-            format!("is not {what} ({error}); {remedy}"),
-        )
+        let problem = format!("is not {what} ({error}); {remedy}");
+        Error::at_line(path, error.line() as u64, problem)
     };
     let Version { format: found } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if found != format {

@@ -4,42 +4,46 @@
 //! their layout, so another tool's vectors count too.
 
 mod report;
+mod word_vectors;
 
 use std::path::Path;
 
 pub use self::report::is_report_file;
-use crate::Input;
+use self::word_vectors::is_word_vectors;
+use crate::input::Input;
 
-/// How encoded corpora, taggers and checkpoints start.
+/// Encoded corpora, taggers and checkpoints start with this, and then a letter for their kind.
 const STORED: &[u8] = b"PHRASEMARK\0";
 const LEXICON: &[u8] = b"phrasemark-lexicon\t";
 const PLAN: &[u8] = b"{\n  \"format\": 1,\n  \"simd\": ";
 const FASTTEXT: &[u8] = &793_712_314_u32.to_le_bytes();
 const NPY: &[u8] = b"\x93NUMPY";
 const RANGES: &[u8] = b"profile,task,dataset,system,metric,seeds,low,high\n";
+const TRAINER_CHECKPOINT: u8 = b'V';
+const TAGGER_CHECKPOINT: u8 = b'K';
 
 /// Whether a file is of a kind that phrasemark writes: vectors in any format, their `.words` or `.phrases`,
 /// an encoded corpus, a tagger, a checkpoint, a plan, ranges, exported rows, or a part of a report.
 ///
 /// Such a file is no part of the data in the folder that holds it.
 pub fn is_own_output(path: &Path) -> bool {
-    let has_own_start = |head: &[u8]| {
-        [STORED, LEXICON, PLAN, RANGES, FASTTEXT]
-            .iter()
-            .any(|magic| head.starts_with(magic))
-            || is_matrix(head)
-            || is_word_vectors(head)
-    };
     head_passes(path, has_own_start)
         || is_word_list(path)
         || is_exported(path)
         || is_report_file(path)
 }
 
+fn has_own_start(head: &[u8]) -> bool {
+    let has_magic = [STORED, LEXICON, PLAN, RANGES, FASTTEXT]
+        .iter()
+        .any(|magic| head.starts_with(magic));
+    has_magic || is_matrix(head) || is_word_vectors(head)
+}
+
 /// Whether a file is a checkpoint of the trainer or of a tagger, or the little that a crash left of one.
 pub(crate) fn is_checkpoint(path: &Path) -> bool {
     head_passes(path, |head| match head.strip_prefix(STORED) {
-        Some([letter, ..]) => matches!(letter, b'V' | b'K'),
+        Some([letter, ..]) => matches!(*letter, TRAINER_CHECKPOINT | TAGGER_CHECKPOINT),
         _ => STORED.starts_with(head) || head.iter().all(|byte| *byte == 0),
     })
 }
@@ -56,76 +60,22 @@ fn is_matrix(head: &[u8]) -> bool {
 
 /// Whether a file is one of the three that `--export` writes for a model: its rows for LIBLINEAR, or our answers.
 fn is_exported(path: &Path) -> bool {
-    let is_answers = |head: &[u8]| {
-        let text = String::from_utf8_lossy(head);
-        let cost = text.lines().next().and_then(|line| line.strip_prefix("C "));
-        cost.is_some_and(|cost| cost.parse::<f64>().is_ok())
-    };
-    path.extension()
-        .is_some_and(|extension| extension == "train" || extension == "test" || extension == "ours")
-        && head_passes(&path.with_extension("ours"), is_answers)
+    has_extension(path, &["train", "test", "ours"])
+        && head_passes(&path.with_extension("ours"), starts_with_cost)
+}
+
+/// Whether the first line is `C` and a number, as in a file of exported answers.
+fn starts_with_cost(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head);
+    let cost = text.lines().next().and_then(|line| line.strip_prefix("C "));
+    cost.is_some_and(|cost| cost.parse::<f64>().is_ok())
 }
 
 fn is_word_list(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == "words")
-        && head_passes(&path.with_extension(""), is_matrix)
+    has_extension(path, &["words"]) && head_passes(&path.with_extension(""), is_matrix)
 }
 
-/// Whether the bytes start word2vec's text or binary format, or GloVe's.
-fn is_word_vectors(head: &[u8]) -> bool {
-    let Some(dim) = dim_in_header(head) else {
-        return text_dim(head).is_some_and(|dim| dim > 1) || is_cut_text_row(head);
-    };
-    let rows = head
-        .splitn(2, |byte| *byte == b'\n')
-        .nth(1)
-        .unwrap_or_default();
-    text_dim(rows) == Some(dim) || is_cut_text_row(rows) || starts_with_binary_row(rows, dim)
-}
-
-/// The second number of a first line that holds just two.
-fn dim_in_header(head: &[u8]) -> Option<usize> {
-    let line = &head[..memchr::memchr(b'\n', head)?];
-    let (words, dim) = str::from_utf8(line).ok()?.split_once(' ')?;
-    words.parse::<u64>().ok()?;
-    dim.parse().ok()
-}
-
-fn is_decimal(field: &str) -> bool {
-    field.contains(['.', 'e']) && field.parse::<f32>().is_ok()
-}
-
-/// Whether the bytes are a word and then decimals, in a row so long that its end is not among them.
-fn is_cut_text_row(rows: &[u8]) -> bool {
-    const LEAST_VALUES: usize = 1000;
-    if rows.contains(&b'\n') {
-        return false;
-    }
-    let text = String::from_utf8_lossy(rows);
-    let fields: Vec<&str> = text.split(' ').collect();
-    fields.len() > LEAST_VALUES && fields[1..fields.len() - 1].iter().copied().all(is_decimal)
-}
-
-/// How many decimals follow the word on every whole line, if that is all that the lines hold.
-fn text_dim(rows: &[u8]) -> Option<usize> {
-    let whole_lines = str::from_utf8(&rows[..memchr::memrchr(b'\n', rows)?]).ok()?;
-    let mut dim = None;
-    for line in whole_lines.split('\n') {
-        let values = line.split_once(' ')?.1.split(' ');
-        let count = values.clone().count();
-        if *dim.get_or_insert(count) != count || !values.into_iter().all(is_decimal) {
-            return None;
-        }
-    }
-    dim
-}
-
-/// A binary row is a word, a space, four bytes for each value, and a line end.
-fn starts_with_binary_row(rows: &[u8], dim: usize) -> bool {
-    let Some(space) = memchr::memchr(b' ', rows) else {
-        return false;
-    };
-    let is_text = rows.utf8_chunks().nth(1).is_none() && !rows.contains(&0);
-    !is_text && rows[space + 1..].get(dim.saturating_mul(4)) == Some(&b'\n')
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let found = path.extension().and_then(|extension| extension.to_str());
+    found.is_some_and(|found| extensions.contains(&found))
 }

@@ -1,7 +1,9 @@
-//! What a path stands for, whether or not its file exists yet.
+//! Classifies and resolves paths, whether or not their files exist yet, and lists folders.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Context, Result};
 
 /// What messages call the output `-`.
 pub(crate) const STANDARD_OUTPUT: &str = "standard output";
@@ -36,7 +38,9 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => _ = resolved.pop(),
+            Component::ParentDir => {
+                resolved.pop();
+            }
             _ => resolved.push(component),
         }
         if let Ok(existing) = resolved.canonicalize() {
@@ -49,6 +53,29 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
 /// The path itself if it exists, or else the nearest of its ancestors that does.
 pub(crate) fn nearest_existing(path: &Path) -> PathBuf {
     let mut nearest = resolve(path);
-    while nearest.symlink_metadata().is_err() && nearest.pop() {}
+    while nearest.symlink_metadata().is_err() {
+        if !nearest.pop() {
+            break;
+        }
+    }
     nearest
+}
+
+/// Whether a name is like `.git`, `.DS_Store` or `__MACOSX`, which are never part of a user's data.
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+}
+
+/// A folder's entries in order of name, without the hidden ones.
+pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).context("list it", folder)? {
+        let path = entry.context("list it", folder)?.path();
+        if !is_hidden(&path) {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }

@@ -3,19 +3,22 @@
 use std::cell::Cell;
 use std::io::{self, Cursor, Read};
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
+
+/// A pipe that is silent for this long after a whole line is assumed to be waiting for an answer.
+pub const PAUSE: Duration = Duration::from_millis(40);
 
 const CHUNK_BYTES: usize = 1 << 16;
 /// Chunks that are read ahead, which bounds the memory that a fast writer can take.
 const CHUNKS_AHEAD: usize = 8;
 
-/// A switch that makes reads from a [`Pipe`] fail with `WouldBlock` once they have waited for a time.
+/// A handle to a [`Pipe`]'s read timeout. A read that times out fails with `WouldBlock`.
 #[derive(Clone, Default)]
 pub(crate) struct Timeout(Rc<Cell<Option<Duration>>>);
 
 impl Timeout {
-    /// Runs `read` with the switch on.
+    /// Runs `read` with the timeout set to `limit`.
     pub fn during<T>(&self, limit: Duration, read: impl FnOnce() -> T) -> T {
         self.0.set(Some(limit));
         let outcome = read();
@@ -32,27 +35,31 @@ pub(crate) struct Pipe {
 }
 
 impl Pipe {
-    pub fn new(mut stream: impl Read + Send + 'static, timeout: Timeout) -> io::Result<Self> {
+    pub fn new(stream: impl Read + Send + 'static, timeout: Timeout) -> io::Result<Self> {
         let (sender, chunks) = sync_channel(CHUNKS_AHEAD);
-        std::thread::Builder::new().spawn(move || {
-            let mut buffer = vec![0; CHUNK_BYTES];
-            loop {
-                let chunk = match stream.read(&mut buffer) {
-                    Ok(0) => return,
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    outcome => outcome.map(|length| buffer[..length].to_vec()),
-                };
-                let has_failed = chunk.is_err();
-                if sender.send(chunk).is_err() || has_failed {
-                    return;
-                }
-            }
-        })?;
+        std::thread::Builder::new().spawn(move || forward_chunks(stream, sender))?;
         Ok(Self {
             chunks,
             current: Cursor::default(),
             timeout,
         })
+    }
+}
+
+/// Sends what `stream` gives, until it ends or fails, or the [`Pipe`] is dropped.
+fn forward_chunks(mut stream: impl Read, sender: SyncSender<io::Result<Vec<u8>>>) {
+    let mut buffer = vec![0; CHUNK_BYTES];
+    loop {
+        let chunk = match stream.read(&mut buffer) {
+            Ok(0) => return,
+            Ok(length) => Ok(buffer[..length].to_vec()),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => Err(error),
+        };
+        let has_failed = chunk.is_err();
+        if sender.send(chunk).is_err() || has_failed {
+            return;
+        }
     }
 }
 

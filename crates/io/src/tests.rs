@@ -2,7 +2,8 @@ use std::fs;
 use std::io::Write;
 use std::time::{Duration, SystemTime};
 
-use super::*;
+use crate::internal::{sweep_abandoned, thousands, write_atomically};
+use crate::{AtomicFile, Lines, Result};
 
 fn lines_of(bytes: &[u8]) -> Result<Vec<String>> {
     let mut lines = Lines::from_bytes("f", bytes)?;
@@ -129,4 +130,20 @@ fn counts_get_separators() {
         [0, 999, 1000, 60_003_020].map(thousands),
         ["0", "999", "1,000", "60,003,020"]
     );
+}
+
+#[cfg(not(feature = "zip"))]
+#[test]
+fn a_zip_archive_names_the_feature_that_reads_it() {
+    let error = lines_of(b"PK\x03\x04").unwrap_err().to_string();
+    assert!(error.contains("`zip` feature"), "{error}");
+}
+
+#[cfg(not(feature = "tar"))]
+#[test]
+fn a_tar_archive_names_the_feature_that_reads_it() {
+    let header = [&[0; 257], b"ustar\0".as_slice()].concat();
+    let input = crate::Input::new("f", header.as_slice()).unwrap();
+    let error = crate::internal::for_each_member(input, |_, _| Ok(true)).unwrap_err();
+    assert!(error.to_string().contains("`tar` feature"), "{error}");
 }

@@ -1,3 +1,4 @@
+use std::fs;
 use std::io::Write;
 
 use tempfile::TempDir;
@@ -7,7 +8,7 @@ use super::*;
 fn folder_with(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
-        crate::write_atomically(&folder.path().join(name), text).unwrap();
+        crate::internal::write_atomically(&folder.path().join(name), text).unwrap();
     }
     folder
 }

@@ -11,17 +11,14 @@ const MAX_BYTES: u64 = 64 << 20;
 
 /// Whether a file is a part of a report that phrasemark drew, and not a user's file of the same name.
 pub fn is_report_file(path: &Path) -> bool {
-    let has_marks: fn(&str) -> bool = match path.file_name().and_then(|name| name.to_str()) {
-        Some("README.md") => |text| text.contains("Drawn by phrasemark from [results.json]"),
-        Some("index.html") => |text| text.contains("<footer>Drawn by phrasemark from"),
-        Some("results.json") => |text| has_keys(text, &["format", "profile", "evidence"]),
-        Some("timings.json") => |text| has_keys(text, &["seconds", "peak_memory_mib"]),
-        Some("results.csv") => {
-            |text| text.starts_with("Task,Data,System,Metric,") && has_source_column(text)
-        }
-        _ => return is_table_or_plot(path),
-    };
-    text_passes(path, has_marks)
+    match path.file_name().and_then(|name| name.to_str()) {
+        Some("README.md") => text_passes(path, is_readme),
+        Some("index.html") => text_passes(path, is_page),
+        Some("results.json") => text_passes(path, is_results),
+        Some("timings.json") => text_passes(path, is_timings),
+        Some("results.csv") => text_passes(path, is_results_csv),
+        _ => is_table_or_plot(path),
+    }
 }
 
 /// A table that was copied out of its report, as into a paper's folder, is the user's.
@@ -29,24 +26,51 @@ fn is_table_or_plot(path: &Path) -> bool {
     let folder = folder_of(path);
     let folder_name = folder.file_name().and_then(|name| name.to_str());
     let extension = path.extension().and_then(|extension| extension.to_str());
-    let has_marks: fn(&str) -> bool = match folder_name.zip(extension) {
-        Some(("tables" | "local", "md")) => {
-            |text| text.starts_with("### ") && text.contains("\nProfile: ")
-        }
-        Some(("tables", "csv")) => has_source_column,
-        Some(("tables", "tex")) => {
-            |text| text.starts_with("% Needs \\usepackage{array,booktabs,graphicx}.")
-        }
-        Some(("plots", "svg")) => {
-            |text| text.contains(r##"sans-serif" font-size="12" fill="#1b1f24">"##)
-        }
-        _ => return false,
+    let has_marks = match folder_name.zip(extension) {
+        Some(("tables" | "local", "md")) => text_passes(path, is_markdown_table),
+        Some(("tables", "csv")) => text_passes(path, has_source_column),
+        Some(("tables", "tex")) => text_passes(path, is_latex_table),
+        Some(("plots", "svg")) => text_passes(path, is_plot),
+        _ => false,
     };
-    let report = folder_of(folder);
-    text_passes(path, has_marks)
-        && ["README.md", "results.json"]
-            .iter()
-            .any(|name| is_report_file(&report.join(name)))
+    has_marks && is_report_folder(folder_of(folder))
+}
+
+fn is_report_folder(folder: &Path) -> bool {
+    text_passes(&folder.join("README.md"), is_readme)
+        || text_passes(&folder.join("results.json"), is_results)
+}
+
+fn is_readme(text: &str) -> bool {
+    text.contains("Drawn by phrasemark from [results.json]")
+}
+
+fn is_page(text: &str) -> bool {
+    text.contains("<footer>Drawn by phrasemark from")
+}
+
+fn is_results(text: &str) -> bool {
+    has_keys(text, &["format", "profile", "evidence"])
+}
+
+fn is_timings(text: &str) -> bool {
+    has_keys(text, &["seconds", "peak_memory_mib"])
+}
+
+fn is_results_csv(text: &str) -> bool {
+    text.starts_with("Task,Data,System,Metric,") && has_source_column(text)
+}
+
+fn is_markdown_table(text: &str) -> bool {
+    text.starts_with("### ") && text.contains("\nProfile: ")
+}
+
+fn is_latex_table(text: &str) -> bool {
+    text.starts_with("% Needs \\usepackage{array,booktabs,graphicx}.")
+}
+
+fn is_plot(text: &str) -> bool {
+    text.contains(r##"sans-serif" font-size="12" fill="#1b1f24">"##)
 }
 
 /// Whether the last column is `Source`, and names a profile in any rows that there are.
@@ -72,10 +96,16 @@ fn has_keys(text: &str, keys: &[&str]) -> bool {
 }
 
 fn text_passes(path: &Path, test: fn(&str) -> bool) -> bool {
+    // Opening a pipe would wait for its other end.
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(file) = File::open(path) else {
+        return false;
+    };
     let mut bytes = Vec::new();
-    path.is_file()
-        && File::open(path)
-            .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
-            .is_ok()
-        && test(&String::from_utf8_lossy(&bytes))
+    if file.take(MAX_BYTES).read_to_end(&mut bytes).is_err() {
+        return false;
+    }
+    test(&String::from_utf8_lossy(&bytes))
 }

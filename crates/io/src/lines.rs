@@ -5,41 +5,14 @@ use std::io::{Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::encoding::decode;
+use crate::error::{Context, Error, Result};
+use crate::input::Input;
 use crate::pipe::Timeout;
-use crate::{Context, Error, Input, Reader, Result};
+use crate::stream::Reader;
 
 /// The longest line of a table, in bytes. A vector of 100,000 dimensions fits several times.
 const MAX_LINE: usize = 1 << 24;
-
-/// Reads bytes as UTF-8, and any that are not as Windows-1252, the usual meaning of "Latin-1".
-///
-/// The result is borrowed exactly when the bytes were UTF-8.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let mut text = String::with_capacity(bytes.len() + 16);
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(
-            &encoding_rs::WINDOWS_1252
-                .decode_without_bom_handling(chunk.invalid())
-                .0,
-        );
-    }
-    Cow::Owned(text)
-}
-
-/// Reads bytes in the encoding that a web page names, if there is such an encoding.
-pub fn decode_as(label: &[u8], bytes: &[u8]) -> Option<String> {
-    Some(
-        encoding_rs::Encoding::for_label_no_replacement(label)?
-            .output_encoding()
-            .decode(bytes)
-            .0
-            .into_owned(),
-    )
-}
 
 /// One line, without its line end.
 #[derive(Clone, Copy, Debug)]
@@ -55,26 +28,29 @@ pub struct Line<'a> {
     pub gap: usize,
 }
 
+/// Rebuilds a line whose text was buffered. Its `gap` is 0.
+pub fn new_line<'a>(text: &'a str, number: u64, path: &'a Path) -> Line<'a> {
+    Line {
+        text,
+        number,
+        path,
+        gap: 0,
+    }
+}
+
 impl<'a> Line<'a> {
-    /// A line that was kept for later.
-    #[doc(hidden)]
+    // TRANSITIONAL: use phrasemark_io::internal::new_line
+    /// Rebuilds a line.
     pub fn new(text: &'a str, number: u64, path: &'a Path) -> Self {
-        Self {
-            text,
-            number,
-            path,
-            gap: 0,
-        }
+        new_line(text, number, path)
     }
 
     /// An error that names this line.
-    #[doc(hidden)]
     pub fn error(&self, problem: impl Into<String>) -> Error {
         Error::at_line(self.path, self.number, problem)
     }
 
     /// Logs a warning that names this line.
-    #[doc(hidden)]
     pub fn warn(&self, problem: impl std::fmt::Display) {
         log::warn!("{}:{}: {problem}", self.path.display(), self.number);
     }
@@ -84,9 +60,12 @@ impl<'a> Line<'a> {
 pub struct Lines<'a> {
     path: PathBuf,
     reader: Reader<'a>,
+    /// The current line, as it is in the file.
     bytes: Vec<u8>,
+    /// The latest line that was not UTF-8. It is empty until there has been one.
     decoded: String,
     number: u64,
+    /// Whether the last line ended at a CR, which an LF may still follow.
     after_cr: bool,
     gap: usize,
     /// Whether the LF of a CRLF has been taken since the last line.
@@ -112,7 +91,7 @@ impl<'a> Lines<'a> {
         let input = input.into_text()?;
         Ok(Self {
             path,
-            timeout: input.timeout.clone(),
+            timeout: input.0.timeout.clone(),
             reader: input.into_reader(),
             bytes: Vec::new(),
             decoded: String::new(),
@@ -144,15 +123,18 @@ impl<'a> Lines<'a> {
         let Some(timeout) = self.timeout.clone() else {
             return Ok(false);
         };
-        timeout.during(limit, || {
-            match self
-                .take_lf()
-                .and_then(|()| self.reader.fill_buf().map(drop))
-            {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(true),
-                outcome => outcome.map(|()| false).context("read it", &self.path),
-            }
-        })
+        match timeout.during(limit, || self.wait_for_input()) {
+            Ok(()) => Ok(false),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(true),
+            Err(error) => Err(error).context("read it", &self.path),
+        }
+    }
+
+    /// Blocks until the next line has started or the input has ended.
+    fn wait_for_input(&mut self) -> std::io::Result<()> {
+        self.take_lf()?;
+        self.reader.fill_buf()?;
+        Ok(())
     }
 
     /// Takes the LF that completes the last line's CRLF, if there is one.
@@ -178,8 +160,8 @@ impl<'a> Lines<'a> {
             gap: self.gap,
         };
         if memchr::memchr(0, &self.bytes).is_some() {
-            return Err(line
-                .error("holds a zero byte, so it is not text; check that this is the right file"));
+            let problem = "holds a zero byte, so it is not text; check that this is the right file";
+            return Err(line.error(problem));
         }
         line.text = match decode(&self.bytes) {
             Cow::Borrowed(text) => text,
@@ -193,16 +175,18 @@ impl<'a> Lines<'a> {
         };
         if let Some(rest) = line.text.strip_prefix('\u{feff}') {
             line.warn("dropped a byte-order mark inside the file, as left by joining files");
-            (line.text, line.gap) = (rest, line.gap + 1);
+            line.text = rest;
+            line.gap += 1;
         }
         Ok(Some(line))
     }
 
-    /// Puts the next line's bytes in `self.bytes`; false at the end.
+    /// Puts the next line's bytes in `self.bytes`. Returns false at the end of the input.
     fn fill(&mut self) -> Result<bool> {
         self.bytes.clear();
         self.take_lf().context("read it", &self.path)?;
-        self.gap = usize::from(self.number > 0) + usize::from(std::mem::take(&mut self.took_lf));
+        self.gap = usize::from(self.number > 0) + usize::from(self.took_lf);
+        self.took_lf = false;
         loop {
             let buffer = self.reader.fill_buf().context("read it", &self.path)?;
             if buffer.is_empty() {

@@ -1,0 +1,124 @@
+//! Opens an input by its content, whatever its extension.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+
+use crate::archive::{self, ArchiveKind};
+use crate::error::{Context, Result};
+use crate::stream::{Reader, Stream};
+
+/// What messages call the input `-`.
+const STANDARD_INPUT: &str = "standard input";
+
+/// A stream with any gzip, bzip2, xz or zstd compression undone, whose start can be inspected.
+pub struct Input<'a>(pub(crate) Stream<'a>);
+
+impl<'a> Input<'a> {
+    /// Opens a file, standard input for `-`, or one member of a zip archive as `archive.zip/member`.
+    pub fn open(path: &Path) -> Result<Self> {
+        open_counting(path, None)
+    }
+
+    /// As [`open`](Self::open), but never waits for more of a pipe than its writer has sent. The
+    /// format is then detected from what has arrived when the pipe first pauses.
+    pub fn open_interactive(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Stream::interactive(Path::new(STANDARD_INPUT), io::stdin()).map(Self);
+        }
+        let is_pipe = path
+            .metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir());
+        if is_pipe {
+            let pipe = File::open(path).context("open it", path)?;
+            return Stream::interactive(path, pipe).map(Self);
+        }
+        Self::open(path)
+    }
+
+    /// Wraps any stream; `path` names it in errors.
+    pub fn new(path: impl AsRef<Path>, stream: impl Read + 'a) -> Result<Self> {
+        Stream::new(path.as_ref(), stream).map(Self)
+    }
+
+    /// The name that errors use.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// The start of the stream, for detecting its format: up to 64 KiB. Nothing is consumed.
+    pub fn head(&self) -> &[u8] {
+        &self.0.head
+    }
+
+    /// Transcodes UTF-16 to UTF-8 and drops a leading byte-order mark. Other bytes pass unchanged.
+    ///
+    /// A zip archive of one file gives that file.
+    pub fn into_text(self) -> Result<Self> {
+        archive::into_single_file(self.0)?.into_utf8().map(Self)
+    }
+
+    /// All the bytes, from the start.
+    pub fn into_reader(self) -> Reader<'a> {
+        self.0.into_reader()
+    }
+
+    // TRANSITIONAL: use phrasemark_io::internal::open_counting
+    /// As [`open`](Self::open), and counts bytes.
+    pub fn open_counting(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Self> {
+        open_counting(path, counter)
+    }
+
+    // TRANSITIONAL: use phrasemark_io::internal::is_archive(&input)
+    /// Whether the stream is an archive.
+    pub fn is_archive(&self) -> bool {
+        is_archive(self)
+    }
+
+    // TRANSITIONAL: use phrasemark_io::internal::for_each_member(input, visit)
+    /// Visits an archive's files.
+    pub fn for_each_member(
+        self,
+        visit: impl FnMut(&Path, &mut dyn Read) -> Result<bool>,
+    ) -> Result<bool> {
+        for_each_member(self, visit)
+    }
+
+    // TRANSITIONAL: use phrasemark_io::internal::into_single_file(input)
+    /// The one file of a zip archive.
+    pub fn into_single(self) -> Result<Self> {
+        into_single_file(self)
+    }
+}
+
+/// As [`Input::open`], and adds the bytes that are read from the disk to `counter`.
+pub fn open_counting<'a>(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Input<'a>> {
+    if path == Path::new("-") {
+        return Input::new(STANDARD_INPUT, io::stdin());
+    }
+    if let Some(member) = archive::open_member(path)? {
+        return Ok(Input(member));
+    }
+    Stream::open(path, counter).map(Input)
+}
+
+/// Whether the input is a tar or a zip archive.
+pub fn is_archive(input: &Input) -> bool {
+    ArchiveKind::detect(input.head()).is_some()
+}
+
+/// Calls `visit` with the name and content of each file in an archive, except hidden files, until
+/// it returns false. Returns whether every file was visited.
+pub fn for_each_member(
+    input: Input,
+    mut visit: impl FnMut(&Path, &mut dyn Read) -> Result<bool>,
+) -> Result<bool> {
+    archive::for_each_member(input.0, &mut visit)
+}
+
+/// The one file of a zip archive, not counting a README or a licence. An input that is not an
+/// archive is returned as it is.
+pub fn into_single_file(input: Input) -> Result<Input> {
+    archive::into_single_file(input.0).map(Input)
+}

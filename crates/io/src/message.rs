@@ -1,0 +1,52 @@
+//! Formats the parts of messages.
+
+/// Formats a count with commas between thousands.
+pub fn thousands(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
+    }
+}
+
+/// Quotes the start of a user's text for a message, with control characters made visible.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 60;
+    let mut quoted = String::from("`");
+    let mut characters = text.chars();
+    for character in characters.by_ref().take(MAX_CHARACTERS) {
+        if character.is_control() || character == '\u{feff}' {
+            quoted.extend(character.escape_default());
+        } else {
+            quoted.push(character);
+        }
+    }
+    if characters.next().is_some() {
+        quoted.push_str("...");
+    }
+    quoted.push('`');
+    quoted
+}
+
+/// Returns ``; did you mean `x`?`` for the word of `known` with the least edit distance from
+/// `typed`, or an empty string if none is close. The first word wins a tie.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let typed = typed.to_lowercase();
+    let max_distance = (typed.chars().count() / 3).clamp(1, 3);
+    let mut best_word = None;
+    let mut best_distance = max_distance + 1;
+    for word in known {
+        // Comparing lengths first is much cheaper, and a vocabulary may hold millions of words.
+        if word.len().abs_diff(typed.len()) > 2 * max_distance {
+            continue;
+        }
+        let distance = strsim::osa_distance(&typed, &word.to_lowercase());
+        if distance < best_distance {
+            best_word = Some(word);
+            best_distance = distance;
+        }
+    }
+    match best_word {
+        Some(word) => format!("; did you mean {}?", excerpt(word)),
+        None => String::new(),
+    }
+}
