@@ -1,6 +1,7 @@
 //! Streams the articles of a MediaWiki XML dump, in any version of the export schema.
 
 use std::io::{self, BufRead, Read};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,7 +32,7 @@ pub(crate) struct Article {
     pub title: String,
     pub text: String,
     /// This wiki's names for the hidden namespaces, in lower case.
-    pub hidden: Arc<[String]>,
+    pub hidden_namespaces: Arc<[String]>,
 }
 
 /// Whether a file is a dump, or a run of pages cut out of one.
@@ -132,7 +133,7 @@ impl Dump {
                     return Some(Article {
                         title: page.title,
                         text: page.newest.text,
-                        hidden: self.hidden.clone(),
+                        hidden_namespaces: self.hidden.clone(),
                     });
                 }
             }
@@ -251,19 +252,14 @@ pub(crate) enum OnTruncation {
     KeepWholePages,
 }
 
-/// As [`read_articles`], for a dump that must be whole.
-pub(crate) fn for_each_article(input: Input, each: impl FnMut(Article) -> bool) -> Result<bool> {
-    read_articles(input, OnTruncation::Fail, each)
-}
-
-/// Gives `each` every article, for as long as it returns true. Returns whether to go on.
+/// Gives `each` every article, until it breaks.
 ///
 /// Redirects, pages of other namespaces and pages that are not wikitext are left out.
 pub(crate) fn read_articles(
     input: Input,
     on_truncation: OnTruncation,
-    mut each: impl FnMut(Article) -> bool,
-) -> Result<bool> {
+    mut each: impl FnMut(Article) -> ControlFlow<()>,
+) -> Result<ControlFlow<()>> {
     let path = input.path().to_owned();
     let mut reader = Reader::from_reader(input.into_reader().take(MAX_PAGE));
     // A run of pages cut from a dump's end has `</mediawiki>` alone.
@@ -297,13 +293,13 @@ pub(crate) fn read_articles(
                     reader.get_mut().set_limit(MAX_PAGE);
                 }
                 if let Some(article) = dump.end(tag.name().0)
-                    && !each(article)
+                    && each(article).is_break()
                 {
-                    return Ok(false);
+                    return Ok(Break(()));
                 }
             }
             Ok(Event::Eof) | Err(_) if reader.get_ref().limit() == 0 => break Fault::PageTooLong,
-            Ok(Event::Eof) if dump.is_closed => return Ok(true),
+            Ok(Event::Eof) if dump.is_closed => return Ok(Continue(())),
             Ok(Event::Eof) => break Fault::Truncated,
             Ok(_) => {}
             Err(error) => break Fault::of(error, reader.get_mut()),
@@ -315,7 +311,7 @@ pub(crate) fn read_articles(
             path.display(),
             dump.whole_pages()
         );
-        return Ok(true);
+        return Ok(Continue(()));
     }
     Err(fault.into_error(&path, &dump, on_truncation))
 }

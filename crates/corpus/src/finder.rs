@@ -204,7 +204,7 @@ impl Finder {
                     );
                 }
             }
-            writer.tokens(&tokens).context("write it", path)
+            writer.write_tokens(&tokens).context("write it", path)
         })?;
         (stats.marked_phrases, stats.found_again) = (Some(marked), Some(agreeing));
         writer
@@ -230,9 +230,9 @@ impl Finder {
         corpus: &EncodedCorpus,
         progress: Progress,
     ) -> Result<EncodedCorpus> {
-        let folder = corpus.scratch_folder();
-        let mut file = tempfile::tempfile_in(&folder).context("write in it", &folder)?;
-        self.write(corpus, &mut file, &folder, progress)?;
-        EncodedCorpus::from_file(file, corpus.path(), &folder)
+        let scratch = corpus.scratch();
+        let mut storage = scratch.create()?;
+        self.write(corpus, &mut storage, scratch.name(), progress)?;
+        EncodedCorpus::from_storage(storage, corpus.path(), scratch)
     }
 }

@@ -1,7 +1,11 @@
 //! Turns files into paragraphs of tokens with phrase spans, and those into an encoded corpus.
 //!
-//! The stages: `source` cuts files into pieces, `markup` strips each piece's markup,
-//! `tokenise` splits it, [`read`] filters and counts, and [`EncodedCorpus`] stores word ids.
+//! [`read()`] runs these stages, and [`encode()`] stores its paragraphs as word ids:
+//!
+//! 1. `walk` visits each [`Source`], down through folders and archives.
+//! 2. `document` detects a file's [`Format`], and cuts it into pieces.
+//! 3. `parse` works on pieces in parallel: `markup` strips each, and `text` tokenises it.
+//! 4. `read` drops repeats, counts, and gives the caller each [`Paragraph`] in order.
 //!
 //! ```
 //! use phrasemark_corpus::{ReadOptions, Source, read};
@@ -14,51 +18,60 @@
 //! ```
 
 mod boundaries;
+mod conllu;
+mod cutter;
+mod document;
 mod dropped;
 mod dump;
+mod encode;
 mod encoded;
 mod encoder;
 mod finder;
+mod format;
+pub mod internal;
 mod labelled;
 mod lexicon;
 mod markup;
 mod mentions;
+mod options;
 mod overlap;
+mod paragraph;
+mod parse;
 mod phrase_list;
 mod phrase_table;
+mod piece;
 mod read;
+mod sentences;
 mod source;
+mod spelling;
+mod stats;
 mod tally;
 mod text;
+mod walk;
 
 pub use boundaries::Boundaries;
+pub use encode::encode;
 pub use encoded::EncodedCorpus;
-#[doc(hidden)]
-pub use encoded::{Token, WordId};
-pub use encoder::{Spelling, encode};
 pub use finder::Finder;
-#[doc(hidden)]
-pub use lexicon::Item;
+pub use format::Format;
 pub use lexicon::{Collection, Lexicon};
-pub use markup::Format;
-pub use mentions::{MentionMark, MentionNotation, MentionPart};
+pub use options::ReadOptions;
 pub use overlap::Overlap;
+pub use paragraph::Paragraph;
 pub use phrase_list::PhraseList;
-#[doc(hidden)]
-pub use phrase_table::read_phrases;
 pub use phrasemark_runtime::{Located, locate};
-pub use read::{ReadOptions, Stats, read};
+pub use read::read;
+pub use sentences::Sentences;
 pub use source::Source;
-#[doc(hidden)]
-pub use tally::Tally;
-#[doc(hidden)]
-pub use text::MAX_PHRASE;
-pub use text::Paragraph;
+pub use spelling::Spelling;
+pub use stats::Stats;
 pub use text::tokenise;
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+// TRANSITIONAL: use internal::NAME
+pub use internal::{
+    Item, MAX_PHRASE, MentionMark, MentionNotation, MentionPart, SOURCE_DIGEST, Tally, Token,
+    WordId, read_phrases,
+};
 
 #[cfg(test)]
 mod tests;

@@ -1,22 +1,17 @@
-//! Tokenised paragraphs with their phrases.
+//! Builds tokenised paragraphs from text whose markup is gone.
 
-use std::fmt;
 use std::ops::Range;
 
 use phrasemark_runtime::{push_plain, split};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use crate::PhraseList;
+use crate::paragraph::{MAX_PARAGRAPH, MAX_PHRASE, Paragraph, TokenSpan};
 
-/// Stands before a phrase in text whose markup is gone. Readers blank any in the user's own text.
+/// Marks the start of a phrase in text whose markup is gone. Readers blank any in the user's text.
 pub(crate) const OPEN: char = '\u{1}';
-/// Stands after a phrase.
+/// Marks the end of a phrase.
 pub(crate) const CLOSE: char = '\u{2}';
 
-/// The most tokens in a phrase, as in the SPhrase paper. Longer links become plain words.
-pub const MAX_PHRASE: usize = 10;
-/// Longer paragraphs are cut, between units, so that one-line corpora such as text8 fit in memory.
-pub(crate) const MAX_PARAGRAPH: usize = 10_000;
 /// Longer tokens are data and not words; they are dropped and counted.
 const MAX_TOKEN_BYTES: usize = 200;
 
@@ -24,32 +19,19 @@ const MAX_TOKEN_BYTES: usize = 200;
 pub fn tokenise(sentence: &str) -> Vec<String> {
     let mut text = Text::default();
     text.push(sentence);
-    text.paragraphs()
-        .flat_map(|paragraph| paragraph.tokens())
-        .map(str::to_owned)
-        .collect()
-}
-
-/// Where a token lies in [`Text::buffer`].
-#[derive(Clone, Copy, Debug)]
-struct Place {
-    start: u32,
-    end: u32,
-    /// Whether it is in one phrase with the token before it.
-    joined: bool,
+    text.all_tokens().map(str::to_owned).collect()
 }
 
 /// The paragraphs of one piece of a corpus.
 #[derive(Default)]
 pub(crate) struct Text {
     buffer: String,
-    places: Vec<Place>,
+    tokens: Vec<TokenSpan>,
+    /// Each paragraph as a range of `tokens`.
     paragraphs: Vec<Range<usize>>,
     pub long_phrases: u64,
     pub long_tokens: u64,
     pub dropped_templates: u64,
-    /// Phrases that a user's list marked.
-    pub listed_phrases: u64,
     /// How many documents it holds, in a format that has one on each line.
     pub records: Option<u64>,
     /// The bytes of text that a reader of the page would see, but that were left out as not prose.
@@ -64,227 +46,146 @@ impl Text {
     /// The marks never move a token's edges, so every model sees the same tokens: a token that a
     /// phrase only touches, as in `[[New York]]-based`, belongs to it whole.
     pub fn push(&mut self, marked: &str) {
-        let (start, first) = (self.buffer.len(), self.places.len());
-        let spans = if marked.is_ascii() || is_nfc_quick(marked.chars()) == IsNormalized::Yes {
+        let first_byte = self.buffer.len();
+        let first_token = self.tokens.len();
+        let is_normalised = marked.is_ascii() || is_nfc_quick(marked.chars()) == IsNormalized::Yes;
+        let phrases = if is_normalised {
             self.append(marked)
         } else {
             self.append(&marked.nfc().collect::<String>())
         };
-        split(&self.buffer[start..], |token| {
+        split(&self.buffer[first_byte..], |token| {
             if token.len() > MAX_TOKEN_BYTES {
                 self.long_tokens += 1;
             } else {
-                self.places.push(Place {
-                    start: (start + token.start) as u32,
-                    end: (start + token.end) as u32,
-                    joined: false,
-                });
+                let bytes = first_byte + token.start..first_byte + token.end;
+                self.tokens.push(TokenSpan::new(bytes));
             }
         });
-        let mut next = first;
-        for span in spans.into_iter().filter(|span| !span.is_empty()) {
-            let start = next
-                + self.places[next..]
-                    .iter()
-                    .take_while(|place| place.end as usize <= span.start)
-                    .count();
-            next = start
-                + self.places[start..]
-                    .iter()
-                    .take_while(|place| (place.start as usize) < span.end)
-                    .count();
-            self.join(start..next);
+
+        let mut next_token = first_token;
+        for bytes in phrases {
+            let phrase = self.tokens_touching(bytes, next_token);
+            next_token = phrase.end;
+            self.join(phrase);
         }
-        self.end_paragraph(first);
+        self.end_paragraph(first_token);
     }
 
-    /// Adds one paragraph of tokens as they are. `spans` are ranges of them, in order and apart.
-    pub fn push_tokens(&mut self, tokens: &[&str], spans: &[[usize; 2]]) {
-        let (first, mut edges) = (self.places.len(), Vec::with_capacity(tokens.len() + 1));
+    /// Adds one paragraph of tokens as they are. `phrases` are ranges of them that do not overlap.
+    pub fn push_tokens(&mut self, tokens: &[&str], phrases: &[Range<usize>]) {
+        let first_token = self.tokens.len();
+        // Long tokens are dropped, so this maps positions in `tokens` to those in `self.tokens`.
+        let mut positions = Vec::with_capacity(tokens.len() + 1);
         for token in tokens {
-            edges.push(self.places.len());
+            positions.push(self.tokens.len());
             if token.len() > MAX_TOKEN_BYTES {
                 self.long_tokens += 1;
-            } else {
-                let start = self.buffer.len() as u32;
-                self.places.push(Place {
-                    start,
-                    end: start + token.len() as u32,
-                    joined: false,
-                });
-                self.buffer.extend([token, " "]);
+                continue;
             }
+            let start = self.buffer.len();
+            self.tokens.push(TokenSpan::new(start..start + token.len()));
+            self.buffer.push_str(token);
+            self.buffer.push(' ');
         }
-        edges.push(self.places.len());
-        spans
-            .iter()
-            .for_each(|[start, end]| self.join(edges[*start]..edges[*end]));
-        self.end_paragraph(first);
+        positions.push(self.tokens.len());
+        for phrase in phrases {
+            self.join(positions[phrase.start]..positions[phrase.end]);
+        }
+        self.end_paragraph(first_token);
     }
 
-    /// Makes some places a phrase, unless they are too many.
-    fn join(&mut self, phrase: Range<usize>) {
-        if phrase.len() > MAX_PHRASE {
-            self.long_phrases += 1;
-        } else {
-            self.places[phrase]
-                .iter_mut()
-                .skip(1)
-                .for_each(|place| place.joined = true);
-        }
-    }
-
-    /// Copies text in plain typography, and returns its phrases' byte ranges.
-    fn append(&mut self, mut marked: &str) -> Vec<Range<usize>> {
-        let (mut spans, mut open) = (Vec::new(), None);
-        loop {
-            let plain = marked
-                .bytes()
-                .position(|byte| !(b' '..=b'~').contains(&byte))
-                .unwrap_or(marked.len());
-            self.buffer.push_str(&marked[..plain]);
-            let mut chars = marked[plain..].chars();
-            let Some(c) = chars.next() else { return spans };
-            marked = chars.as_str();
-            match c {
-                OPEN => open = Some(self.buffer.len()),
-                CLOSE => spans.extend(open.take().map(|start| start..self.buffer.len())),
-                _ => push_plain(c, &mut self.buffer),
-            }
-        }
-    }
-
-    /// Marks a list's phrases among the tokens that are in none yet.
-    pub fn mark(&mut self, list: &PhraseList) {
-        for range in self.paragraphs.clone() {
-            self.listed_phrases += self.mark_within(range, list);
-        }
-    }
-
-    /// Marks `title` throughout, and each phrase from its own paragraph on.
-    pub fn carry(&mut self, title: &str) {
-        let mut seen = PhraseList::default();
-        seen.add_phrase(&crate::tokenise(title));
-        for range in self.paragraphs.clone() {
-            let units = Paragraph {
-                buffer: &self.buffer,
-                places: &self.places[range.clone()],
-            }
-            .units();
-            units
-                .filter(|unit| unit.places.len() > 1)
-                .for_each(|unit| seen.add_phrase(&Vec::from_iter(unit.tokens().map(String::from))));
-            self.mark_within(range, &seen);
-        }
-    }
-
-    /// Returns how many it marked.
-    fn mark_within(&mut self, range: Range<usize>, list: &PhraseList) -> u64 {
-        let units = Paragraph {
-            buffer: &self.buffer,
-            places: &self.places[range.clone()],
-        }
-        .units();
-        let free: Vec<Option<&str>> = units
-            .flat_map(|unit| {
-                unit.tokens()
-                    .map(move |token| (unit.places.len() == 1).then_some(token))
-            })
-            .collect();
-        let mut found = Vec::new();
-        list.find(&free, |start, length| {
-            found.push(range.start + start + 1..range.start + start + length)
-        });
-        found
-            .iter()
-            .cloned()
-            .flatten()
-            .for_each(|at| self.places[at].joined = true);
-        found.len() as u64
-    }
-
-    fn end_paragraph(&mut self, mut first: usize) {
-        while first < self.places.len() {
-            let mut end = self.places.len().min(first + MAX_PARAGRAPH);
-            while self.places.get(end).is_some_and(|place| place.joined) {
-                end -= 1;
-            }
-            self.paragraphs.push(first..end);
-            first = end;
-        }
+    /// Makes a phrase of some tokens of one paragraph, counted from the paragraph's start.
+    pub fn mark_phrase(&mut self, paragraph: usize, phrase: Range<usize>) {
+        let first_token = self.paragraphs[paragraph].start;
+        self.join(first_token + phrase.start..first_token + phrase.end);
     }
 
     pub fn kept_bytes(&self) -> usize {
         self.buffer.len()
     }
 
+    pub fn paragraph_count(&self) -> usize {
+        self.paragraphs.len()
+    }
+
+    pub fn paragraph(&self, index: usize) -> Paragraph<'_> {
+        let tokens = self.paragraphs[index].clone();
+        Paragraph::new(&self.buffer, &self.tokens[tokens])
+    }
+
     pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph<'_>> {
-        self.paragraphs.iter().map(|range| Paragraph {
-            buffer: &self.buffer,
-            places: &self.places[range.clone()],
-        })
-    }
-}
-
-/// A run of tokens that no window crosses. It prints with spaces between and `[[phrases]]` marked.
-#[derive(Clone, Copy)]
-pub struct Paragraph<'a> {
-    buffer: &'a str,
-    places: &'a [Place],
-}
-
-impl<'a> Paragraph<'a> {
-    /// The tokens, in order.
-    pub fn tokens(self) -> impl ExactSizeIterator<Item = &'a str> {
-        self.places
-            .iter()
-            .map(|place| &self.buffer[place.start as usize..place.end as usize])
+        (0..self.paragraph_count()).map(|index| self.paragraph(index))
     }
 
-    /// The units, in order: each is a phrase or a lone word.
-    pub fn units(self) -> impl Iterator<Item = Paragraph<'a>> {
-        self.places
-            .chunk_by(|_, next| next.joined)
-            .map(move |places| Paragraph { places, ..self })
+    pub fn all_tokens(&self) -> impl Iterator<Item = &str> {
+        self.paragraphs().flat_map(Paragraph::tokens)
     }
 
-    /// The text from the first token to the last, as it was spaced.
-    pub(crate) fn source(self) -> &'a str {
-        &self.buffer[self.places[0].start as usize..self.places[self.places.len() - 1].end as usize]
-    }
-}
+    /// Copies text to the buffer in plain typography, and returns its phrases' byte ranges there.
+    fn append(&mut self, marked: &str) -> Vec<Range<usize>> {
+        let mut phrases = Vec::new();
+        let mut phrase_start = None;
+        let mut rest = marked;
+        loop {
+            // Printable ASCII needs no change, so a run of it is copied at once.
+            let ascii_length = rest
+                .bytes()
+                .position(|byte| !(b' '..=b'~').contains(&byte))
+                .unwrap_or(rest.len());
+            self.buffer.push_str(&rest[..ascii_length]);
 
-impl fmt::Display for Paragraph<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Most tokens already stand one space apart, so text is copied a stretch at a time.
-        let (mut line, mut from, mut to) = (
-            String::with_capacity(self.source().len() + self.places.len()),
-            0,
-            0,
-        );
-        for (at, place) in self.places.iter().enumerate() {
-            let opens = !place.joined && self.places.get(at + 1).is_some_and(|next| next.joined);
-            let closes = !place.joined && at > 0 && self.places[at - 1].joined;
-            let start = place.start as usize;
-            if at == 0 || opens || closes || start != to + 1 {
-                line.extend([
-                    &self.buffer[from..to],
-                    if closes { "]]" } else { "" },
-                    if at > 0 { " " } else { "" },
-                    if opens { "[[" } else { "" },
-                ]);
-                from = start;
+            let mut chars = rest[ascii_length..].chars();
+            match chars.next() {
+                None => return phrases,
+                Some(OPEN) => phrase_start = Some(self.buffer.len()),
+                Some(CLOSE) => {
+                    if let Some(start) = phrase_start.take()
+                        && start < self.buffer.len()
+                    {
+                        phrases.push(start..self.buffer.len());
+                    }
+                }
+                Some(other) => push_plain(other, &mut self.buffer),
             }
-            to = place.end as usize;
+            rest = chars.as_str();
         }
-        line.extend([
-            &self.buffer[from..to],
-            if self.places[self.places.len() - 1].joined {
-                "]]"
-            } else {
-                ""
-            },
-        ]);
-        f.write_str(&line)
+    }
+
+    /// The tokens, from the one at `from` on, that overlap a range of the buffer.
+    fn tokens_touching(&self, bytes: Range<usize>, from: usize) -> Range<usize> {
+        let mut start = from;
+        while start < self.tokens.len() && self.tokens[start].end() <= bytes.start {
+            start += 1;
+        }
+        let mut end = start;
+        while end < self.tokens.len() && self.tokens[end].start() < bytes.end {
+            end += 1;
+        }
+        start..end
+    }
+
+    /// Makes a range of tokens a phrase, unless it is too long.
+    fn join(&mut self, phrase: Range<usize>) {
+        if phrase.len() > MAX_PHRASE {
+            self.long_phrases += 1;
+            return;
+        }
+        for token in self.tokens[phrase].iter_mut().skip(1) {
+            token.joined = true;
+        }
+    }
+
+    /// Makes the tokens from `first_token` on a paragraph, or several if they are too many.
+    fn end_paragraph(&mut self, first_token: usize) {
+        let mut start = first_token;
+        while start < self.tokens.len() {
+            let mut end = self.tokens.len().min(start + MAX_PARAGRAPH);
+            while self.tokens.get(end).is_some_and(|token| token.joined) {
+                end -= 1;
+            }
+            self.paragraphs.push(start..end);
+            start = end;
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use phrasemark_io::{Error, Input, Lines, Result, thousands};
 
 use super::inflect::Class;
-use crate::dump::{for_each_article, is_dump};
+use crate::dump::{OnTruncation, is_dump, read_articles};
 use crate::phrase_table::open_list;
 use crate::tokenise;
 
@@ -175,13 +175,13 @@ impl Collection {
             self.listed.extend(phrase);
         };
         if is_dump(input.head()) {
-            for_each_article(input, |page| {
+            let _ = read_articles(input, OnTruncation::Fail, |page| {
                 if page.text.lines().any(|line| {
                     line.starts_with("==") && line.trim_matches(['=', ' ']) == "English"
                 }) {
                     add(&page.title);
                 }
-                true
+                std::ops::ControlFlow::Continue(())
             })?;
             return Ok(found);
         }

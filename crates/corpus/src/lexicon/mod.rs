@@ -19,7 +19,7 @@ pub use self::collection::Collection;
 use self::kinds::Kind;
 pub use self::matching::Item;
 use self::matching::{Matcher, Part, REACH};
-use crate::encoder::Encoder;
+use crate::encoder::{Encoder, Provenance};
 use crate::{EncodedCorpus, Stats, Token};
 
 /// How often a phrase's words stand 1 to 5 places apart.
@@ -120,15 +120,14 @@ impl Lexicon {
         )
     }
 
+    // TRANSITIONAL: use internal::find_phrases, then make this pub(crate)
     /// Finds the phrases of a sentence or a paragraph.
-    #[doc(hidden)]
     pub fn find(&self, tokens: &[String]) -> Vec<Item> {
         self.matcher.items(&self.matcher.parts(tokens))
     }
 
     /// Gives `each` every paragraph with its phrases joined as `a_b`. A continuous phrase becomes
     /// one token, and a discontinuous one replaces both its words.
-    #[doc(hidden)]
     pub fn for_each_rewritten(
         &self,
         corpus: &EncodedCorpus,
@@ -157,23 +156,30 @@ impl Lexicon {
         out: &mut AtomicFile,
         progress: Progress,
     ) -> Result<()> {
-        self.encoder(corpus, progress)?
-            .finish(out)
+        let mut encoder = Encoder::new(corpus.scratch())?;
+        let provenance = self.rewrite_into(&mut encoder, corpus, progress)?;
+        encoder
+            .write(provenance, out)
             .context("write it", out.path())
     }
 
-    /// As [`rewrite`](Self::rewrite), into a nameless file.
+    /// As [`rewrite`](Self::rewrite), into an unnamed file, or into memory if `corpus` is there.
     pub fn rewrite_temporary(
         &self,
         corpus: &EncodedCorpus,
         progress: Progress,
     ) -> Result<EncodedCorpus> {
-        self.encoder(corpus, progress)?
-            .into_temporary(corpus.path())
+        let mut encoder = Encoder::new(corpus.scratch())?;
+        let provenance = self.rewrite_into(&mut encoder, corpus, progress)?;
+        encoder.into_corpus(provenance, corpus.path())
     }
 
-    fn encoder(&self, corpus: &EncodedCorpus, progress: Progress) -> Result<Encoder> {
-        let mut encoder = Encoder::new(&corpus.scratch_folder(), corpus.spelling(), true)?;
+    fn rewrite_into(
+        &self,
+        encoder: &mut Encoder,
+        corpus: &EncodedCorpus,
+        progress: Progress,
+    ) -> Result<Provenance> {
         let mut stats = Stats {
             documents: corpus.stats().documents,
             paragraphs: corpus.stats().paragraphs,
@@ -181,10 +187,16 @@ impl Lexicon {
         };
         self.for_each_rewritten(corpus, progress, |tokens| {
             stats.tokens += tokens.len() as u64;
-            encoder.push(tokens.iter().map(|token| (*token, false)))
+            for token in tokens {
+                encoder.push_unit([*token]);
+            }
+            encoder.end_paragraph()
         })?;
-        encoder.stats = stats;
-        Ok(encoder)
+        Ok(Provenance {
+            spelling: corpus.spelling(),
+            rewritten: true,
+            stats,
+        })
     }
 }
 

@@ -23,7 +23,6 @@ impl Lexicon {
     }
 
     /// Whether `path` is a regular file that starts as a saved lexicon does.
-    #[doc(hidden)]
     pub fn is_at(path: &Path) -> bool {
         path.is_file()
             && Input::open(path)

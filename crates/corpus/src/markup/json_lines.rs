@@ -1,152 +1,155 @@
-//! JSON Lines: a document on each line, whose text is read as plain text with marked phrases;
-//! or a paragraph that is already split into tokens, with its phrases' spans.
+//! JSON Lines. Each line is a document whose text is read as plain text with marked phrases, or a
+//! paragraph that is already split into tokens, with its phrases' spans.
 
+use std::ops::Range;
 use std::path::Path;
 
 use phrasemark_io::{Error, Result, excerpt};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::marked;
-use crate::source::Piece;
+use super::{marked, pretokenised};
+use crate::piece::{Piece, trim_line};
 use crate::text::{CLOSE, OPEN, Text};
 
 /// Where text is looked for, in this order, unless a field is named.
-const FIELDS: [&str; 7] = [
+const TEXT_FIELDS: [&str; 7] = [
     "text", "content", "body", "contents", "article", "sentence", "tokens",
 ];
+/// The field that makes a record's `tokens` count as they are. Many datasets have other things
+/// under `spans`.
+pub(super) const SPANS_FIELD: &str = "phrase_spans";
+/// How many of a record's fields an error lists.
+const MAX_FIELDS_SHOWN: usize = 10;
 
-/// The field that makes a record's `tokens` count as they are. Many datasets have other things under `spans`.
-pub(super) const SPANS: &str = "phrase_spans";
-
-pub(super) fn is_json(head: &str, path: &Path) -> Result<bool> {
+/// Whether a file starts as JSON Lines do. One JSON list of objects is an error.
+pub(super) fn is_json_lines(head: &str, path: &Path) -> Result<bool> {
     let head = head.trim_start();
-    let opens_object = |text: &str| {
-        let key = text
-            .strip_prefix('{')
-            .and_then(|inside| inside.trim_start().strip_prefix('"')?.split_once('"'));
-        // Tokenised text has spaces within its quotes.
-        key.is_some_and(|(name, rest)| !name.starts_with(' ') && rest.trim_start().starts_with(':'))
-    };
-    if head
-        .strip_prefix('[')
-        .is_some_and(|list| opens_object(list.trim_start()))
+    if let Some(items) = head.strip_prefix('[')
+        && starts_object(items.trim_start())
     {
         return Err(Error::in_file(
             path,
             "is one JSON list; write an object on each line, as `jq -c '.[]'` does",
         ));
     }
-    // A title or a comment above the records must get its message, and not make them plain text.
-    let is_record = |line: &str| opens_object(line) && serde_json::from_str::<Value>(line).is_ok();
-    Ok(opens_object(head)
-        || head
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .nth(1)
-            .is_some_and(is_record))
+    if starts_object(head) {
+        return Ok(true);
+    }
+    // A title or a comment above the records must be reported, and not make them plain text.
+    let second_line = head.lines().filter(|line| !line.trim().is_empty()).nth(1);
+    Ok(second_line.is_some_and(|line| starts_object(line) && parse_record(line).is_ok()))
 }
 
-/// Parses one line.
-pub(super) fn record(line: &str) -> Result<Value, String> {
+/// Whether text starts as `{"key":` does.
+fn starts_object(text: &str) -> bool {
+    if let Some(inside) = text.strip_prefix('{')
+        && let Some(after_quote) = inside.trim_start().strip_prefix('"')
+        && let Some((key, rest)) = after_quote.split_once('"')
+    {
+        // Tokenised text has spaces within its quotes.
+        return !key.starts_with(' ') && rest.trim_start().starts_with(':');
+    }
+    false
+}
+
+pub(super) fn parse(piece: &Piece, text_field: Option<&str>) -> Result<Text> {
+    let mut text = Text::default();
+    let mut records = 0;
+    for (number, line) in (piece.first_line..).zip(piece.text.lines()) {
+        let line = trim_line(line);
+        if line.is_empty() {
+            continue;
+        }
+        add_record(line, text_field, &mut text)
+            .map_err(|problem| Error::at_line(&piece.path, number, problem))?;
+        records += 1;
+    }
+    text.records = Some(records);
+    Ok(text)
+}
+
+fn add_record(line: &str, text_field: Option<&str>, text: &mut Text) -> Result<(), String> {
+    let record = parse_record(line)?;
+    let wants_tokens = text_field.is_none_or(|field| field == "tokens");
+    if wants_tokens && record.get(SPANS_FIELD).is_some() {
+        return add_tokens(&record, text);
+    }
+    let plain = text_of(&record, text_field)?;
+    marked::add(&plain.replace([OPEN, CLOSE], ""), text);
+    Ok(())
+}
+
+fn add_tokens(record: &Value, text: &mut Text) -> Result<(), String> {
+    let tokens = Vec::<&str>::deserialize(&record["tokens"])
+        .map_err(|error| format!("its `tokens` are not a list of strings ({error})"))?;
+    pretokenised::check_tokens(&tokens)?;
+
+    let spans = Vec::<[usize; 2]>::deserialize(&record[SPANS_FIELD]).map_err(|error| {
+        let remedy = pretokenised::SPAN_REMEDY;
+        format!("its spans are not pairs ({error}); {remedy}")
+    })?;
+    let mut phrases: Vec<Range<usize>> = spans.into_iter().map(|[start, end]| start..end).collect();
+    pretokenised::sort_and_check_phrases(&mut phrases, tokens.len())?;
+
+    text.push_tokens(&tokens, &phrases);
+    Ok(())
+}
+
+pub(super) fn parse_record(line: &str) -> Result<Value, String> {
     serde_json::from_str(line).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 ", " at ");
         format!("is not one whole JSON value ({cause}); write an object on each line")
     })
 }
 
-pub(super) fn text_of(record: &Value, field: Option<&str>) -> Result<String, String> {
-    let named = |name: &str| {
-        record
-            .as_object()?
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value)
-    };
-    let value = match field {
-        Some(field) => record
-            .get(field)
-            .or_else(|| record.pointer(&format!("/{}", field.replace('.', "/")))),
-        None => FIELDS
-            .into_iter()
-            .find_map(named)
-            .or(record.is_string().then_some(record)),
+/// A record's text. A list of strings is joined with spaces.
+pub(super) fn text_of(record: &Value, text_field: Option<&str>) -> Result<String, String> {
+    let value = match text_field {
+        Some(field) => named_field(record, field),
+        None => default_field(record),
     };
     match value {
         Some(Value::String(text)) => Ok(text.clone()),
         Some(Value::Null) => Ok(String::new()),
-        Some(Value::Array(items)) if items.iter().all(Value::is_string) => Ok(items
-            .iter()
-            .filter_map(Value::as_str)
-            .collect::<Vec<_>>()
-            .join(" ")),
-        _ => {
-            let keys: Vec<String> = record
-                .as_object()
-                .into_iter()
-                .flatten()
-                .take(10)
-                .map(|(key, _)| excerpt(key))
-                .collect();
-            let wanted = excerpt(field.unwrap_or(FIELDS[0]));
-            Err(format!(
-                "has no text under {wanted}; its fields are [{}], so name one with --text-field",
-                keys.join(", ")
-            ))
+        Some(Value::Array(items)) if items.iter().all(Value::is_string) => {
+            let words: Vec<&str> = items.iter().filter_map(Value::as_str).collect();
+            Ok(words.join(" "))
+        }
+        _ => Err(no_text(record, text_field.unwrap_or(TEXT_FIELDS[0]))),
+    }
+}
+
+/// The field with this name, or else the nested one that its dots lead to.
+fn named_field<'a>(record: &'a Value, name: &str) -> Option<&'a Value> {
+    let nested = || record.pointer(&format!("/{}", name.replace('.', "/")));
+    record.get(name).or_else(nested)
+}
+
+/// The first of [`TEXT_FIELDS`] that the record has, in any case. A bare string is its own text.
+fn default_field(record: &Value) -> Option<&Value> {
+    if record.is_string() {
+        return Some(record);
+    }
+    let fields = record.as_object()?;
+    for name in TEXT_FIELDS {
+        for (key, value) in fields {
+            if key.eq_ignore_ascii_case(name) {
+                return Some(value);
+            }
         }
     }
+    None
 }
 
-fn add_tokens(record: &Value, text: &mut Text) -> Result<(), String> {
-    let tokens = Vec::<&str>::deserialize(&record["tokens"])
-        .map_err(|error| format!("its `tokens` are not a list of strings ({error})"))?;
-    if let Some(token) = tokens.iter().find(|token| {
-        token.is_empty() || token.contains(|c: char| c.is_whitespace() || c.is_control())
-    }) {
-        let token = excerpt(token);
-        return Err(format!(
-            "the token {token} is empty, or holds white space or a control character; drop it, or split it and give it a span"
-        ));
+fn no_text(record: &Value, wanted: &str) -> String {
+    let mut keys = Vec::new();
+    if let Some(fields) = record.as_object() {
+        keys.extend(fields.keys().take(MAX_FIELDS_SHOWN).map(|key| excerpt(key)));
     }
-    const FORM: &str = "give each as its first token's place, from 0, and the place after its last";
-    let mut spans = Vec::<[usize; 2]>::deserialize(&record[SPANS])
-        .map_err(|error| format!("its spans are not pairs ({error}); {FORM}"))?;
-    spans.sort_unstable();
-    if let Some([start, end]) = spans
-        .iter()
-        .find(|[start, end]| start >= end || *end > tokens.len())
-    {
-        return Err(format!(
-            "the span [{start}, {end}] does not lie within its {} tokens; {FORM}",
-            tokens.len()
-        ));
-    } else if let Some([first, second]) = spans
-        .array_windows()
-        .find(|[first, second]| first[1] > second[0])
-    {
-        return Err(format!(
-            "the spans {first:?} and {second:?} overlap; keep one of them"
-        ));
-    }
-    text.push_tokens(&tokens, &spans);
-    Ok(())
-}
-
-pub(super) fn parse(piece: &Piece, field: Option<&str>) -> Result<Text> {
-    let (mut text, mut records) = (Text::default(), 0);
-    for (number, line) in piece.lines().filter(|(_, line)| !line.is_empty()) {
-        let add = |record: Value| match record.get(SPANS) {
-            Some(_) if field.is_none_or(|field| field == "tokens") => {
-                add_tokens(&record, &mut text)
-            }
-            _ => text_of(&record, field)
-                .map(|plain| marked::add(&plain.replace([OPEN, CLOSE], ""), &mut text)),
-        };
-        record(line)
-            .and_then(add)
-            .map_err(|problem| Error::at_line(&piece.path, number, problem))?;
-        records += 1;
-    }
-    text.records = Some(records);
-    Ok(text)
+    format!(
+        "has no text under {}; its fields are [{}], so name one with --text-field",
+        excerpt(wanted),
+        keys.join(", ")
+    )
 }

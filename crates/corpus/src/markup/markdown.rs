@@ -1,22 +1,40 @@
-//! Markdown, which may hold HTML, and so is read by way of it.
+//! Markdown. It may hold HTML, so it is converted to HTML and parsed as that.
 
 use pulldown_cmark::{Options, Parser};
 
 use super::html;
-use crate::source::Piece;
+use crate::piece::Piece;
 use crate::text::Text;
 
-/// How often text shows that it is Markdown.
-pub(super) fn signs(head: &str) -> usize {
-    // A link has no space before its target's end. Tokenised text has one after its bracket.
-    let is_link = |rest: &&str| {
-        rest.split([' ', '\n'])
-            .next()
-            .is_some_and(|target| target.contains(')'))
-    };
-    head.split("](").skip(1).filter(is_link).count()
-        + head.matches("\n```").count()
-        + head.matches("\n\n## ").count()
+/// Counts the links, code fences and headings that show text to be Markdown.
+pub(super) fn count_marks(head: &str) -> usize {
+    let targets = head.split("](").skip(1);
+    let links = targets.filter(|rest| starts_with_link_target(rest)).count();
+    let fences = head.matches("\n```").count();
+    let headings = head.matches("\n\n## ").count();
+    links + fences + headings
+}
+
+/// A link has no space before its target's end. Tokenised text has one after its bracket.
+fn starts_with_link_target(text: &str) -> bool {
+    let first_word = text.split([' ', '\n']).next().unwrap_or_default();
+    first_word.contains(')')
+}
+
+pub(super) fn parse(piece: &Piece) -> Text {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_HEADING_ATTRIBUTES
+        | Options::ENABLE_WIKILINKS;
+    let mut body = piece.text.as_str();
+    if piece.starts_document {
+        body = after_front_matter(body).unwrap_or(body);
+    }
+    let mut page = String::new();
+    pulldown_cmark::html::push_html(&mut page, Parser::new_ext(body, options));
+    html::parse(&page)
 }
 
 /// What follows the YAML or TOML front matter, if the document starts with some.
@@ -25,21 +43,15 @@ pub(super) fn signs(head: &str) -> usize {
 fn after_front_matter(source: &str) -> Option<&str> {
     let (first_line, rest) = source.trim_start().split_once('\n')?;
     let fence = first_line.trim_end();
-    let separator = match fence {
-        "---" => ':',
-        "+++" => '=',
-        _ => return None,
-    };
     let first_entry = rest
         .lines()
         .find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
-    let is_key = |key: &str| key.split_whitespace().count() <= 2;
-    let is_table = fence == "+++" && first_entry.starts_with('[');
-    if !is_table
-        && !first_entry
-            .split_once(separator)
-            .is_some_and(|(key, _)| is_key(key))
-    {
+    let is_front_matter = match fence {
+        "---" => starts_with_key(first_entry, ':'),
+        "+++" => starts_with_key(first_entry, '=') || first_entry.starts_with('['),
+        _ => false,
+    };
+    if !is_front_matter {
         return None;
     }
     let mut end = 0;
@@ -52,17 +64,8 @@ fn after_front_matter(source: &str) -> Option<&str> {
     None
 }
 
-pub(super) fn parse(piece: &Piece) -> Text {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_HEADING_ATTRIBUTES
-        | Options::ENABLE_WIKILINKS;
-    let body = after_front_matter(&piece.text)
-        .filter(|_| piece.starts_document)
-        .unwrap_or(&piece.text);
-    let mut page = String::new();
-    pulldown_cmark::html::push_html(&mut page, Parser::new_ext(body, options));
-    html::parse(&page)
+/// Whether a line starts with a key of at most two words, and then `separator`.
+fn starts_with_key(line: &str, separator: char) -> bool {
+    line.split_once(separator)
+        .is_some_and(|(key, _)| key.split_whitespace().count() <= 2)
 }

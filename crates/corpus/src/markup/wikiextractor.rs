@@ -1,19 +1,21 @@
-//! WikiExtractor's output: each article is a `<doc>` element or a JSON object, with a paragraph on each line.
+//! WikiExtractor's output: each article is a `<doc>` element or a JSON object, with a paragraph on
+//! each line.
 //!
 //! It only looks like XML. Titles are not escaped, and version 3 escapes the text after it has
 //! written the links, which then read `&lt;a href="Owl"&gt;`.
 
-use phrasemark_io::{Error, Result};
+use phrasemark_io::{Error, Result, decode};
 
 use super::{json_lines, marked};
-use crate::source::Piece;
+use crate::format::Format;
+use crate::piece::{Piece, Syntax, trim_line};
 use crate::text::{CLOSE, OPEN, Text};
 
 const DOC_START: &str = "<doc id=\"";
 const DOC_END: &str = "</doc>";
 /// The tags that `--html` writes, or that are left over from the wikitext, which stand within a word.
 const INLINE_TAGS: [&str; 8] = ["b", "i", "u", "em", "strong", "span", "sub", "sup"];
-/// Those that stand between words.
+/// The tags that stand between words.
 const SPACING_TAGS: [&str; 14] = [
     "br",
     "img",
@@ -31,97 +33,121 @@ const SPACING_TAGS: [&str; 14] = [
     "templatestyles",
 ];
 
+/// How a file holds its articles.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    DocElements,
+    JsonLines,
+}
+
+impl Layout {
+    /// The layout of a file in `format`, if it is WikiExtractor's output.
+    pub fn detect(format: Format, head: &[u8], text_field: Option<&str>) -> Option<Self> {
+        let is_json = head.trim_ascii_start().starts_with(b"{");
+        let reads_text = text_field.is_none_or(|field| field == "text");
+        match format {
+            Format::Wikiextractor if is_json => Some(Self::JsonLines),
+            Format::Wikiextractor => Some(Self::DocElements),
+            Format::Jsonl if is_json && reads_text && has_article_fields(&decode(head)) => {
+                Some(Self::JsonLines)
+            }
+            _ => None,
+        }
+    }
+
+    /// The format whose rules cut the file into pieces, before those are split into articles.
+    pub fn outer_format(self) -> Format {
+        match self {
+            Self::DocElements => Format::Wikiextractor,
+            Self::JsonLines => Format::Jsonl,
+        }
+    }
+
+    fn starts_article(self, line: &str) -> bool {
+        match self {
+            Self::DocElements => line.starts_with(DOC_START),
+            Self::JsonLines => !line.is_empty(),
+        }
+    }
+}
+
+fn first_line(head: &str) -> &str {
+    head.trim_start().lines().next().unwrap_or_default()
+}
+
 pub(super) fn has_doc_elements(head: &str) -> bool {
-    let first_line = head.trim_start().lines().next().unwrap_or_default();
-    first_line.starts_with(DOC_START) && first_line.contains(" title=\"")
+    let line = first_line(head);
+    line.starts_with(DOC_START) && line.contains(" title=\"")
 }
 
 /// Whether JSON Lines have the fields that `--json` writes. The first line may be cut short.
-pub(super) fn has_records(head: &str) -> bool {
-    let first_line = head.trim_start().lines().next().unwrap_or_default();
-    ["\"id\":", "\"url\":", "\"title\":", "\"text\":"]
-        .iter()
-        .all(|field| first_line.contains(field))
-        && !first_line.contains(json_lines::SPANS)
+fn has_article_fields(head: &str) -> bool {
+    const FIELDS: [&str; 4] = ["\"id\":", "\"url\":", "\"title\":", "\"text\":"];
+    let line = first_line(head);
+    FIELDS.iter().all(|field| line.contains(field)) && !line.contains(json_lines::SPANS_FIELD)
 }
 
-/// A stretch of a piece that holds one article.
-struct Stretch {
-    offset: usize,
-    line: u64,
-    starts_article: bool,
-}
-
-/// Cuts a piece into one for each article, since links are carried and overlap is dropped by the article.
-pub(crate) fn articles(piece: &Piece, are_records: bool) -> Vec<Piece> {
-    let mut stretches: Vec<Stretch> = Vec::new();
-    let mut offset = 0;
-    for (line, content) in (piece.line..).zip(piece.text.split_inclusive('\n')) {
-        let trimmed = content.trim_start_matches('\u{feff}').trim();
-        let starts_article = if are_records {
-            !trimmed.is_empty()
-        } else {
-            trimmed.starts_with(DOC_START)
-        };
-        if starts_article || (stretches.is_empty() && !trimmed.is_empty()) {
-            stretches.push(Stretch {
-                offset,
-                line,
-                starts_article,
+/// Splits a piece into one for each article, since links are carried and overlap is dropped by the
+/// article. The first may be the rest of an article that began in the piece before.
+pub(crate) fn split_articles(piece: &Piece, layout: Layout) -> Vec<Piece> {
+    let mut articles: Vec<Piece> = Vec::new();
+    for (number, line) in (piece.first_line..).zip(piece.text.split_inclusive('\n')) {
+        let trimmed = trim_line(line);
+        let starts_article = layout.starts_article(trimmed);
+        if starts_article || (articles.is_empty() && !trimmed.is_empty()) {
+            let syntax = Syntax::Markup(Format::Wikiextractor);
+            articles.push(Piece {
+                first_line: number,
+                starts_document: starts_article,
+                has_latin1: piece.has_latin1,
+                ..Piece::new(String::new(), syntax, &piece.path)
             });
         }
-        offset += content.len();
+        if let Some(article) = articles.last_mut() {
+            article.text.push_str(line);
+        }
     }
-    let ends = stretches
-        .iter()
-        .skip(1)
-        .map(|next| next.offset)
-        .chain([piece.text.len()]);
-    let article = |(stretch, end): (&Stretch, usize)| Piece {
-        line: stretch.line,
-        starts_document: stretch.starts_article,
-        recoded: piece.recoded,
-        ..Piece::new(
-            piece.text[stretch.offset..end].to_owned(),
-            piece.format,
-            &piece.path,
-        )
-    };
-    stretches.iter().zip(ends).map(article).collect()
+    articles
 }
 
-/// Reads one of the pieces that [`articles`] gives.
+/// Reads one of the pieces that [`split_articles`] gives.
 pub(super) fn parse(piece: &Piece) -> Result<Text> {
-    let source = piece.text.trim_start_matches('\u{feff}').trim();
+    let source = trim_line(&piece.text);
     if !piece.starts_document {
-        return Ok(article("", source));
+        return Ok(parse_article("", source));
     }
     if source.starts_with(DOC_START) {
-        let (header, body) = source.split_once('\n').unwrap_or((source, ""));
-        let title = header
-            .split_once(" title=\"")
-            .map_or("", |(_, rest)| rest.trim_end());
-        return Ok(article(title.strip_suffix("\">").unwrap_or(title), body));
+        let (start_tag, body) = source.split_once('\n').unwrap_or((source, ""));
+        return Ok(parse_article(title_attribute(start_tag), body));
     }
-    let at_line = |problem| Error::at_line(&piece.path, piece.line, problem);
-    let record = json_lines::record(source).map_err(at_line)?;
+    let at_line = |problem| Error::at_line(&piece.path, piece.first_line, problem);
+    let record = json_lines::parse_record(source).map_err(at_line)?;
     let body = json_lines::text_of(&record, None).map_err(at_line)?;
-    Ok(article(record["title"].as_str().unwrap_or_default(), &body))
+    let title = record["title"].as_str().unwrap_or_default();
+    Ok(parse_article(title, &body))
 }
 
-fn article(title: &str, body: &str) -> Text {
+/// The title is the last attribute, and may hold quotes of its own.
+fn title_attribute(start_tag: &str) -> &str {
+    let Some((_, rest)) = start_tag.split_once(" title=\"") else {
+        return "";
+    };
+    let rest = rest.trim_end();
+    rest.strip_suffix("\">").unwrap_or(rest)
+}
+
+fn parse_article(title: &str, body: &str) -> Text {
     let mut text = Text::default();
     text.title = html_escape::decode_html_entities(title).into_owned();
     for (index, line) in body.lines().enumerate() {
         let line = html_escape::decode_html_entities(line.trim()).replace([OPEN, CLOSE], " ");
         let repeats_title = index == 0 && line == text.title;
-        if !repeats_title && !is_heading(&line) {
-            let item = line.strip_prefix("BULLET::::-").unwrap_or(&line);
-            marked::add(
-                &replace_tags(item.strip_suffix(DOC_END).unwrap_or(item)),
-                &mut text,
-            );
+        if repeats_title || is_heading(&line) {
+            continue;
         }
+        let prose = line.strip_prefix("BULLET::::-").unwrap_or(&line);
+        let prose = prose.strip_suffix(DOC_END).unwrap_or(prose);
+        marked::add(&replace_tags(prose), &mut text);
     }
     text
 }
@@ -140,13 +166,15 @@ fn replace_tags(line: &str) -> String {
     for part in parts {
         let (tag, after) = part.split_once('>').unwrap_or_default();
         match tag_name(tag) {
-            Some("a") => marked.push(if tag.starts_with('/') { CLOSE } else { OPEN }),
+            Some("a") if tag.starts_with('/') => marked.push(CLOSE),
+            Some("a") => marked.push(OPEN),
             Some(name) if SPACING_TAGS.contains(&name) => marked.push(' '),
             Some(name) if INLINE_TAGS.contains(&name) => {}
             // `--html` ends a numbered item with `</<li>`.
             _ if part == "/" => {}
             _ => {
-                marked.extend(["<", part]);
+                marked.push('<');
+                marked.push_str(part);
                 continue;
             }
         }

@@ -27,7 +27,7 @@ const BACK_MATTER: &[&str] = &[
 ];
 
 /// How often text shows that it is wikitext, and not plain text with marked phrases.
-pub(crate) fn signs(head: &str) -> usize {
+pub(crate) fn count_marks(head: &str) -> usize {
     let piped_or_prefixed = |link: &str| {
         let target = link.split([']', '\n']).next().unwrap_or_default();
         // Tokenised text has spaces around its bars and colons; links seldom do.

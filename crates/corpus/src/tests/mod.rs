@@ -1,3 +1,5 @@
+mod in_memory;
+
 use std::fs;
 
 use proptest::prelude::*;
