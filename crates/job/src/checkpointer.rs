@@ -1,124 +1,149 @@
 //! Saves a run's state from time to time, and reads it back.
 
+use std::fs::File;
 use std::io::Seek;
 use std::time::{Duration, Instant};
 
-use phrasemark_io::{AtomicFile, Checkpoint, Context, Error, Input, Result};
+use phrasemark_io::internal::Context;
+use phrasemark_io::{AtomicFile, Checkpoint, Error, Input, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::stored::{FileKind, StoredReader, StoredWriter};
+use crate::stored::{FileKind, HEADER_BYTES, StoredReader, StoredWriter};
 
 /// The least time between saves, unless the checkpoint has an interval of its own.
-const PAUSE: Duration = Duration::from_secs(60);
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(60);
 /// The run works at least this many times as long as a save takes, so saving costs at most 2%.
 const WORK_PER_SAVE: u32 = 50;
 
-/// One run's use of a [`Checkpoint`]. `T` is all that the run's result depends on.
+/// Saves and restores one run's state in a [`Checkpoint`].
+///
+/// `T` is the run's identity: everything that its result depends on.
 pub struct Checkpointer<T> {
     checkpoint: Checkpoint,
     kind: FileKind,
     identity: T,
-    last: Instant,
-    pause: Duration,
+    last_save: Instant,
+    interval: Duration,
 }
 
 impl<T: Serialize + DeserializeOwned> Checkpointer<T> {
-    /// Starts the clock.
+    /// The first save is due one interval from now.
     pub fn new(checkpoint: &Checkpoint, kind: FileKind, identity: T) -> Self {
         Self {
             checkpoint: checkpoint.clone(),
             kind,
             identity,
-            last: Instant::now(),
-            pause: checkpoint.interval().unwrap_or(PAUSE),
+            last_save: Instant::now(),
+            interval: checkpoint.interval().unwrap_or(DEFAULT_INTERVAL),
         }
     }
 
-    /// Gives the saved state to `read`, if there is one. That of any other run is refused.
+    /// Calls `read` on the saved state, if there is one. The state of any other run is an error.
     pub fn resume<S>(
         &self,
         read: impl FnOnce(&mut StoredReader) -> Result<S>,
     ) -> Result<Option<S>> {
         let path = self.checkpoint.path();
         // Another run that shares the file may remove it at any time, so it is opened only once.
-        let Ok(file) = std::fs::File::open(path) else {
+        let Ok(file) = File::open(path) else {
             return Ok(None);
         };
-        let open = || StoredReader::new(Input::new(path, &file)?, self.kind);
-        let whole = open().and_then(StoredReader::verify);
-        (&file).rewind().context("read it", path)?;
-        // A crash can leave an empty file or zeros. A newer format, or a file of some other kind, is not ours to replace.
-        let is_remnant = is_remnant(Input::new(path, &file)?.head());
-        (&file).rewind().context("read it", path)?;
-        let stored = (!is_remnant).then(open).transpose()?;
-        let Some(mut stored) = stored.filter(|_| whole.is_ok()) else {
+        if self.is_damaged(&file)? {
             log::warn!(
                 "{}: this checkpoint is damaged, so the run starts again",
                 path.display()
             );
             return Ok(None);
-        };
-        // Reading it as `T` gives the settings that an older release lacked their defaults.
-        let [then, now] = [&stored.json::<T>()?, &self.identity]
-            .map(|identity| serde_json::to_value(identity).unwrap_or_default());
-        if let Some(change) = first_change("", &then, &now) {
-            let problem = format!(
-                "is from another run: {change}; undo that to go on, or pass --restart to discard it"
-            );
-            return Err(Error::in_file(path, problem));
         }
+        let mut stored = StoredReader::new(self.read_from_start(&file)?, self.kind)?;
+        // Parsing it as `T` gives defaults to the settings that an older release lacked.
+        self.check_identity(&stored.json()?)?;
         log::info!("going on from {}", path.display());
         let state = read(&mut stored)?;
-        stored.finish().map(|()| Some(state))
+        stored.finish()?;
+        Ok(Some(state))
     }
 
-    /// Lets `write` save the state, if that is due. The last checkpoint stays until this one is whole.
+    /// Whether the file is a broken checkpoint, which may be replaced. A file of another kind or of
+    /// a newer format may not be, and is an error.
+    fn is_damaged(&self, file: &File) -> Result<bool> {
+        let input = self.read_from_start(file)?;
+        if is_left_by_crash(input.head()) {
+            return Ok(true);
+        }
+        let stored = StoredReader::new(input, self.kind)?;
+        Ok(stored.verify().is_err())
+    }
+
+    fn read_from_start<'f>(&self, mut file: &'f File) -> Result<Input<'f>> {
+        let path = self.checkpoint.path();
+        file.rewind().context("read it", path)?;
+        Input::new(path, file)
+    }
+
+    fn check_identity(&self, saved: &T) -> Result<()> {
+        let saved = serde_json::to_value(saved).unwrap_or_default();
+        let current = serde_json::to_value(&self.identity).unwrap_or_default();
+        let Some(change) = first_change("", &saved, &current) else {
+            return Ok(());
+        };
+        let problem = format!(
+            "is from another run: {change}; undo that to go on, or pass --restart to discard it"
+        );
+        Err(Error::in_file(self.checkpoint.path(), problem))
+    }
+
+    /// Calls `write` to save the state, if a save is due. The last checkpoint stays until this one
+    /// is complete.
     pub fn offer(&mut self, write: impl FnOnce(&mut StoredWriter) -> Result<()>) -> Result<()> {
-        if self.last.elapsed() < self.pause {
+        if self.last_save.elapsed() < self.interval {
             return Ok(());
         }
-        let (start, mut file) = (Instant::now(), AtomicFile::create(self.checkpoint.path())?);
-        let mut out = StoredWriter::new(&mut file, self.kind)?;
-        out.json(&self.identity)?;
-        write(&mut out)?;
-        out.finish()?;
+        let start = Instant::now();
+        let mut file = AtomicFile::create(self.checkpoint.path())?;
+        let mut writer = StoredWriter::new(&mut file, self.kind)?;
+        writer.json(&self.identity)?;
+        write(&mut writer)?;
+        writer.finish()?;
         file.commit()?;
-        (self.last, self.pause) = (
-            Instant::now(),
-            self.checkpoint
-                .interval()
-                .unwrap_or(PAUSE.max(WORK_PER_SAVE * start.elapsed())),
-        );
+
+        self.last_save = Instant::now();
+        let automatic = DEFAULT_INTERVAL.max(WORK_PER_SAVE * start.elapsed());
+        self.interval = self.checkpoint.interval().unwrap_or(automatic);
         Ok(())
     }
 }
 
-/// Whether a file is too short to say what it is, or starts with zeros.
-fn is_remnant(head: &[u8]) -> bool {
-    const HEADER_BYTES: usize = 16;
+/// Whether a file is shorter than a header, or starts with zeros, as a crash can leave it.
+fn is_left_by_crash(head: &[u8]) -> bool {
     head.get(..HEADER_BYTES)
         .is_none_or(|header| header == [0; HEADER_BYTES])
 }
 
-fn first_change(name: &str, then: &Value, now: &Value) -> Option<String> {
-    match then {
-        _ if then == now => None,
-        // A setting that is left at its default may be missing from either.
-        Value::Object(fields) if now.is_object() => {
-            let mut names = fields
-                .keys()
-                .chain(now.as_object().into_iter().flat_map(|fields| fields.keys()));
-            names.find_map(|name| first_change(name, &then[name], &now[name]))
-        }
-        // A digest means nothing to a reader.
-        Value::String(digest) if digest.len() == 64 => {
-            Some(format!("the {} changed", name.replace('_', " ")))
-        }
-        _ => Some(format!(
-            "{} was {then} and is now {now}",
-            name.replace('_', "-")
-        )),
+/// Describes the first field that differs between two identities. `name` is the field they are in.
+fn first_change(name: &str, saved: &Value, current: &Value) -> Option<String> {
+    const DIGEST_DIGITS: usize = 64;
+    if saved == current {
+        return None;
     }
+    if let Value::Object(saved_fields) = saved
+        && let Value::Object(current_fields) = current
+    {
+        // A setting that is left at its default may be missing from either.
+        let mut names = saved_fields.keys().chain(current_fields.keys());
+        return names.find_map(|name| first_change(name, &saved[name], &current[name]));
+    }
+    // A digest means nothing to a reader, so it is not shown.
+    if saved
+        .as_str()
+        .is_some_and(|text| text.len() == DIGEST_DIGITS)
+    {
+        return Some(format!("the {} changed", name.replace('_', " ")));
+    }
+    Some(format!(
+        "{} was {saved} and is now {current}",
+        name.replace('_', "-")
+    ))
 }

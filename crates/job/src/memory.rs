@@ -1,8 +1,8 @@
 //! Refuses work that cannot fit in memory, before the system kills it an hour later.
 
+use phrasemark_io::internal::thousands;
+use phrasemark_io::{Error, Result};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-
-use phrasemark_io::{Error, Result, thousands};
 
 /// Any machine has this much, so the system is not asked.
 const SURELY_FITS: u64 = 256 << 20;
@@ -10,22 +10,23 @@ const SURELY_FITS: u64 = 256 << 20;
 /// The free memory, within the limit of this process's container or cluster job. Swap does not
 /// count: rows are visited at random, so a swapping run would never end.
 fn available() -> Option<u64> {
-    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let mut system = System::new().ok()?;
     system.refresh_memory();
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[own]),
-        false,
-        ProcessRefreshKind::nothing().with_memory(),
-    );
-    // A group's own figure for what is free takes its cached files as used.
-    let left = system.process(own).and_then(|own| {
-        Some(
-            own.cgroup_limits()?
-                .total_memory
-                .saturating_sub(own.memory()),
-        )
-    });
-    Some(system.available_memory().min(left.unwrap_or(u64::MAX))).filter(|bytes| *bytes > 0)
+    let free_in_group = free_in_cgroup(&mut system).unwrap_or(u64::MAX);
+    let free = system.available_memory().min(free_in_group);
+    // A system that does not report its memory gives 0.
+    (free > 0).then_some(free)
+}
+
+/// The control group's limit, less what this process uses. The group's own figure for free memory
+/// is too low, because it counts cached files as used.
+fn free_in_cgroup(system: &mut System) -> Option<u64> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let memory_only = ProcessRefreshKind::nothing().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
+    let process = system.process(pid)?;
+    let limit = process.cgroup_limits()?.total_memory;
+    Some(limit.saturating_sub(process.memory()))
 }
 
 /// Whether the allocator would give this much, and an eighth more for stacks and waste. No page is touched.

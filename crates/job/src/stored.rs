@@ -6,12 +6,16 @@
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 
+use phrasemark_io::internal::{Context, into_single_file};
+use phrasemark_io::{AtomicFile, Error, Input, Reader, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use phrasemark_io::{AtomicFile, Context, Error, Input, Reader, Result};
-
 const MAGIC: &[u8] = b"PHRASEMARK\0";
+/// The magic, the kind's letter and the version.
+pub(crate) const HEADER_BYTES: usize = MAGIC.len() + 1 + size_of::<u32>();
+/// Data is hashed and copied in pieces of this size, so that each is still in the cache for the second pass.
+const PIECE_BYTES: usize = 1 << 18;
 
 /// What a stored file holds.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +26,7 @@ pub struct FileKind {
     pub version: u32,
     /// What messages call it.
     pub name: &'static str,
-    /// How to get a whole one.
+    /// What messages advise when the file cannot be read.
     pub remedy: &'static str,
 }
 
@@ -39,19 +43,20 @@ impl<'a> StoredWriter<'a> {
             file,
             digest: blake3::Hasher::new(),
         };
-        writer
-            .put(&[MAGIC, &[kind.letter], &kind.version.to_le_bytes()].concat())
-            .map(|()| writer)
+        writer.put(MAGIC)?;
+        writer.put(&[kind.letter])?;
+        writer.put(&kind.version.to_le_bytes())?;
+        Ok(writer)
     }
 
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        // In pieces, so that each is still in the cache when it is copied.
-        bytes.chunks(1 << 18).try_for_each(|piece| {
+        for piece in bytes.chunks(PIECE_BYTES) {
             self.digest.update(piece);
             self.file
                 .write_all(piece)
-                .context("write it", self.file.path())
-        })
+                .context("write it", self.file.path())?;
+        }
+        Ok(())
     }
 
     fn part(&mut self, bytes: &[u8]) -> Result<()> {
@@ -61,7 +66,9 @@ impl<'a> StoredWriter<'a> {
 
     /// Adds a part of JSON.
     pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
-        self.part(&serde_json::to_vec(value).map_err(|error| Error::Internal(error.to_string()))?)
+        let bytes =
+            serde_json::to_vec(value).map_err(|error| Error::Internal(error.to_string()))?;
+        self.part(&bytes)
     }
 
     /// Adds a part of numbers.
@@ -88,18 +95,12 @@ pub struct StoredReader<'a> {
 impl<'a> StoredReader<'a> {
     /// Refuses a file of another kind, or of a newer format.
     pub fn new(input: Input<'a>, kind: FileKind) -> Result<Self> {
-        let input = input.into_single()?;
-        let (
-            path,
-            FileKind {
-                letter,
-                version,
-                name,
-                remedy,
-            },
-        ) = (input.path().to_owned(), kind);
-        if !input.head().starts_with(&[MAGIC, &[letter]].concat()) {
-            return Err(Error::in_file(path, format!("is not a {name}; {remedy}")));
+        let input = into_single_file(input)?;
+        let path = input.path().to_owned();
+        let letter = input.head().strip_prefix(MAGIC).and_then(<[u8]>::first);
+        if letter != Some(&kind.letter) {
+            let problem = format!("is not a {}; {}", kind.name, kind.remedy);
+            return Err(Error::in_file(path, problem));
         }
         let mut reader = Self {
             path,
@@ -107,18 +108,16 @@ impl<'a> StoredReader<'a> {
             stream: input.into_reader(),
             digest: blake3::Hasher::new(),
         };
-        match reader
-            .take::<16>()
-            .map(|[.., a, b, c, d]| u32::from_le_bytes([a, b, c, d]))?
-        {
-            found if found > version => {
-                let problem = format!(
-                    "has format {found}, and this release reads {version}; upgrade phrasemark"
-                );
-                Err(Error::in_file(reader.path, problem))
-            }
-            _ => Ok(reader),
+        reader.take::<{ MAGIC.len() + 1 }>()?;
+        let version = u32::from_le_bytes(reader.take()?);
+        if version > kind.version {
+            let problem = format!(
+                "has format {version}, and this release reads {}; upgrade phrasemark",
+                kind.version
+            );
+            return Err(Error::in_file(reader.path, problem));
         }
+        Ok(reader)
     }
 
     /// The name that messages use.
@@ -126,41 +125,45 @@ impl<'a> StoredReader<'a> {
         &self.path
     }
 
-    /// The error for parts that do not fit together.
+    /// The error for a file that is cut short, or whose parts are inconsistent.
     pub fn damaged(&self) -> Error {
+        let FileKind { name, remedy, .. } = self.kind;
         Error::in_file(
             &self.path,
-            format!(
-                "is a truncated or damaged {}; {}",
-                self.kind.name, self.kind.remedy
-            ),
+            format!("is a truncated or damaged {name}; {remedy}"),
         )
     }
 
+    /// Fills `bytes` from the file, and adds them to the digest.
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
         match self.stream.read_exact(bytes) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(self.damaged()),
-            outcome => outcome
-                .context("read it", &self.path)
-                .map(|()| _ = self.digest.update(bytes)),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                return Err(self.damaged());
+            }
+            outcome => outcome.context("read it", &self.path)?,
         }
+        self.digest.update(bytes);
+        Ok(())
     }
 
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
         let mut bytes = [0; N];
-        self.fill(&mut bytes).map(|()| bytes)
+        self.fill(&mut bytes)?;
+        Ok(bytes)
     }
 
-    /// Pages are touched only as bytes arrive, so a false length costs no memory.
+    /// Reads the next part. Pages are touched only as bytes arrive, so a false length costs no memory.
     fn part<T: bytemuck::Pod>(&mut self) -> Result<Vec<T>> {
-        let (length, mut values) = (u64::from_le_bytes(self.take()?) as usize, Vec::new());
+        let length = u64::from_le_bytes(self.take()?) as usize;
         let count = length / size_of::<T>();
-        if length % size_of::<T>() != 0 || values.try_reserve_exact(count).is_err() {
+        let mut values = Vec::new();
+        if !length.is_multiple_of(size_of::<T>()) || values.try_reserve_exact(count).is_err() {
             return Err(self.damaged());
         }
         while values.len() < count {
             let start = values.len();
-            values.resize(count.min(start + (1 << 16)), T::zeroed());
+            let end = count.min(start + PIECE_BYTES / size_of::<T>());
+            values.resize(end, T::zeroed());
             self.fill(bytemuck::cast_slice_mut(&mut values[start..]))?;
         }
         Ok(values)
@@ -178,49 +181,51 @@ impl<'a> StoredReader<'a> {
 
     /// The next part, which must be just as long as `values`.
     pub fn floats_into(&mut self, values: &mut [f32]) -> Result<()> {
-        if u64::from_le_bytes(self.take()?) != size_of_val(values) as u64 {
+        let length = u64::from_le_bytes(self.take()?);
+        if length != size_of_val(values) as u64 {
             return Err(self.damaged());
         }
-        values
-            .chunks_mut(1 << 16)
-            .try_for_each(|piece| self.fill(bytemuck::cast_slice_mut(piece)))
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(values);
+        for piece in bytes.chunks_mut(PIECE_BYTES) {
+            self.fill(piece)?;
+        }
+        Ok(())
     }
 
-    /// Passes over every part, and then checks the digest.
+    /// Skips every part, and then checks the digest.
     pub(crate) fn verify(mut self) -> Result<()> {
-        // The digest is the last 32 bytes, so that many are always held back.
+        // The digest ends the file, so that many bytes are always held back.
         let mut held = Vec::new();
-        while self
-            .stream
-            .by_ref()
-            .take(1 << 18)
-            .read_to_end(&mut held)
-            .context("read it", &self.path)?
-            > 0
-        {
-            self.digest
-                .update(held.drain(..held.len().saturating_sub(32)).as_slice());
+        loop {
+            let mut piece = self.stream.by_ref().take(PIECE_BYTES as u64);
+            if piece
+                .read_to_end(&mut held)
+                .context("read it", &self.path)?
+                == 0
+            {
+                break;
+            }
+            let content_bytes = held.len().saturating_sub(blake3::OUT_LEN);
+            self.digest.update(&held[..content_bytes]);
+            held.drain(..content_bytes);
         }
-        if self.digest.finalize() == held[..] {
-            Ok(())
-        } else {
-            Err(self.damaged())
+        if self.digest.finalize() != held[..] {
+            return Err(self.damaged());
         }
+        Ok(())
     }
 
     /// Checks the digest. Nothing that was read can be trusted until then.
     pub fn finish(mut self) -> Result<()> {
-        let whole = self.digest.finalize() == self.take::<32>()?;
-        if whole
-            && self
-                .stream
-                .fill_buf()
-                .context("read it", &self.path)?
-                .is_empty()
-        {
-            Ok(())
-        } else {
-            Err(self.damaged())
+        let computed = self.digest.finalize();
+        let stored = self.take::<{ blake3::OUT_LEN }>()?;
+        if computed != stored {
+            return Err(self.damaged());
         }
+        let rest = self.stream.fill_buf().context("read it", &self.path)?;
+        if !rest.is_empty() {
+            return Err(self.damaged());
+        }
+        Ok(())
     }
 }
