@@ -1,96 +1,104 @@
-//! How much memory a training takes, beyond its open corpus.
+//! Estimates the memory that training takes, beyond its open corpus.
 
 use phrasemark_corpus::EncodedCorpus;
-use phrasemark_io::{Result, thousands};
+use phrasemark_io::Result;
+use phrasemark_io::internal::thousands;
 use phrasemark_job::check_memory;
 
-use crate::shards::Deal;
-use crate::{Model, Objective, Settings, Training, blocks};
+use crate::model::Model;
+use crate::negative_sampling::{episode_chunks, row_stride, shard_count};
+use crate::settings::{Objective, Settings};
 
-impl Training<'_> {
-    /// Refuses settings that make no sense, or that cannot fit in memory. [`run`](Self::run) does so too.
-    pub fn check(&self) -> Result<()> {
-        let Self {
-            corpus,
-            settings,
-            model,
-            ..
-        } = *self;
-        settings.check()?;
-        // Skip-bigrams are not counted yet, so this takes fewer than any real text has.
-        let skip_bigrams = if model == Model::Skipb {
-            corpus.tokens() / (20 * settings.min_count)
-        } else {
-            0
-        };
-        self.check_rows(
-            corpus.vocabulary_size(settings.min_count)
-                + settings.max_skip_bigrams.min(skip_bigrams as usize),
-        )?;
-        let keys = (settings.count_memory as u64 * (1 << 20))
-            .min(8 * corpus.tokens() * (settings.skip as u64 - 1));
-        check_memory(
-            "counting skip-bigrams",
-            if model == Model::Skipb { keys } else { 0 },
-            "lower --count-memory",
-        )
+/// What a row takes besides its weights: its name, its count and its cell in a sampler.
+const OVERHEAD_BYTES_PER_ROW: u64 = 100;
+
+/// Refuses a run that cannot fit, as far as that is known before its vocabulary is counted.
+pub(crate) fn check_before_counting(
+    corpus: &EncodedCorpus,
+    model: Model,
+    settings: &Settings,
+) -> Result<()> {
+    let words = corpus.vocabulary_size(settings.min_count);
+    if model != Model::Skipb {
+        return check_vectors(corpus, model, settings, words);
     }
+    // This is a lower bound: any real text has more skip-bigrams that are frequent enough.
+    let skip_bigrams = (corpus.tokens() / (20 * settings.min_count)) as usize;
+    let rows = words + skip_bigrams.min(settings.max_skip_bigrams);
+    check_vectors(corpus, model, settings, rows)?;
 
-    pub(crate) fn check_rows(&self, rows: usize) -> Result<()> {
-        let Self {
-            corpus,
-            settings,
-            model,
-            ..
-        } = *self;
-        let fewer = if model == Model::Skipb {
-            "lower --max-skip-bigrams"
-        } else {
-            "raise --min-count"
-        };
-        let mut work = format!(
-            "training {} vectors of {} dimensions",
-            thousands(rows as u64),
-            settings.dim
-        );
-        let mut remedy = format!("lower --dim, or {fewer}");
-        if let Some(subwords) = settings.subwords {
-            work += &format!(
-                ", with {} buckets of subwords,",
-                thousands(subwords.buckets as u64)
-            );
-            remedy = if subwords.buckets > rows {
-                "lower --buckets or --dim".into()
-            } else {
-                remedy
-            };
+    let occurrences = corpus.tokens() * (settings.skip as u64 - 1);
+    let key_bytes = occurrences * size_of::<u64>() as u64;
+    let bytes = key_bytes.min(settings.count_memory_bytes());
+    check_memory("counting skip-bigrams", bytes, "lower --count-memory")
+}
+
+/// Refuses a run of `rows` vectors that cannot fit.
+pub(crate) fn check_vectors(
+    corpus: &EncodedCorpus,
+    model: Model,
+    settings: &Settings,
+    rows: usize,
+) -> Result<()> {
+    let mut work = format!(
+        "training {} vectors of {} dimensions",
+        thousands(rows as u64),
+        settings.dim
+    );
+    let mut remedy = match model {
+        Model::Skipb => "lower --dim, or lower --max-skip-bigrams",
+        _ => "lower --dim, or raise --min-count",
+    };
+    if let Some(subwords) = settings.subwords {
+        let buckets = thousands(subwords.buckets as u64);
+        work += &format!(", with {buckets} buckets of subwords,");
+        if subwords.buckets > rows {
+            remedy = "lower --buckets or --dim";
         }
-        check_memory(&work, settings.memory(rows, corpus.tokens()), &remedy)
     }
+    let bytes = estimate_memory(settings, rows, corpus.tokens());
+    check_memory(&work, bytes, remedy)
+}
+
+/// About how many bytes it takes to train `rows` vectors on a corpus of `tokens` tokens.
+pub fn estimate_memory(settings: &Settings, rows: usize, tokens: u64) -> u64 {
+    let floats = match settings.objective {
+        Objective::NegativeSampling => negative_sampling_floats(settings, rows, tokens),
+        Objective::SampledSoftmax => softmax_floats(settings, rows),
+    };
+    floats as u64 * size_of::<f32>() as u64 + rows as u64 * OVERHEAD_BYTES_PER_ROW
+}
+
+fn negative_sampling_floats(settings: &Settings, rows: usize, tokens: u64) -> usize {
+    let embeddings = 2 * rows * row_stride(settings.dim);
+
+    let chunks = episode_chunks(shard_count(rows, settings.shards)) as u64;
+    let episode_tokens = tokens.min(chunks * EncodedCorpus::CHUNK) as usize;
+    let mut pairs = episode_tokens * (settings.window + 1);
+    if settings.sample > 0.0 {
+        // Subsampling leaves about half of the tokens.
+        pairs /= 2;
+    }
+
+    let subwords = match settings.subwords {
+        Some(subwords) => (rows + subwords.buckets) * settings.dim,
+        None => 0,
+    };
+    // A pair is as large as two floats.
+    embeddings + 2 * pairs + subwords
+}
+
+fn softmax_floats(settings: &Settings, rows: usize) -> usize {
+    // There are two matrices, each with a gradient and two moments, and then the result.
+    let matrices = 9 * rows * (settings.dim + 1);
+    let scores = settings.batch.min(rows) * settings.candidates.min(rows / 2);
+    matrices + scores
 }
 
 impl Settings {
-    /// About how many bytes it takes to train `rows` vectors on a corpus of so many tokens.
-    #[doc(hidden)]
+    // TRANSITIONAL: use phrasemark_trainer::internal::estimate_memory(&settings, rows, tokens)
+    /// About how many bytes training takes.
     pub fn memory(&self, rows: usize, tokens: u64) -> u64 {
-        let floats = match self.objective {
-            Objective::NegativeSampling => {
-                let chunks = blocks::episode(Deal::shards_for(rows, self.shards)) as u64;
-                // Subsampling leaves about half of the tokens, and a pair is as large as two numbers.
-                let pairs = tokens.min(chunks * EncodedCorpus::CHUNK) as usize * (self.window + 1)
-                    / if self.sample > 0.0 { 2 } else { 1 };
-                2 * rows * self.dim.next_multiple_of(16)
-                    + 2 * pairs
-                    + self
-                        .subwords
-                        .map_or(0, |subwords| (rows + subwords.buckets) * self.dim)
-            }
-            // Two tables, each with its gradient and two moments; the result; and a batch's scores.
-            Objective::SampledSoftmax => {
-                9 * rows * (self.dim + 1) + self.batch.min(rows) * self.candidates.min(rows / 2)
-            }
-        };
-        // A row also has its name, its count and its place in a sampler.
-        4 * floats as u64 + 100 * rows as u64
+        estimate_memory(self, rows, tokens)
     }
 }

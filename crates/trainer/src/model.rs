@@ -1,9 +1,9 @@
-//! The models, by name. `pairs` says what each one does.
+//! The models, by name. The module `pairs` implements them.
 
 use std::fmt;
 use std::str::FromStr;
 
-/// A way to make (target, context) pairs. A unit is a phrase or a lone word.
+/// A way to make (target, context) pairs. A unit is a phrase or a single word.
 #[derive(
     Clone,
     Copy,
@@ -73,19 +73,10 @@ impl FromStr for Model {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|model| model.name() == name)
-            .ok_or_else(|| {
-                format!(
-                    "the models are {}",
-                    Self::ALL
-                        .iter()
-                        .map(|model| model.name())
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            })
+        if let Some(model) = Self::ALL.iter().find(|model| model.name() == name) {
+            return Ok(*model);
+        }
+        let names: Vec<&str> = Self::ALL.iter().map(|model| model.name()).collect();
+        Err(format!("the models are {}", names.join(", ")))
     }
 }

@@ -2,17 +2,18 @@
 
 use std::str::FromStr;
 
+use phrasemark_io::internal::check_range;
 use phrasemark_io::{Error, Result};
 
-/// What the pairs are trained to do.
+/// The loss that training minimises.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Objective {
-    /// word2vec's: tell the context from a few random words, by stochastic gradient descent.
+    /// word2vec's logistic loss on the context and a few random words, with stochastic gradient descent.
     #[default]
     NegativeSampling,
-    /// The SPhrase paper's: pick the context out of thousands of candidates, with Adam.
+    /// The SPhrase paper's softmax over the context and thousands of sampled candidates, with Adam.
     SampledSoftmax,
 }
 
@@ -28,7 +29,7 @@ impl FromStr for Objective {
     }
 }
 
-/// How to train. The defaults are word2vec's, but for stronger subsampling.
+/// How to train. The defaults are word2vec's, except for stronger subsampling.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -43,11 +44,11 @@ pub struct Settings {
     pub min_count: u64,
     /// Negative samples for each pair.
     pub negative: usize,
-    /// The share of the corpus above which a word is thinned out; 0 keeps every token.
+    /// The share of the corpus above which a word is subsampled; 0 keeps every token.
     pub sample: f64,
-    /// The first learning rate; `None` takes the objective's own.
+    /// The initial learning rate; `None` takes the objective's default.
     pub learning_rate: Option<f64>,
-    /// The most shards, a power of two, and so the most threads that can update at once. Like the
+    /// The maximum number of shards, a power of two, which limits the threads that can update at once. Like the
     /// seed, it changes the result. A small vocabulary gets fewer.
     pub shards: usize,
     /// The objective.
@@ -76,6 +77,15 @@ pub struct Subwords {
     pub lengths: [u32; 2],
     /// The rows that they are hashed into.
     pub buckets: usize,
+}
+
+impl Subwords {
+    fn check(self) -> Result<()> {
+        let [shortest, longest] = self.lengths;
+        check_range("the longest subword", longest, 1..=20)?;
+        check_range("the shortest subword", shortest, 1..=longest)?;
+        check_range("buckets", self.buckets, 1..=1 << 30)
+    }
 }
 
 impl Default for Subwords {
@@ -110,51 +120,51 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(crate) const MOST_SKIP_BIGRAMS: usize = 1 << 30;
+    pub(crate) const MAX_SKIP_BIGRAMS: usize = 1 << 30;
 
-    /// word2vec's 0.025 falls in a line to nearly 0; the SPhrase paper's 0.001 by a tenth each epoch.
-    pub(crate) fn first_rate(&self) -> f64 {
-        self.learning_rate.unwrap_or(match self.objective {
+    /// The defaults are word2vec's, and the SPhrase paper's.
+    pub(crate) fn initial_rate(&self) -> f64 {
+        let default = match self.objective {
             Objective::NegativeSampling => 0.025,
             Objective::SampledSoftmax => 0.001,
-        })
+        };
+        self.learning_rate.unwrap_or(default)
     }
 
-    /// Refuses values that make no sense.
+    /// `count_memory`, in bytes.
+    pub(crate) fn count_memory_bytes(&self) -> u64 {
+        (self.count_memory as u64) << 20
+    }
+
+    /// Returns an error for any value that is out of range.
     pub fn check(&self) -> Result<()> {
-        Error::unless_within("dim", self.dim, 1..=10_000)?;
-        Error::unless_within("window", self.window, 1..=100)?;
-        Error::unless_within("epochs", self.epochs, 1..=100_000)?;
-        Error::unless_within("min-count", self.min_count, 1..=u64::from(u32::MAX))?;
-        Error::unless_within("negative", self.negative, 1..=100)?;
-        Error::unless_within("sample", self.sample, 0.0..=1.0)?;
-        Error::unless_within("batch", self.batch, 1..=1_000_000)?;
-        Error::unless_within("candidates", self.candidates, 1..=100_000)?;
-        Error::unless_within("skip", self.skip, 2..=3)?;
-        Error::unless_within(
+        check_range("dim", self.dim, 1..=10_000)?;
+        check_range("window", self.window, 1..=100)?;
+        check_range("epochs", self.epochs, 1..=100_000)?;
+        check_range("min-count", self.min_count, 1..=u64::from(u32::MAX))?;
+        check_range("negative", self.negative, 1..=100)?;
+        check_range("sample", self.sample, 0.0..=1.0)?;
+        check_range("batch", self.batch, 1..=1_000_000)?;
+        check_range("candidates", self.candidates, 1..=100_000)?;
+        check_range("skip", self.skip, 2..=3)?;
+        check_range(
             "max-skip-bigrams",
             self.max_skip_bigrams,
-            1..=Self::MOST_SKIP_BIGRAMS,
+            1..=Self::MAX_SKIP_BIGRAMS,
         )?;
-        Error::unless_within("count-memory", self.count_memory, 1..=1 << 20)?;
-        if let Some(Subwords {
-            lengths: [shortest, longest],
-            buckets,
-        }) = self.subwords
-        {
-            Error::unless_within("the longest subword", longest, 1..=20)?;
-            Error::unless_within("the shortest subword", shortest, 1..=longest)?;
-            Error::unless_within("buckets", buckets, 1..=1 << 30)?;
+        check_range("count-memory", self.count_memory, 1..=1 << 20)?;
+        if let Some(subwords) = self.subwords {
+            subwords.check()?;
             if self.objective != Objective::NegativeSampling {
                 return Err(Error::Settings(
                     "subwords are trained only by negative sampling".into(),
                 ));
             }
         }
-        if !(self.first_rate() > 0.0 && self.first_rate().is_finite()) {
+        let rate = self.initial_rate();
+        if !rate.is_finite() || rate <= 0.0 {
             return Err(Error::Settings(format!(
-                "learning-rate is {}, but must be above 0",
-                self.first_rate()
+                "learning-rate is {rate}, but must be above 0"
             )));
         }
         if !self.shards.is_power_of_two() || self.shards > 256 {

@@ -3,123 +3,145 @@
 use phrasemark_corpus::{EncodedCorpus, Token};
 use phrasemark_io::Result;
 
-use super::{Pair, PairMaker, Scratch, Thinning, Vocabulary, placebo};
-use crate::random::{Rng, Use, below, stream};
-use crate::{Model, Settings};
+use super::maker::{
+    Pair, PairMaker, PairSource, Scratch, Vocabulary, Window, add_pairs, paragraphs,
+};
+use super::placebo;
+use super::subsampling::Subsampler;
+use crate::model::Model;
+use crate::random::{Purpose, Rng, below, stream};
+use crate::settings::Settings;
 
-pub(super) struct Windows<'a> {
+struct WindowPairs<'a> {
     corpus: &'a EncodedCorpus,
     model: Model,
-    window: usize,
-    /// Whether each target draws a window of its own, as in training.
-    draws_window: bool,
+    window: Window,
     seed: u64,
-    thinning: Thinning,
-    vocabulary: usize,
+    subsampler: Subsampler,
+    /// Any word whose id is this or higher is too rare to have a vector.
+    vocabulary_size: usize,
 }
 
-impl PairMaker for Windows<'_> {
+pub(super) fn source<'a>(
+    corpus: &'a EncodedCorpus,
+    model: Model,
+    settings: &Settings,
+    seed: u64,
+    window: Window,
+) -> PairSource<'a> {
+    let vocabulary_size = corpus.vocabulary_size(settings.min_count);
+    let vocabulary = Vocabulary {
+        names: corpus.words()[..vocabulary_size].to_vec(),
+        counts: corpus.counts()[..vocabulary_size].to_vec(),
+    };
+    let subsampler = Subsampler::new(&vocabulary.counts, settings.sample);
+    let maker = Box::new(WindowPairs {
+        corpus,
+        model,
+        window,
+        seed,
+        subsampler,
+        vocabulary_size,
+    });
+    PairSource { vocabulary, maker }
+}
+
+impl PairMaker for WindowPairs<'_> {
     fn make(&self, epoch: usize, chunk: usize, scratch: &mut Scratch) -> Result<()> {
         let Scratch {
             tokens,
             words,
-            edges,
+            unit_starts,
             pairs,
         } = scratch;
         self.corpus.read_chunk(chunk, tokens)?;
         if self.model == Model::Placebo {
-            // No epoch in the seed: real links stay where they are, too.
-            placebo::scatter(tokens, &mut stream(self.seed, Use::Placebo, &[chunk]));
+            // Real phrases do not move between epochs, so this stream does not depend on the epoch.
+            placebo::scatter(tokens, &mut stream(self.seed, Purpose::Placebo, &[chunk]));
         }
-        let rng = &mut stream(self.seed, Use::Pairs, &[epoch, chunk]);
+        let rng = &mut stream(self.seed, Purpose::Pairs, &[epoch, chunk]);
         pairs.clear();
-        for paragraph in tokens.chunk_by(|_, next| !next.starts_paragraph()) {
-            self.thin(paragraph, rng, words, edges);
-            self.lay_windows(words, edges, rng, pairs);
+        for paragraph in paragraphs(tokens) {
+            self.subsample(paragraph, rng, words, unit_starts);
+            self.add_windows(words, unit_starts, rng, pairs);
         }
         Ok(())
     }
 }
 
-impl<'a> Windows<'a> {
-    pub fn new(
-        corpus: &'a EncodedCorpus,
-        model: Model,
-        settings: &Settings,
-        seed: u64,
-        draws_window: bool,
-    ) -> (Vocabulary, Self) {
-        let vocabulary = corpus.vocabulary_size(settings.min_count);
-        let (names, counts) = (
-            corpus.words()[..vocabulary].to_vec(),
-            corpus.counts()[..vocabulary].to_vec(),
-        );
-        let thinning = Thinning::new(&counts, settings.sample);
-        (
-            Vocabulary { names, counts },
-            Self {
-                corpus,
-                model,
-                window: settings.window,
-                draws_window,
-                seed,
-                thinning,
-                vocabulary,
-            },
-        )
-    }
-
-    /// Drops rare and subsampled words. Whether a word stays is a coin toss that a branch would
-    /// mispredict, so each is written, and the count moves on only if it stays.
-    fn thin(&self, paragraph: &[Token], rng: &mut Rng, words: &mut Vec<u32>, edges: &mut Vec<u32>) {
+impl WindowPairs<'_> {
+    /// Fills `words` and `unit_starts` from a paragraph, without its rare and subsampled words.
+    ///
+    /// A branch on whether a word is kept would often be mispredicted. So every word is written,
+    /// and the write position advances only if it is kept.
+    fn subsample(
+        &self,
+        paragraph: &[Token],
+        rng: &mut Rng,
+        words: &mut Vec<u32>,
+        unit_starts: &mut Vec<u32>,
+    ) {
         words.resize(paragraph.len(), 0);
-        edges.resize(paragraph.len() + 1, 0);
-        let (mut kept, mut units, mut unit_is_new) = (0, 0, true);
-        let sees_phrases = self.model.uses_marked_phrases();
+        unit_starts.resize(paragraph.len() + 1, 0);
+        let uses_phrases = self.model.uses_marked_phrases();
+        let mut word_count = 0;
+        let mut unit_count = 0;
+        // This is true while the current unit has no word that was kept.
+        let mut is_unit_empty = true;
         for token in paragraph {
             let word = token.word();
-            let stays = self.thinning.keeps(word.0, rng) & (word.index() < self.vocabulary);
-            unit_is_new |= !(sees_phrases & token.joined());
-            (words[kept], edges[units]) = (word.0, kept as u32);
-            kept += usize::from(stays);
-            units += usize::from(stays & unit_is_new);
-            unit_is_new &= !stays;
+            let is_kept =
+                self.subsampler.keeps(word.0, rng) & (word.index() < self.vocabulary_size);
+            is_unit_empty |= !(uses_phrases & token.joined());
+            words[word_count] = word.0;
+            unit_starts[unit_count] = word_count as u32;
+            word_count += usize::from(is_kept);
+            unit_count += usize::from(is_kept & is_unit_empty);
+            is_unit_empty &= !is_kept;
         }
-        edges[units] = kept as u32;
-        words.truncate(kept);
-        edges.truncate(units + 1);
+        unit_starts[unit_count] = word_count as u32;
+        words.truncate(word_count);
+        unit_starts.truncate(unit_count + 1);
     }
 
-    fn lay_windows(&self, words: &[u32], edges: &[u32], rng: &mut Rng, pairs: &mut Vec<Pair>) {
-        let (units, edge) = (edges.len() - 1, |unit: usize| edges[unit] as usize);
-        let one_word_a_unit = matches!(self.model, Model::SphraseR | Model::Placebo);
+    /// Pairs each word of each unit with the words in that unit's window.
+    fn add_windows(
+        &self,
+        words: &[u32],
+        unit_starts: &[u32],
+        rng: &mut Rng,
+        pairs: &mut Vec<Pair>,
+    ) {
+        let unit_count = unit_starts.len() - 1;
+        let start_of = |unit: usize| unit_starts[unit] as usize;
+        let samples_one_word = matches!(self.model, Model::SphraseR | Model::Placebo);
         let mut sampled = Vec::new();
-        for unit in 0..units {
-            let reach = if self.draws_window {
-                1 + below(rng, self.window)
-            } else {
-                self.window
+        for unit in 0..unit_count {
+            let size = self.window.size(rng);
+            let start = start_of(unit);
+            let end = start_of(unit + 1);
+            let window_units = unit.saturating_sub(size)..unit_count.min(unit + 1 + size);
+            let window_words = match self.model {
+                Model::SphraseNu => start.saturating_sub(size)..words.len().min(end + size),
+                _ => start_of(window_units.start)..start_of(window_units.end),
             };
-            let (start, end) = (edge(unit), edge(unit + 1));
-            let (first, last) = (unit.saturating_sub(reach), units.min(unit + 1 + reach));
-            let (from, to) = match self.model {
-                Model::SphraseNu => (start.saturating_sub(reach), words.len().min(end + reach)),
-                _ => (edge(first), edge(last)),
-            };
-            let (mut left, mut right) = (&words[from..start], &words[end..to]);
-            // With no phrase in the window nothing is drawn, so plain text gives word2vec's bytes.
-            if one_word_a_unit && left.len() + right.len() > last - first - 1 {
+            let mut left = &words[window_words.start..start];
+            let mut right = &words[end..window_words.end];
+
+            // With no phrase in the context nothing is drawn, so plain text gives word2vec's bytes.
+            let context_units = window_units.len() - 1;
+            if samples_one_word && left.len() + right.len() > context_units {
                 sampled.clear();
-                sampled.extend(
-                    (first..last).filter(|other| *other != unit).map(|other| {
-                        words[edge(other) + below(rng, edge(other + 1) - edge(other))]
-                    }),
-                );
-                (left, right) = (&sampled, &[]);
+                for other in window_units.filter(|other| *other != unit) {
+                    let length = start_of(other + 1) - start_of(other);
+                    sampled.push(words[start_of(other) + below(rng, length)]);
+                }
+                left = &sampled;
+                right = &[];
             }
             for &target in &words[start..end] {
-                pairs.extend(left.iter().map(|&context| Pair { target, context }));
-                pairs.extend(right.iter().map(|&context| Pair { target, context }));
+                add_pairs(pairs, target, left);
+                add_pairs(pairs, target, right);
             }
         }
     }

@@ -1,43 +1,23 @@
 //! The loss and gradient of one batch.
 //!
-//! A word w scores t·w + bias(w) − ln E(w) for a target t, where E is how often w is expected among
-//! the candidates. A pair's loss is −ln of its context's softmax among the candidates and itself.
-//! The candidates' scores depend only on the target, so they are computed once for each distinct
-//! target of a batch, and not for each pair: about a tenth of the work.
+//! For a target t, a word w has the logit t·w + bias(w) − ln E(w), where E(w) is how often w is
+//! expected among the candidates. A pair's loss is −ln of its context's softmax among the
+//! candidates and itself. The candidates' logits depend only on the target, so they are computed
+//! once for each distinct target of a batch. That is about a tenth of the work of once for each pair.
+//!
+//! A name that starts with `d_` is the gradient of the loss with respect to that value.
 
-use phrasemark_simd::{Kernel, Lanes, Level, Matrix, add_product};
+use phrasemark_simd::Level;
+use phrasemark_simd::internal::{Kernel, Lanes, Matrix, add_product, run_kernel};
 use rayon::prelude::*;
 
+use super::candidates::Candidates;
+use super::weights::Weights;
+use crate::arithmetic::add_scaled;
 use crate::pairs::Pair;
-use crate::update::add_scaled;
 
-/// Rows of a product that one task computes.
-const TILE: usize = 48;
-
-/// Two tables, a row for each word. A context's last column is its bias, and a target's stays 1.
-#[derive(Clone)]
-pub(super) struct Weights {
-    pub targets: Vec<f32>,
-    pub contexts: Vec<f32>,
-    pub width: usize,
-}
-
-pub(super) struct Candidates {
-    pub words: Vec<u32>,
-    /// For each word of the vocabulary, whether it is in `words`.
-    pub chosen: Vec<bool>,
-    /// Draws that it took to find them.
-    pub tries: u64,
-}
-
-impl Candidates {
-    /// ln E(word).
-    pub fn correction(&self, word: u32) -> f32 {
-        let chance =
-            (f64::from(word) + 1.0).recip().ln_1p() / (self.chosen.len() as f64 + 1.0).ln();
-        (-(self.tries as f64 * (-chance.min(1.0)).ln_1p()).exp_m1()).ln() as f32
-    }
-}
+/// The rows of a product that one task computes.
+const ROWS_PER_TASK: usize = 48;
 
 /// Adds the gradient of the sum of the pairs' losses to `gradient`, and returns that sum.
 pub(super) fn add_gradient(
@@ -47,147 +27,240 @@ pub(super) fn add_gradient(
     gradient: &mut Weights,
     level: Level,
 ) -> f64 {
-    let (width, count) = (weights.width, candidates.words.len());
-    let row = |word: u32| word as usize * width..(word as usize + 1) * width;
     pairs.sort_by_key(|pair| pair.target);
-    let groups: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.target == b.target).collect();
-    let targets = groups
-        .iter()
-        .map(|group| &weights.targets[row(group[0].target)])
-        .collect::<Vec<_>>()
-        .concat();
-    let rivals = candidates
-        .words
-        .iter()
-        .map(|word| &weights.contexts[row(*word)])
-        .collect::<Vec<_>>()
-        .concat();
-    let transposed = Matrix::new(&rivals, count, width).t().to_vec();
-    let offsets: Vec<f32> = candidates
-        .words
-        .iter()
-        .map(|word| -candidates.correction(*word))
-        .collect();
+    let batch = Batch::new(weights, pairs, candidates, level);
+    let backward = batch.backward();
+    let d_candidates = batch.candidate_gradients(&backward.d_logits);
 
-    // Scores, and then their gradients: a row for each distinct target.
-    let (mut scores, mut d_targets) = (offsets.repeat(groups.len()), vec![0.0; targets.len()]);
-    let tiles = (
-        groups.par_chunks(TILE),
-        targets.par_chunks(TILE * width),
-        scores.par_chunks_mut(TILE * count),
-        d_targets.par_chunks_mut(TILE * width),
-    );
-    let tiles = tiles
-        .into_par_iter()
-        .flat_map_iter(|(groups, targets, scores, d_targets)| {
-            add_product(
-                level,
-                scores,
-                count,
-                Matrix::new(targets, groups.len(), width),
-                Matrix::new(&transposed, width, count),
-            );
-            let mut outcomes = Vec::new();
-            for (at, group) in groups.iter().enumerate() {
-                let (target, scores) = (
-                    &targets[at * width..][..width],
-                    &mut scores[at * count..][..count],
-                );
-                let (top, sum) = level.run(Exponentiate(scores));
-                let mut share = 0.0;
-                for pair in *group {
-                    let context = &weights.contexts[row(pair.context)];
-                    let score = f64::from(
-                        target.iter().zip(context).map(|(a, b)| a * b).sum::<f32>()
-                            - candidates.correction(pair.context)
-                            - top,
-                    );
-                    // A context that is also a candidate is already in the sum.
-                    let own = if candidates.chosen[pair.context as usize] {
-                        0.0
-                    } else {
-                        score.exp()
-                    };
-                    let (total, slope) = (sum + own, (own / (sum + own) - 1.0) as f32);
-                    share += total.recip();
-                    add_scaled(&mut d_targets[at * width..][..width], slope, context);
-                    outcomes.push((total.ln() - score, slope));
-                }
-                scores.iter_mut().for_each(|score| *score *= share as f32);
-            }
-            add_product(
-                level,
-                d_targets,
-                width,
-                Matrix::new(scores, groups.len(), count),
-                Matrix::new(&rivals, count, width),
-            );
-            outcomes
-        });
-    let outcomes: Vec<(f64, f32)> = tiles.collect();
-
-    let mut d_rivals = vec![0.0; rivals.len()];
-    d_rivals
-        .par_chunks_mut(TILE * width)
-        .enumerate()
-        .for_each(|(tile, d_rivals)| {
-            let slopes = Matrix::strided(
-                &scores[tile * TILE..],
-                groups.len(),
-                d_rivals.len() / width,
-                count,
-            );
-            add_product(
-                level,
-                d_rivals,
-                width,
-                slopes.t(),
-                Matrix::new(&targets, groups.len(), width),
-            );
-        });
-    for (word, d_rival) in candidates.words.iter().zip(d_rivals.chunks(width)) {
-        add_scaled(&mut gradient.contexts[row(*word)], 1.0, d_rival);
+    let width = weights.width;
+    for (&word, d_candidate) in candidates.words.iter().zip(d_candidates.chunks(width)) {
+        add_scaled(gradient.context_mut(word), 1.0, d_candidate);
     }
-    for (group, d_target) in groups.iter().zip(d_targets.chunks(width)) {
+    for (group, d_target) in batch.groups.iter().zip(backward.d_targets.chunks(width)) {
+        // A target's last column is a constant.
         add_scaled(
-            &mut gradient.targets[row(group[0].target)],
+            gradient.target_mut(group[0].target),
             1.0,
             &d_target[..width - 1],
         );
     }
-    for (pair, (_, slope)) in pairs.iter().zip(&outcomes) {
-        add_scaled(
-            &mut gradient.contexts[row(pair.context)],
-            *slope,
-            &weights.targets[row(pair.target)],
-        );
+    for (pair, term) in pairs.iter().zip(&backward.pair_terms) {
+        let target = weights.target(pair.target);
+        add_scaled(gradient.context_mut(pair.context), term.d_logit, target);
     }
-    outcomes.iter().map(|(loss, _)| loss).sum()
+    backward.pair_terms.iter().map(|term| term.loss).sum()
 }
 
-/// Replaces each score by exp(score − the greatest). Returns the greatest, and the new sum.
-struct Exponentiate<'a>(&'a mut [f32]);
+/// A batch, with the rows that it uses gathered into dense matrices.
+struct Batch<'a> {
+    weights: &'a Weights,
+    candidates: &'a Candidates,
+    level: Level,
+    /// The pairs of each distinct target.
+    groups: Vec<&'a [Pair]>,
+    /// The shape is `[groups, width]`.
+    target_rows: Vec<f32>,
+    /// The shape is `[candidates, width]`.
+    candidate_rows: Vec<f32>,
+    /// The transpose of `candidate_rows`.
+    candidate_columns: Vec<f32>,
+}
+
+struct Backward {
+    /// The shape is `[groups, candidates]`.
+    d_logits: Vec<f32>,
+    /// The shape is `[groups, width]`.
+    d_targets: Vec<f32>,
+    /// One term for each pair, in order.
+    pair_terms: Vec<PairTerm>,
+}
+
+struct PairTerm {
+    loss: f64,
+    /// The gradient of the context's logit, apart from any that it gets as a candidate.
+    d_logit: f32,
+}
+
+impl<'a> Batch<'a> {
+    /// `pairs` must be sorted by target.
+    fn new(
+        weights: &'a Weights,
+        pairs: &'a [Pair],
+        candidates: &'a Candidates,
+        level: Level,
+    ) -> Self {
+        let width = weights.width;
+        let groups: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.target == b.target).collect();
+        let mut target_rows = Vec::with_capacity(groups.len() * width);
+        for group in &groups {
+            target_rows.extend_from_slice(weights.target(group[0].target));
+        }
+        let count = candidates.words.len();
+        let mut candidate_rows = Vec::with_capacity(count * width);
+        for &word in &candidates.words {
+            candidate_rows.extend_from_slice(weights.context(word));
+        }
+        let candidate_columns = Matrix::new(&candidate_rows, count, width).t().to_vec();
+        Self {
+            weights,
+            candidates,
+            level,
+            groups,
+            target_rows,
+            candidate_rows,
+            candidate_columns,
+        }
+    }
+
+    /// Computes the losses, and the gradients of the logits and the targets.
+    fn backward(&self) -> Backward {
+        let width = self.weights.width;
+        let words = &self.candidates.words;
+        let corrections: Vec<f32> = words
+            .iter()
+            .map(|word| -self.candidates.log_expected_count(*word))
+            .collect();
+        // This matrix is the batch's largest, so the gradients replace the logits in place.
+        let mut logits = corrections.repeat(self.groups.len());
+        let mut d_targets = vec![0.0; self.target_rows.len()];
+        let tasks = (
+            self.groups.par_chunks(ROWS_PER_TASK),
+            self.target_rows.par_chunks(ROWS_PER_TASK * width),
+            logits.par_chunks_mut(ROWS_PER_TASK * words.len()),
+            d_targets.par_chunks_mut(ROWS_PER_TASK * width),
+        );
+        let pair_terms = tasks
+            .into_par_iter()
+            .flat_map_iter(|(groups, targets, logits, d_targets)| {
+                self.backward_rows(groups, targets, logits, d_targets)
+            })
+            .collect();
+        Backward {
+            d_logits: logits,
+            d_targets,
+            pair_terms,
+        }
+    }
+
+    /// Does one task's rows. `logits` starts as the corrections, and ends as the logits' gradients.
+    fn backward_rows(
+        &self,
+        groups: &[&[Pair]],
+        targets: &[f32],
+        logits: &mut [f32],
+        d_targets: &mut [f32],
+    ) -> Vec<PairTerm> {
+        let width = self.weights.width;
+        let count = self.candidates.words.len();
+        let target_rows = Matrix::new(targets, groups.len(), width);
+        let candidate_columns = Matrix::new(&self.candidate_columns, width, count);
+        add_product(self.level, logits, count, target_rows, candidate_columns);
+
+        let mut terms = Vec::new();
+        for (row, group) in groups.iter().enumerate() {
+            let target = &targets[row * width..][..width];
+            let logits = &mut logits[row * count..][..count];
+            let d_target = &mut d_targets[row * width..][..width];
+            self.backward_group(group, target, logits, d_target, &mut terms);
+        }
+
+        let d_logits = Matrix::new(logits, groups.len(), count);
+        let candidate_rows = Matrix::new(&self.candidate_rows, count, width);
+        add_product(self.level, d_targets, width, d_logits, candidate_rows);
+        terms
+    }
+
+    /// Does the pairs of one target. It turns `logits` into their gradients, and adds to `d_target`
+    /// the part that comes from the pairs' own contexts.
+    fn backward_group(
+        &self,
+        pairs: &[Pair],
+        target: &[f32],
+        logits: &mut [f32],
+        d_target: &mut [f32],
+        terms: &mut Vec<PairTerm>,
+    ) {
+        let exponentials = run_kernel(self.level, Exponentiate { logits });
+        let mut inverse_normalizers = 0.0;
+        for pair in pairs {
+            let context = self.weights.context(pair.context);
+            let product: f32 = target.iter().zip(context).map(|(a, b)| a * b).sum();
+            let correction = self.candidates.log_expected_count(pair.context);
+            let logit = f64::from(product - correction - exponentials.max_logit);
+            // A context that is also a candidate is already in the sum.
+            let extra = if self.candidates.contains(pair.context) {
+                0.0
+            } else {
+                logit.exp()
+            };
+            let normalizer = exponentials.sum + extra;
+            let d_logit = (extra / normalizer - 1.0) as f32;
+            inverse_normalizers += normalizer.recip();
+            add_scaled(d_target, d_logit, context);
+            terms.push(PairTerm {
+                loss: normalizer.ln() - logit,
+                d_logit,
+            });
+        }
+        // A candidate's gradient is the sum of its probabilities over the pairs.
+        for exponential in logits {
+            *exponential *= inverse_normalizers as f32;
+        }
+    }
+
+    /// The gradients of the candidates' rows, `d_logits`ᵀ × targets: `[candidates, width]`.
+    fn candidate_gradients(&self, d_logits: &[f32]) -> Vec<f32> {
+        let width = self.weights.width;
+        let count = self.candidates.words.len();
+        let groups = self.groups.len();
+        let targets = Matrix::new(&self.target_rows, groups, width);
+        let mut d_candidates = vec![0.0; self.candidate_rows.len()];
+        let tasks = d_candidates.par_chunks_mut(ROWS_PER_TASK * width);
+        tasks.enumerate().for_each(|(task, rows)| {
+            let first = task * ROWS_PER_TASK;
+            let columns = Matrix::strided(&d_logits[first..], groups, rows.len() / width, count);
+            add_product(self.level, rows, width, columns.t(), targets);
+        });
+        d_candidates
+    }
+}
+
+/// Replaces each logit by exp(logit − the greatest logit).
+struct Exponentiate<'a> {
+    logits: &'a mut [f32],
+}
+
+struct Exponentials {
+    max_logit: f32,
+    sum: f64,
+}
 
 impl Kernel for Exponentiate<'_> {
-    type Output = (f32, f64);
+    type Output = Exponentials;
 
     #[inline(always)]
-    fn run<S: Lanes>(self, simd: S) -> (f32, f64) {
-        let whole = self.0.len() / S::F32_LANES * S::F32_LANES;
-        let mut tops = simd.splat_f32s(f32::MIN);
-        for scores in self.0.chunks_exact(S::F32_LANES) {
-            tops = simd.max_f32s(tops, simd.load(scores));
+    fn run<S: Lanes>(self, simd: S) -> Exponentials {
+        let registers = self.logits.chunks_exact(S::F32_LANES);
+        let remainder = registers.remainder();
+        let mut maxima = simd.splat_f32s(f32::MIN);
+        for logits in registers {
+            maxima = simd.max_f32s(maxima, simd.load(logits));
         }
-        let top = self.0[whole..]
-            .iter()
-            .copied()
-            .fold(simd.reduce_max_f32s(tops), f32::max);
+        let mut max_logit = simd.reduce_max_f32s(maxima);
+        for &logit in remainder {
+            max_logit = max_logit.max(logit);
+        }
+
         let mut sums = simd.splat_f32s(0.0);
-        for scores in self.0.chunks_mut(S::F32_LANES) {
-            let powers = simd.exp(simd.sub_f32s(simd.load(scores), simd.splat_f32s(top)));
-            simd.store(scores, powers);
-            sums = simd.add_f32s(sums, simd.load(scores));
+        for values in self.logits.chunks_mut(S::F32_LANES) {
+            let shifted = simd.sub_f32s(simd.load(values), simd.splat_f32s(max_logit));
+            simd.store(values, simd.exp(shifted));
+            // Loading the values again zeroes the lanes that lie past the end.
+            sums = simd.add_f32s(sums, simd.load(values));
         }
-        (top, simd.reduce_sum_f32s(sums).into())
+        Exponentials {
+            max_logit,
+            sum: simd.reduce_sum_f32s(sums).into(),
+        }
     }
 }
