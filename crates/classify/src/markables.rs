@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use phrasemark_corpus::tokenise;
 
-use crate::Coreference;
-use crate::coreference::Document;
+use crate::coreference::{Coreference, Document};
 
 const ANIMATE: [&str; 5] = ["she", "her", "he", "him", "his"];
 const INANIMATE: [&str; 2] = ["it", "its"];
@@ -15,7 +14,7 @@ const OTHER_PRONOUNS: [&str; 22] = [
     "yours", "yourself", "we", "us", "our", "they", "them", "their", "thou", "thee", "thy",
 ];
 
-/// What a mention is made of. Pronouns stand in places of their own, so they are scored apart too.
+/// The form of a mention. Pronouns occur in distinctive contexts, so they are also scored separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
@@ -27,7 +26,7 @@ pub enum Form {
     Longer,
 }
 
-/// A mention in a chain whose pronouns tell its animacy.
+/// A mention in a chain whose pronouns show its animacy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Markable {
@@ -39,7 +38,7 @@ pub struct Markable {
     pub beyond: [String; 4],
     /// The label.
     pub animate: bool,
-    /// What it is made of.
+    /// Whether it is a pronoun, another word, or several words.
     pub form: Form,
 }
 
@@ -70,20 +69,24 @@ impl Mention<'_> {
     }
 
     fn context(&self, tokens: &[String]) -> Option<[String; 2]> {
-        let left = tokenise(&tokens[self.tokens.start.checked_sub(1)?]).pop()?;
-        let right = tokenise(tokens.get(self.tokens.end)?).into_iter().next()?;
+        let before = &tokens[self.tokens.start.checked_sub(1)?];
+        let after = tokens.get(self.tokens.end)?;
+        // Our tokeniser may split one of the corpus's tokens, and then the nearest piece is taken.
+        let left = tokenise(before).pop()?;
+        let right = tokenise(after).into_iter().next()?;
         Some([left, right])
     }
 
     fn beyond(&self, tokens: &[String]) -> [String; 4] {
         let Range { start, end } = self.tokens;
-        let places = [
-            start.wrapping_sub(2),
-            start.wrapping_sub(3),
-            end + 1,
-            end + 2,
-        ];
-        places.map(|place| tokens.get(place).cloned().unwrap_or_default())
+        let token_at = |index: usize| tokens.get(index).cloned().unwrap_or_default();
+        let before = |distance: usize| {
+            start
+                .checked_sub(distance)
+                .map(token_at)
+                .unwrap_or_default()
+        };
+        [before(2), before(3), token_at(end + 1), token_at(end + 2)]
     }
 }
 
@@ -109,27 +112,34 @@ impl Coreference {
     /// The mentions of each chain that has pronouns of one kind only.
     pub fn markables(&self) -> Vec<Markable> {
         let mut markables = Vec::new();
-        for (document, parts) in self.documents.chunk_by(|a, b| a.name == b.name).enumerate() {
+        let documents = self.documents.chunk_by(|a, b| a.name == b.name);
+        for (number, parts) in documents.enumerate() {
             for part in parts {
-                let chains: BTreeSet<&String> =
-                    part.chains.keys().chain(part.zeros.keys()).collect();
-                for chain in chains {
-                    let mentions = mentions_of(chain, part);
-                    let has = |words: &[&str]| mentions.iter().any(|mention| mention.is_any(words));
-                    let animate = has(&ANIMATE);
-                    if animate == has(&INANIMATE) {
-                        continue;
-                    }
-                    markables.extend(mentions.iter().map(|mention| Markable {
-                        document,
-                        context: mention.context(&part.tokens),
-                        beyond: mention.beyond(&part.tokens),
-                        animate,
-                        form: mention.form(),
-                    }));
-                }
+                add_markables(part, number, &mut markables);
             }
         }
         markables
+    }
+}
+
+/// Adds the markables of one part of the document with this `number`.
+fn add_markables(part: &Document, number: usize, markables: &mut Vec<Markable>) {
+    let chains: BTreeSet<&String> = part.chains.keys().chain(part.zeros.keys()).collect();
+    for chain in chains {
+        let mentions = mentions_of(chain, part);
+        let has_animate = mentions.iter().any(|mention| mention.is_any(&ANIMATE));
+        let has_inanimate = mentions.iter().any(|mention| mention.is_any(&INANIMATE));
+        if has_animate == has_inanimate {
+            continue;
+        }
+        for mention in mentions {
+            markables.push(Markable {
+                document: number,
+                context: mention.context(&part.tokens),
+                beyond: mention.beyond(&part.tokens),
+                animate: has_animate,
+                form: mention.form(),
+            });
+        }
     }
 }

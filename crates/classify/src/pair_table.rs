@@ -1,9 +1,10 @@
 //! Reads tables of sentence pairs, as MSRP, GLUE, PAWS and Quora lay them out.
 
-use phrasemark_io::{Error, Lines, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Lines, Result};
 use phrasemark_table::{Candidate, Choices, Fit, Layout, LineBreaks, Row, Selection, Separator};
 
-use crate::{Pair, Pairs};
+use crate::pairs::{Pair, Pairs};
 
 const LABEL_NAMES: &[&str] = &[
     "label",
@@ -27,18 +28,24 @@ const TEXT_NAMES: [[&str; 2]; 8] = [
     ["s1", "s2"],
     ["premise", "hypothesis"],
 ];
-/// MSRP has a label, two ids and two sentences.
-const MSRP_WIDTH: usize = 5;
+const ID_NAMES: &[&str] = &["id", "pair_id", "idx", "index"];
 
-/// Which column is which, counted from 0.
+// An MSRP row has a label, two ids and two sentences.
+const MSRP_WIDTH: usize = 5;
+const MSRP_LABEL: usize = 0;
+const MSRP_IDS: [usize; 2] = [1, 2];
+const MSRP_TEXTS: [usize; 2] = [3, 4];
+
+/// The columns of a table of pairs, counted from 0.
 struct PairColumns {
     texts: [usize; 2],
     label: usize,
     ids: Vec<usize>,
+    /// The number of columns.
     width: usize,
 }
 
-fn label(cell: &str) -> Option<bool> {
+fn parse_label(cell: &str) -> Option<bool> {
     match &*cell.trim_matches('"').to_lowercase() {
         "1" | "1.0" | "true" | "yes" => Some(true),
         "0" | "0.0" | "false" | "no" => Some(false),
@@ -58,15 +65,14 @@ impl PairColumns {
             );
             return Err(layout.error(row, problem));
         }
-        let same = label(row.cell(self.label)).ok_or_else(|| {
-            layout.error(
-                row,
-                format!(
-                    "the label {} is neither 1 nor 0; mend the row",
-                    excerpt(row.cell(self.label))
-                ),
-            )
-        })?;
+        let label = row.cell(self.label);
+        let Some(same) = parse_label(label) else {
+            let problem = format!(
+                "the label {} is neither 1 nor 0; mend the row",
+                excerpt(label)
+            );
+            return Err(layout.error(row, problem));
+        };
         let ids: Vec<&str> = self.ids.iter().map(|column| row.cell(*column)).collect();
         let id = if ids.is_empty() {
             number.to_string()
@@ -83,16 +89,20 @@ impl PairColumns {
 
 /// The one column whose cells are most often labels.
 fn detect_label(candidate: &Candidate) -> Result<usize> {
-    let count = |column: usize| candidate.count(column, |cell| label(cell).is_some());
-    let most = (0..candidate.width()).map(count).max().unwrap_or(0);
+    let label_count = |column: usize| candidate.count(column, |cell| parse_label(cell).is_some());
+    let highest = (0..candidate.width()).map(label_count).max().unwrap_or(0);
+    if highest == 0 {
+        let problem = "has no column of labels, such as 1 and 0; name one with --label-column";
+        return Err(candidate.error(problem));
+    }
     let best: Vec<usize> = (0..candidate.width())
-        .filter(|column| count(*column) == most)
+        .filter(|column| label_count(*column) == highest)
         .collect();
     match best[..] {
-        _ if most == 0 => Err(candidate
-            .error("has no column of labels, such as 1 and 0; name one with --label-column")),
         // In a very short file of MSRP's layout, an id can be 0 or 1 too.
-        [0, .., 1 | 2] if candidate.width() == MSRP_WIDTH => Ok(0),
+        [MSRP_LABEL, .., last] if candidate.width() == MSRP_WIDTH && MSRP_IDS.contains(&last) => {
+            Ok(MSRP_LABEL)
+        }
         [first, second, ..] => Err(candidate.error(format!(
             "column {} and column {} could both be the labels; choose with --label-column",
             first + 1,
@@ -102,25 +112,26 @@ fn detect_label(candidate: &Candidate) -> Result<usize> {
     }
 }
 
+/// Whether a cell has a space or has no digit, unlike a typical id.
+fn looks_like_text(cell: &str) -> bool {
+    cell.contains(' ') || !cell.contains(|c: char| c.is_ascii_digit())
+}
+
 /// The two columns that hold neither labels nor ids.
 fn detect_texts(candidate: &Candidate, label: usize) -> Result<[usize; 2]> {
-    let is_filled = |column: &usize| candidate.count(*column, |cell| !cell.is_empty()) > 0;
+    let is_filled = |column: usize| candidate.count(column, |cell| !cell.is_empty()) > 0;
     let mut columns: Vec<usize> = (0..candidate.width())
-        .filter(|column| *column != label && is_filled(column))
+        .filter(|&column| column != label && is_filled(column))
         .collect();
-    if columns.len() > 2
-        && label == 0
-        && columns.last() == Some(&(MSRP_WIDTH - 1))
-        && !candidate.mostly(2, |cell| cell.contains(' '))
-    {
-        columns.drain(..columns.len() - 2);
-    }
     if columns.len() > 2 {
-        columns.retain(|column| {
-            candidate.mostly(*column, |cell| {
-                cell.contains(' ') || !cell.contains(|c: char| c.is_ascii_digit())
-            })
-        });
+        let is_like_msrp = label == MSRP_LABEL
+            && columns.last() == MSRP_TEXTS.last()
+            && !candidate.mostly(MSRP_IDS[1], |cell| cell.contains(' '));
+        if is_like_msrp {
+            columns.drain(..columns.len() - 2);
+        } else {
+            columns.retain(|column| candidate.mostly(*column, looks_like_text));
+        }
     }
     match columns[..] {
         [first, second] => Ok([first, second]),
@@ -140,44 +151,45 @@ fn detect_texts(candidate: &Candidate, label: usize) -> Result<[usize; 2]> {
     }
 }
 
-fn judge(candidate: &Candidate, selection: &Selection) -> Result<Fit<PairColumns>> {
+fn find_named_texts(layout: &Layout) -> Option<[usize; 2]> {
+    TEXT_NAMES.iter().find_map(|[first, second]| {
+        let first = layout.find_any(&[first])?;
+        let second = layout.find_any(&[second])?;
+        Some([first, second])
+    })
+}
+
+/// Finds the columns in a candidate layout, and scores how well its rows fit them.
+fn fit_columns(candidate: &Candidate, selection: &Selection) -> Result<Fit<PairColumns>> {
     let layout = candidate.layout;
     let named_label = layout.find_any(LABEL_NAMES);
-    let named_texts = TEXT_NAMES.iter().find_map(|[first, second]| {
-        Some([layout.find_any(&[first])?, layout.find_any(&[second])?])
-    });
-    if layout.header().is_some()
-        && !selection.expects_header()
-        && named_label.is_none()
-        && named_texts.is_none()
-    {
+    let named_texts = find_named_texts(layout);
+    let has_known_name = named_label.is_some() || named_texts.is_some();
+    if layout.header().is_some() && !selection.expects_header() && !has_known_name {
         return Err(Error::in_file(layout.path(), "has no header row"));
     }
-    let label = selection
-        .label(candidate)?
-        .or(named_label)
-        .map_or_else(|| detect_label(candidate), Ok)?;
-    let texts = selection
-        .texts(candidate)?
-        .or(named_texts)
-        .map_or_else(|| detect_texts(candidate, label), Ok)?;
-    let ids = match (label, texts) {
-        (0, [3, 4]) => vec![1, 2],
-        _ => layout
-            .find_any(&["id", "pair_id", "idx", "index"])
-            .into_iter()
-            .collect(),
+    let label = match selection.label(candidate)?.or(named_label) {
+        Some(label) => label,
+        None => detect_label(candidate)?,
     };
+    let texts = match selection.texts(candidate)?.or(named_texts) {
+        Some(texts) => texts,
+        None => detect_texts(candidate, label)?,
+    };
+    let ids = if label == MSRP_LABEL && texts == MSRP_TEXTS {
+        MSRP_IDS.to_vec()
+    } else {
+        Vec::from_iter(layout.find_any(ID_NAMES))
+    };
+    let width = layout.header().map_or(candidate.width(), Row::len);
     let columns = PairColumns {
         texts,
         label,
         ids,
-        width: layout.header().map_or(candidate.width(), Row::len),
+        width,
     };
-    Ok(Fit {
-        score: candidate.score(|row| columns.read(row, layout, 0).is_ok()),
-        columns,
-    })
+    let score = candidate.score(|row| columns.read(row, layout, 0).is_ok());
+    Ok(Fit { score, columns })
 }
 
 impl Pairs {
@@ -199,12 +211,15 @@ impl Pairs {
             line_breaks: LineBreaks::AllowedInQuotes,
             ..Choices::default()
         };
-        let (mut reader, columns) =
-            selection.open(lines, choices, |candidate| judge(candidate, selection))?;
+        let (mut reader, columns) = selection.open(lines, choices, |candidate| {
+            fit_columns(candidate, selection)
+        })?;
         let layout = reader.layout().clone();
-        let [first, second] = columns.texts.map(|column| layout.column_name(column));
+        let [first, second] = columns.texts;
         layout.announce(&format!(
-            "sentences in {first} and {second}, labels in {}",
+            "sentences in {} and {}, labels in {}",
+            layout.column_name(first),
+            layout.column_name(second),
             layout.column_name(columns.label)
         ));
         let mut pairs = Vec::new();
@@ -218,7 +233,8 @@ impl Pairs {
             }
         }
         if let Some(line) = incomplete_lines.first() {
-            let (path, count) = (layout.path().display(), incomplete_lines.len());
+            let path = layout.path().display();
+            let count = incomplete_lines.len();
             log::warn!(
                 "{path}:{line}: pairs with an empty sentence, which were left out: {count}, the first here"
             );

@@ -140,7 +140,8 @@ fn every_representation_learns_contexts_and_none_sees_its_own_document() {
     let pairs = Vectors::new(["helped*to", "fixed*up"], 2, vec![0.0; 4])
         .unwrap()
         .randomised(1);
-    let (words, pairs) = (Lookup::new(&words), Lookup::new(&pairs));
+    let words = Lookup::new(&words);
+    let pairs = Lookup::new(&pairs);
     let classify = |markables: &[Markable], system| {
         classify_animacy(markables, system, 3, Path::new("f"), None)
     };
@@ -226,8 +227,9 @@ fn a_phrase_counts_once_in_a_sum_or_falls_back_to_its_words() {
         vec![1.0, 10.0, 100.0, 1000.0, 0.5],
     )
     .unwrap();
-    let sum =
-        |lexicon| paraphrase::sentence_vector("Turn it all off.", &Lookup::new(&vectors), lexicon);
+    let sum = |lexicon| {
+        sentence_sums::sentence_vector("Turn it all off.", &Lookup::new(&vectors), lexicon)
+    };
     assert_eq!(
         (sum(None), sum(Some(&lexicon))),
         (vec![1111.0], vec![1100.5])
@@ -236,10 +238,8 @@ fn a_phrase_counts_once_in_a_sum_or_falls_back_to_its_words() {
 
 #[test]
 fn paraphrases_are_learnt_and_vectors_that_cover_nothing_are_refused() {
-    let (train, test) = (
-        pairs(&"1\ta\ta\n0\ta\tb\n".repeat(10)).unwrap(),
-        pairs("0\ta\tb\n1\ta\ta").unwrap(),
-    );
+    let train = pairs(&"1\ta\ta\n0\ta\tb\n".repeat(10)).unwrap();
+    let test = pairs("0\ta\tb\n1\ta\ta").unwrap();
     let classify = |words: [&str; 2]| {
         classify_paraphrases(
             [&train, &test],

@@ -7,7 +7,7 @@ use std::path::Path;
 use phrasemark_corpus::{MentionMark, MentionPart};
 use phrasemark_io::Line;
 
-use super::{Document, ZeroMention};
+use super::document::Document;
 
 /// A row that can carry marks.
 pub(super) struct Node<'a> {
@@ -30,27 +30,37 @@ struct Unfinished {
 #[derive(Default)]
 pub(super) struct Brackets {
     open: BTreeMap<String, Vec<Unfinished>>,
+    /// Discontinuous mentions of which one part has closed, and the next has not yet opened.
     between_parts: BTreeMap<String, Vec<Unfinished>>,
 }
 
 impl Brackets {
-    /// Adds to `document` the mention that `mark` ends, if it ends one.
+    /// Takes one mark. If it ends a mention, that mention is added to `document`.
     pub fn add(&mut self, mark: MentionMark, node: &Node, document: &mut Document) {
-        let chain = mark.chain;
         if mark.opens {
-            let tokens = self
-                .take_earlier_parts(mark)
-                .map_or(node.tokens.clone(), |earlier| earlier.tokens);
-            let mention = Unfinished {
-                tokens,
-                part: mark.part,
-                line: node.line.number,
-            };
-            self.open.entry(chain.into()).or_default().push(mention);
+            self.open(mark, node);
         }
-        if !mark.closes {
-            return;
+        if mark.closes {
+            self.close(mark, node, document);
         }
+    }
+
+    fn open(&mut self, mark: MentionMark, node: &Node) {
+        let tokens = match self.take_earlier_parts(mark) {
+            Some(earlier) => earlier.tokens,
+            None => node.tokens.clone(),
+        };
+        let mention = Unfinished {
+            tokens,
+            part: mark.part,
+            line: node.line.number,
+        };
+        let stack = self.open.entry(mark.chain.into()).or_default();
+        stack.push(mention);
+    }
+
+    fn close(&mut self, mark: MentionMark, node: &Node, document: &mut Document) {
+        let chain = mark.chain;
         let Some(mut mention) = self.open.get_mut(chain).and_then(Vec::pop) else {
             node.line.warn(format_args!(
                 "a mention of chain {chain} closes but never opened; it is left out"
@@ -58,16 +68,14 @@ impl Brackets {
             return;
         };
         mention.tokens.end = node.tokens.end;
-        if mark
-            .part
-            .or(mention.part)
-            .is_some_and(|part| part.number < part.total)
-        {
-            self.between_parts
-                .entry(chain.into())
-                .or_default()
-                .push(mention);
-        } else if !insert(document, chain, mention.tokens, node.word) {
+        let part = mark.part.or(mention.part);
+        if part.is_some_and(|part| part.number < part.total) {
+            let waiting = self.between_parts.entry(chain.into()).or_default();
+            waiting.push(mention);
+            return;
+        }
+        let is_new = document.add_mention(chain, mention.tokens, node.word);
+        if !is_new {
             node.line.warn(format_args!(
                 "chain {chain} has this mention twice; it counts once"
             ));
@@ -101,25 +109,8 @@ impl Brackets {
                 log::warn!(
                     "{path}:{line}: a mention of chain {chain} lacks its last part; the rest of it is kept"
                 );
-                insert(document, &chain, tokens, "_");
+                document.add_mention(&chain, tokens, "_");
             }
         }
-    }
-}
-
-/// Returns whether the mention is new. `word` stands for it if it has no tokens.
-fn insert(document: &mut Document, chain: &str, tokens: Range<usize>, word: &str) -> bool {
-    if tokens.is_empty() {
-        let zero = ZeroMention {
-            before: tokens.start,
-            word: word.into(),
-        };
-        document.zeros.entry(chain.into()).or_default().insert(zero)
-    } else {
-        document
-            .chains
-            .entry(chain.into())
-            .or_default()
-            .insert((tokens.start, tokens.end - 1))
     }
 }

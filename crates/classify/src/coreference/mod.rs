@@ -1,43 +1,21 @@
 //! Reads coreference corpora: CoNLL-2012 (OntoNotes, LitBank, WikiCoref) and CoNLL-U (OntoGUM).
 
 mod brackets;
+mod document;
 mod parser;
+mod row;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Input, Lines, Result, excerpt, list_folder, unpacked_name};
+use phrasemark_io::internal::{excerpt, for_each_member, is_archive, list_folder, unpacked_name};
+use phrasemark_io::{Error, Input, Lines, Result};
+
+pub use self::document::Document;
 
 /// OntoNotes is about ten folders deep.
 const MAX_DEPTH: usize = 32;
-
-/// A document, or one part of a long one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Document {
-    /// Its name, which its parts share.
-    pub name: String,
-    /// Which part this is, if it has parts.
-    pub part: String,
-    /// All its tokens, with no breaks between sentences.
-    pub tokens: Vec<String>,
-    /// Each chain's mentions, as their first and last tokens. A discontinuous mention runs from the start
-    /// of its first part to the end of its last.
-    pub chains: BTreeMap<String, BTreeSet<(usize, usize)>>,
-    /// Each chain's mentions that lie wholly on empty nodes, and so have no tokens.
-    pub(crate) zeros: BTreeMap<String, BTreeSet<ZeroMention>>,
-}
-
-/// A mention that the text leaves unsaid, such as a dropped subject.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ZeroMention {
-    /// The token that follows it.
-    pub before: usize,
-    /// The word that the annotation restores, which is often `_`.
-    pub word: String,
-}
 
 /// A corpus, with its documents in order of name.
 #[derive(Clone, Debug)]
@@ -45,7 +23,7 @@ pub(crate) struct ZeroMention {
 pub struct Coreference {
     /// The name that messages use.
     pub path: PathBuf,
-    /// There is at least one.
+    /// The documents, of which there is at least one.
     pub documents: Vec<Document>,
 }
 
@@ -64,14 +42,13 @@ impl Coreference {
 
     pub(crate) fn new(path: &Path, mut documents: Vec<Document>) -> Result<Self> {
         if documents.is_empty() {
-            return Err(Error::in_file(
-                path,
-                "holds no document; give a CoNLL-2012 or CoNLL-U file, or a folder of *conll or *conllu files",
-            ));
+            let problem = "holds no document; give a CoNLL-2012 or CoNLL-U file, or a folder of \
+                           *conll or *conllu files";
+            return Err(Error::in_file(path, problem));
         }
         documents.sort_by(|a, b| (&a.name, &a.part).cmp(&(&b.name, &b.part)));
         documents.dedup_by(|a, b| {
-            let repeated = (&a.name, &a.part, &a.tokens) == (&b.name, &b.part, &b.tokens);
+            let repeated = a.name == b.name && a.part == b.part && a.tokens == b.tokens;
             if repeated {
                 log::warn!(
                     "{}: the document {} is there twice, and is read once",
@@ -88,17 +65,16 @@ impl Coreference {
     }
 }
 
+/// Whether a file is in a CoNLL format, and is not the automatic version of a gold file beside it.
 fn is_wanted(path: &Path) -> bool {
-    let name = unpacked_name(path)
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let has_gold = name.ends_with("auto_conll")
-        && path
-            .with_file_name(name.replace("auto_conll", "gold_conll"))
-            .exists();
-    (name.ends_with("conll") || name.ends_with("conllu")) && !has_gold
+    let unpacked = unpacked_name(path);
+    let name = unpacked.file_name().unwrap_or_default();
+    let name = name.to_string_lossy().to_lowercase();
+    if name.ends_with("auto_conll") {
+        let gold = path.with_file_name(name.replace("auto_conll", "gold_conll"));
+        return !gold.exists();
+    }
+    name.ends_with("conll") || name.ends_with("conllu")
 }
 
 fn read_folder(folder: &Path, depth: usize, documents: &mut Vec<Document>) -> Result<()> {
@@ -119,20 +95,18 @@ fn read_folder(folder: &Path, depth: usize, documents: &mut Vec<Document>) -> Re
 }
 
 fn read_stream(input: Input, documents: &mut Vec<Document>) -> Result<()> {
-    if !input.is_archive() {
+    if !is_archive(&input) {
         return parse(input, documents);
     }
     let path = input.path().to_owned();
-    let each = |name: &Path, content: &mut dyn std::io::Read| {
+    for_each_member(input, |name, content| {
         if is_wanted(name) {
-            parse(
-                Input::new(format!("{}/{}", path.display(), name.display()), content)?,
-                documents,
-            )?;
+            let member = format!("{}/{}", path.display(), name.display());
+            parse(Input::new(member, content)?, documents)?;
         }
         Ok(true)
-    };
-    input.for_each_member(each).map(drop)
+    })?;
+    Ok(())
 }
 
 pub(crate) fn parse(input: Input, documents: &mut Vec<Document>) -> Result<()> {

@@ -1,87 +1,176 @@
-//! How well the words that only one sentence has are answered by the other's words and phrases.
+//! Features of how well each sentence's unmatched words align with the other's words and phrases,
+//! by the cosines of their vectors.
 
 use std::ops::Range;
 
 use phrasemark_vectors::Lookup;
 
-use super::overlap::unmatched;
-use super::{LONGEST, Sentence, Weights};
+use super::sentence::{MAX_WORDS, Sentence, push_symmetric};
+use super::weights::TermWeights;
 
-/// A word, or a phrase that the table has a vector for, at length 1.
-type Unit = (Range<usize>, Vec<f32>);
+const LONGEST_PHRASE: usize = 3;
+/// A word has a likely synonym if its best cosine with the other side's unmatched words is above this.
+const SYNONYM_COSINE: f32 = 0.7;
+/// It has no likely synonym if that cosine is below this.
+const UNRELATED_COSINE: f32 = 0.5;
+/// A word is new information if its best cosine with any of the other side's words is below this.
+const NOVEL_COSINE: f32 = 0.55;
 
-fn units(sentence: &Sentence, lookup: &Lookup) -> Vec<Unit> {
-    let spans = (0..sentence.tokens.len().min(LONGEST))
-        .flat_map(|start| (1..=3).map(move |length| start..start + length));
-    let unit = |span: Range<usize>| {
-        let text = sentence.tokens.get(span.clone())?.join("_");
-        // Subwords would make up a vector for any run of words.
-        (span.len() == 1 || lookup.row(&text).is_some()).then_some(())?;
-        Some((span, lookup.unit_vector(&text)?))
-    };
-    spans.filter_map(unit).collect()
+pub(super) fn add_features(
+    row: &mut Vec<f32>,
+    a: &Sentence,
+    b: &Sentence,
+    weights: &TermWeights,
+    lookup: &Lookup,
+) {
+    let first = Side::new(a, b, lookup);
+    let second = Side::new(b, a, lookup);
+    let forward = first.align_with(&second, weights).features();
+    let backward = second.align_with(&first, weights).features();
+    for (forward, backward) in forward.zip(backward) {
+        push_symmetric(row, forward, backward);
+    }
+
+    let dim = lookup.vectors().dim();
+    for scope in [Scope::All, Scope::Unmatched] {
+        let first_sum = first.weighted_sum(scope, weights, dim);
+        let second_sum = second.weighted_sum(scope, weights, dim);
+        row.push(cosine(&first_sum, &second_sum));
+    }
+}
+
+/// A word, or a phrase that has a vector.
+struct Unit {
+    words: Range<usize>,
+    /// Its vector, scaled to length 1.
+    vector: Vec<f32>,
+    /// Whether any of its words is unmatched in the other sentence.
+    has_unmatched: bool,
+}
+
+/// Which of a sentence's units take part.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    All,
+    Unmatched,
+}
+
+/// One sentence of a pair.
+struct Side<'a> {
+    sentence: &'a Sentence,
+    is_unmatched: Vec<bool>,
+    units: Vec<Unit>,
+}
+
+impl<'a> Side<'a> {
+    fn new(sentence: &'a Sentence, other: &Sentence, lookup: &Lookup) -> Self {
+        let is_unmatched = sentence.unmatched_in(other);
+        let length = sentence.tokens.len();
+        let mut units = Vec::new();
+        for start in 0..length.min(MAX_WORDS) {
+            for end in start + 1..=length.min(start + LONGEST_PHRASE) {
+                if let Some(vector) = unit_vector(&sentence.tokens[start..end], lookup) {
+                    let has_unmatched = is_unmatched[start..end].contains(&true);
+                    units.push(Unit {
+                        words: start..end,
+                        vector,
+                        has_unmatched,
+                    });
+                }
+            }
+        }
+        Self {
+            sentence,
+            is_unmatched,
+            units,
+        }
+    }
+
+    fn units_in(&self, scope: Scope) -> impl Iterator<Item = &Unit> {
+        self.units
+            .iter()
+            .filter(move |unit| scope == Scope::All || unit.has_unmatched)
+    }
+
+    fn align_with(&self, other: &Side, weights: &TermWeights) -> Alignment {
+        let mut alignment = Alignment::default();
+        for (index, word) in self.sentence.words.iter().enumerate() {
+            if !self.is_unmatched[index] {
+                continue;
+            }
+            let with_any = self.best_cosine(index, other, Scope::All);
+            let with_unmatched = self.best_cosine(index, other, Scope::Unmatched);
+            let idf = weights.idf(word);
+            alignment.distance_to_any += idf * (1.0 - with_any);
+            alignment.distance_to_unmatched += idf * (1.0 - with_unmatched);
+            alignment.synonyms += f32::from(with_unmatched > SYNONYM_COSINE);
+            alignment.unrelated += f32::from(with_unmatched < UNRELATED_COSINE);
+            alignment.novel_idf += idf * f32::from(with_any < NOVEL_COSINE);
+        }
+        alignment
+    }
+
+    /// The best cosine, from 0 to 1, between a unit that holds a word and any unit of `other`.
+    fn best_cosine(&self, word: usize, other: &Side, scope: Scope) -> f32 {
+        let mut best: f32 = 0.0;
+        for own in self.units.iter().filter(|unit| unit.words.contains(&word)) {
+            for candidate in other.units_in(scope) {
+                best = best.max(dot(&own.vector, &candidate.vector));
+            }
+        }
+        best.min(1.0)
+    }
+
+    /// The sum of the single words' unit vectors, each weighted by its IDF.
+    fn weighted_sum(&self, scope: Scope, weights: &TermWeights, dim: usize) -> Vec<f32> {
+        let mut sum = vec![0.0; dim];
+        for unit in self.units_in(scope).filter(|unit| unit.words.len() == 1) {
+            let idf = weights.idf(&self.sentence.words[unit.words.start]);
+            for (sum, value) in sum.iter_mut().zip(&unit.vector) {
+                *sum += idf * value;
+            }
+        }
+        sum
+    }
+}
+
+/// Totals over one sentence's unmatched words. A distance is 1 − cosine, weighted by IDF.
+#[derive(Default)]
+struct Alignment {
+    distance_to_any: f32,
+    distance_to_unmatched: f32,
+    synonyms: f32,
+    unrelated: f32,
+    novel_idf: f32,
+}
+
+impl Alignment {
+    fn features(self) -> impl Iterator<Item = f32> {
+        let totals = [
+            self.distance_to_any,
+            self.distance_to_unmatched,
+            self.synonyms,
+            self.unrelated,
+            self.novel_idf,
+        ];
+        totals.into_iter().map(f32::sqrt)
+    }
+}
+
+fn unit_vector(tokens: &[String], lookup: &Lookup) -> Option<Vec<f32>> {
+    let text = tokens.join("_");
+    // A phrase must be in the vocabulary, since subwords would make up a vector for any run of words.
+    if tokens.len() > 1 && lookup.row(&text).is_none() {
+        return None;
+    }
+    lookup.unit_vector(&text)
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-pub(super) fn features(a: &Sentence, b: &Sentence, weights: &Weights, lookup: &Lookup) -> Vec<f32> {
-    let sides =
-        [(a, b), (b, a)].map(|(own, other)| (own, units(own, lookup), unmatched(own, other)));
-    let [one, other] = [0, 1].map(|side| {
-        let ((sentence, units, lone), (_, others, other_lone)) = (&sides[side], &sides[1 - side]);
-        let mut sums = [0.0; 5];
-        for (at, word) in sentence
-            .words
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| lone[*at])
-        {
-            let best = |only_lone: bool| {
-                let rivals = || {
-                    others
-                        .iter()
-                        .filter(|(span, _)| !only_lone || other_lone[span.clone()].contains(&true))
-                };
-                let own = units.iter().filter(|(span, _)| span.contains(&at));
-                own.flat_map(|(_, own)| rivals().map(|(_, other)| dot(own, other)))
-                    .fold(0.0, f32::max)
-                    .min(1.0)
-            };
-            let (any, free, rarity) = (best(false), best(true), weights.rarity(word));
-            let parts = [
-                rarity * (1.0 - any),
-                rarity * (1.0 - free),
-                f32::from(free > 0.7),
-                f32::from(free < 0.5),
-                rarity * f32::from(any < 0.55),
-            ];
-            sums.iter_mut()
-                .zip(parts)
-                .for_each(|(sum, part)| *sum += part);
-        }
-        sums.map(f32::sqrt)
-    });
-    let cosines = [false, true].map(|only_lone| {
-        let [a, b] = sides.each_ref().map(|(sentence, units, lone)| {
-            let mut sum = vec![0.0; lookup.vectors().dim()];
-            for (span, vector) in units
-                .iter()
-                .filter(|(span, _)| span.len() == 1 && (!only_lone || lone[span.start]))
-            {
-                let weight = weights.rarity(&sentence.words[span.start]);
-                sum.iter_mut()
-                    .zip(vector)
-                    .for_each(|(sum, value)| *sum += weight * value);
-            }
-            sum
-        });
-        dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(1e-6)
-    });
-    one.into_iter()
-        .zip(other)
-        .flat_map(|(a, b)| [a.min(b), a.max(b)])
-        .chain(cosines)
-        .collect()
+/// The cosine, or 0 if either vector is zero.
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    dot(a, b) / (dot(a, a) * dot(b, b)).sqrt().max(1e-6)
 }

@@ -1,119 +1,144 @@
-//! What two sentences share on the surface.
+//! Features of two sentences' surface overlap.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::{LONGEST, Sentence, both_ways};
+use super::sentence::{MAX_WORDS, Sentence, push_symmetric};
 
-type Measure<'a> = &'a dyn Fn(&Sentence, &Sentence) -> f32;
-
+const LONGEST_WORD_NGRAM: usize = 4;
+const LONGEST_CHARACTER_NGRAM: usize = 5;
 const NEGATIONS: [&str; 6] = ["not", "n't", "no", "never", "without", "nor"];
+/// Two numbers are about equal if they differ by no more than this fraction.
+const ROUNDING_TOLERANCE: f64 = 0.1;
 
-/// The shares of each list's items that the other has too: the lesser, then the greater.
-fn shared<T: Hash + Eq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> [f32; 2] {
-    let mut counts = HashMap::<T, [u32; 2]>::default();
-    a.map(|item| (0, item))
-        .chain(b.map(|item| (1, item)))
-        .for_each(|(side, item)| counts.entry(item).or_default()[side] += 1);
-    let [a, b, both] = counts.values().fold([0; 3], |[a, b, both], own| {
-        [a + own[0], b + own[1], both + own[0].min(own[1])]
-    });
-    [a.max(b), a.min(b)].map(|whole| both as f32 / whole.max(1) as f32)
+pub(super) fn add_features(row: &mut Vec<f32>, a: &Sentence, b: &Sentence) {
+    for n in 1..=LONGEST_WORD_NGRAM {
+        add_overlap(row, a.words.windows(n), b.words.windows(n));
+    }
+    let a_characters: Vec<char> = a.words.join(" ").chars().collect();
+    let b_characters: Vec<char> = b.words.join(" ").chars().collect();
+    for n in 1..=LONGEST_CHARACTER_NGRAM {
+        add_overlap(row, a_characters.windows(n), b_characters.windows(n));
+    }
+    add_overlap(row, a.stems(), b.stems());
+
+    let forward = directed_features(a, b);
+    let backward = directed_features(b, a);
+    for (forward, backward) in forward.into_iter().zip(backward) {
+        push_symmetric(row, forward, backward);
+    }
 }
 
-fn stem(word: &str) -> &str {
-    &word[..word.ceil_char_boundary(4)]
-}
-
-/// The length of the longest common subsequence.
-fn in_order(a: &[String], b: &[String]) -> f32 {
-    let mut lengths = vec![0_u16; b.len().min(LONGEST) + 1];
-    for word in a.iter().take(LONGEST) {
-        let mut diagonal = 0;
-        for at in 1..lengths.len() {
-            let best = if *word == b[at - 1] {
-                diagonal + 1
-            } else {
-                lengths[at].max(lengths[at - 1])
-            };
-            diagonal = std::mem::replace(&mut lengths[at], best);
+/// Adds the fraction of each multiset's items that the other has too.
+fn add_overlap<T: Hash + Eq>(
+    row: &mut Vec<f32>,
+    a: impl Iterator<Item = T>,
+    b: impl Iterator<Item = T>,
+) {
+    let mut unpaired = HashMap::<T, u32>::default();
+    let mut a_size = 0_u32;
+    for item in a {
+        a_size += 1;
+        *unpaired.entry(item).or_default() += 1;
+    }
+    let mut b_size = 0_u32;
+    let mut shared = 0_u32;
+    for item in b {
+        b_size += 1;
+        if let Some(count) = unpaired.get_mut(&item)
+            && *count > 0
+        {
+            *count -= 1;
+            shared += 1;
         }
     }
-    lengths[lengths.len() - 1].into()
+    let fraction_of = |size: u32| shared as f32 / size.max(1) as f32;
+    push_symmetric(row, fraction_of(a_size), fraction_of(b_size));
 }
 
-/// Whether each word of `a` has none with its stem in `b`.
-pub(super) fn unmatched(a: &Sentence, b: &Sentence) -> Vec<bool> {
-    let stems: foldhash::HashSet<&str> = b.words.iter().map(|word| stem(word)).collect();
-    a.words
-        .iter()
-        .map(|word| !stems.contains(stem(word)))
-        .collect()
+/// The features of `own` compared with `other`. Each count goes in as its square root.
+fn directed_features(own: &Sentence, other: &Sentence) -> Vec<f32> {
+    let root = |count: usize| (count as f32).sqrt();
+    let is_unmatched = own.unmatched_in(other);
+    let mut unmatched = 0;
+    let mut unmatched_capitalised = 0;
+    let mut unmatched_negations = 0;
+    for (token, &is_unmatched) in own.tokens.iter().zip(&is_unmatched) {
+        if is_unmatched {
+            unmatched += 1;
+            unmatched_capitalised += usize::from(token.starts_with(char::is_uppercase));
+            unmatched_negations += usize::from(NEGATIONS.contains(&token.as_str()));
+        }
+    }
+
+    // A clause that only one sentence has is a long run of unmatched words. A synonym is a short one.
+    let runs: Vec<usize> = is_unmatched
+        .split(|unmatched| !unmatched)
+        .map(<[bool]>::len)
+        .collect();
+    let longest_run = runs.iter().copied().max().unwrap_or(0);
+    let run_count = runs.iter().filter(|length| **length > 0).count();
+    let trailing_run = runs.last().copied().unwrap_or(0);
+
+    let own_numbers = numbers_in(own);
+    let other_numbers = numbers_in(other);
+    let in_order = longest_common_subsequence(&own.words, &other.words);
+    vec![
+        root(own.words.len()),
+        f32::from(in_order) / own.words.len().max(1) as f32,
+        root(unmatched),
+        root(unmatched_capitalised),
+        root(unmatched_negations),
+        root(longest_run),
+        root(run_count),
+        root(trailing_run),
+        root(own_numbers.len()),
+        root(count_missing(&own_numbers, &other_numbers, 0.0)),
+        root(count_missing(
+            &own_numbers,
+            &other_numbers,
+            ROUNDING_TOLERANCE,
+        )),
+    ]
 }
 
-fn numbers(sentence: &Sentence) -> Vec<f64> {
-    let runs = sentence
+/// Its length, by dynamic programming over one row of the table.
+fn longest_common_subsequence(a: &[String], b: &[String]) -> u16 {
+    let mut lengths = vec![0_u16; b.len().min(MAX_WORDS) + 1];
+    for word in a.iter().take(MAX_WORDS) {
+        let mut diagonal = 0;
+        for at in 1..lengths.len() {
+            let above = lengths[at];
+            lengths[at] = if *word == b[at - 1] {
+                diagonal + 1
+            } else {
+                above.max(lengths[at - 1])
+            };
+            diagonal = above;
+        }
+    }
+    lengths[lengths.len() - 1]
+}
+
+/// The numbers within a sentence's words, which may have commas between thousands.
+fn numbers_in(sentence: &Sentence) -> Vec<f64> {
+    let ends_number = |c: char| !c.is_ascii_digit() && c != '.' && c != ',';
+    sentence
         .words
         .iter()
-        .flat_map(|word| word.split(|c: char| !c.is_ascii_digit() && !".,".contains(c)));
-    runs.filter_map(|run| run.replace(',', "").parse().ok())
-        .take(LONGEST)
+        .flat_map(|word| word.split(ends_number))
+        .filter_map(|digits| digits.replace(',', "").parse().ok())
+        .take(MAX_WORDS)
         .collect()
 }
 
-pub(super) fn features(a: &Sentence, b: &Sentence) -> Vec<f32> {
-    let (letters, mut row) = (
-        [a, b].map(|sentence| Vec::from_iter(sentence.words.join(" ").chars())),
-        Vec::new(),
-    );
-    (1..=4).for_each(|n| row.extend(shared(a.words.windows(n), b.words.windows(n))));
-    (1..=5).for_each(|n| row.extend(shared(letters[0].windows(n), letters[1].windows(n))));
-    row.extend(shared(
-        a.words.iter().map(|word| stem(word)),
-        b.words.iter().map(|word| stem(word)),
-    ));
-    let lone = |a: &Sentence, b: &Sentence, counts: &dyn Fn(&str) -> bool| {
-        (a.tokens
+/// How many of `numbers` are further than a relative `tolerance` from all of `others`.
+fn count_missing(numbers: &[f64], others: &[f64], tolerance: f64) -> usize {
+    let is_missing = |number: f64| {
+        others
             .iter()
-            .zip(unmatched(a, b))
-            .filter(|(token, lone)| *lone && counts(token))
-            .count() as f32)
-            .sqrt()
+            .all(|other| (number - other).abs() > tolerance * number)
     };
-    let strays = |a: &Sentence, b: &Sentence, leeway: f64| {
-        let others = numbers(b);
-        (numbers(a)
-            .iter()
-            .filter(|own| {
-                others
-                    .iter()
-                    .all(|other| (*own - other).abs() > leeway * *own)
-            })
-            .count() as f32)
-            .sqrt()
-    };
-    let runs = |a: &Sentence, b: &Sentence| {
-        Vec::from_iter(unmatched(a, b).split(|lone| !lone).map(<[_]>::len))
-    };
-    let measures: [Measure; 11] = [
-        &|a, _| (a.words.len() as f32).sqrt(),
-        &|a, b| in_order(&a.words, &b.words) / a.words.len().max(1) as f32,
-        &|a, b| lone(a, b, &|_| true),
-        &|a, b| lone(a, b, &|token| token.starts_with(char::is_uppercase)),
-        &|a, b| lone(a, b, &|token| NEGATIONS.contains(&token)),
-        // A clause that only one has is a long run, and a word put another way is a short one.
-        &|a, b| (runs(a, b).into_iter().max().unwrap_or(0) as f32).sqrt(),
-        &|a, b| (runs(a, b).into_iter().filter(|run| *run > 0).count() as f32).sqrt(),
-        &|a, b| (runs(a, b).last().copied().unwrap_or(0) as f32).sqrt(),
-        &|a, _| (numbers(a).len() as f32).sqrt(),
-        &|a, b| strays(a, b, 0.0),
-        &|a, b| strays(a, b, 0.1),
-    ];
-    row.extend(
-        measures
-            .into_iter()
-            .flat_map(|measure| both_ways(a, b, measure)),
-    );
-    row
+    numbers.iter().filter(|number| is_missing(**number)).count()
 }

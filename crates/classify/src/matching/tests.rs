@@ -13,20 +13,20 @@ fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
         "The stock went down 4 %, not é 1,000",
         "…",
     ];
-    let labelled = [[texts[0], texts[1]].map(Sentence::new)];
-    let weights = Weights::learn(labelled.iter().zip([true]));
-    for (a, b) in texts.iter().flat_map(|a| texts.map(|b| (*a, b))) {
-        let [one, other] = [[a, b], [b, a]].map(|pair| {
-            row(
-                &pair.map(Sentence::new),
-                &weights,
-                Some(&Lookup::new(&vectors)),
-            )
-        });
-        assert!(
-            one == other && one.iter().all(|value| value.is_finite()),
-            "{a} | {b}"
-        );
+    let example = |first, second| Example {
+        first: Sentence::new(first),
+        second: Sentence::new(second),
+        is_paraphrase: true,
+    };
+    let weights = learn_weights(&[example(texts[0], texts[1])], None);
+    let lookup = Lookup::new(&vectors);
+    for a in texts {
+        for b in texts {
+            let forward = example(a, b).features(&weights, Some(&lookup));
+            let backward = example(b, a).features(&weights, Some(&lookup));
+            assert_eq!(forward, backward, "{a} | {b}");
+            assert!(forward.iter().all(|value| value.is_finite()), "{a} | {b}");
+        }
     }
 }
 
@@ -34,15 +34,11 @@ fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
 fn only_vectors_can_tell_a_phrase_put_another_way_from_a_different_one() {
     let pairs = |rows: String| Pairs::read(Lines::from_bytes("f", rows).unwrap()).unwrap();
     // Each word is in one pair alone, so that no weight can be learnt for it, and every fold is balanced.
-    let (words, same) = (
-        Vec::from_iter(('一'..).take(51).map(String::from)),
-        |at: usize| u8::from((at / FOLDS).is_multiple_of(2)),
-    );
+    let words = Vec::from_iter(('一'..).take(51).map(String::from));
+    let same = |at: usize| u8::from((at / FOLDS).is_multiple_of(2));
     let row = |at: usize| format!("{}\tit {}\tit went down\n", same(at), words[at]);
-    let (train, test) = (
-        pairs((0..40).map(row).collect()),
-        pairs([40, 50].map(row).concat()),
-    );
+    let train = pairs((0..40).map(row).collect());
+    let test = pairs([40, 50].map(row).concat());
     let values = (0..51)
         .chain([0])
         .map(|at| f32::from(same(at)) - 0.5)

@@ -1,88 +1,206 @@
-//! How much each term says about a pair, as learnt from labelled pairs.
+//! Term weights that are learnt from labelled pairs: how much each term says about a pair's label.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Sentence, both_ways};
+use super::sentence::{Sentence, push_symmetric};
 
-/// Pairs' worth of belief that a term is like the average one.
-const PRIOR: f32 = 10.0;
+/// Each term's probabilities are smoothed towards the average term's, with the weight of this many pairs.
+const PRIOR_PAIRS: f32 = 10.0;
 
-/// Pairs that have a term in one sentence and in both; for other pairs, and then for paraphrases.
-type Counts = [[f32; 2]; 2];
+/// Which of a pair's sentences have a term.
+#[derive(Clone, Copy)]
+enum Presence {
+    One,
+    Both,
+}
 
-#[derive(Default)]
-pub(super) struct Weights {
-    terms: HashMap<String, Counts>,
-    all: Counts,
+/// A number for the terms that are in one sentence, and another for those that are in both.
+#[derive(Clone, Copy, Default)]
+struct ByPresence {
+    one: f32,
+    both: f32,
+}
+
+impl ByPresence {
+    fn get(self, presence: Presence) -> f32 {
+        match presence {
+            Presence::One => self.one,
+            Presence::Both => self.both,
+        }
+    }
+
+    fn add(&mut self, presence: Presence, amount: f32) {
+        match presence {
+            Presence::One => self.one += amount,
+            Presence::Both => self.both += amount,
+        }
+    }
+
+    fn fraction_in_both(self) -> f32 {
+        self.both / (self.one + self.both).max(1e-6)
+    }
+
+    /// As counts of whether a term was in both sentences.
+    fn as_trials(self) -> Trials {
+        Trials {
+            yes: self.both,
+            no: self.one,
+        }
+    }
+}
+
+/// The counts of a binary outcome.
+#[derive(Clone, Copy, Default)]
+struct Trials {
+    yes: f32,
+    no: f32,
+}
+
+impl Trials {
+    /// The probability of yes, smoothed towards its rate in `prior`.
+    fn smoothed(self, prior: Self) -> f32 {
+        let prior_yes = PRIOR_PAIRS * prior.yes / (prior.no + prior.yes);
+        (self.yes + prior_yes) / (self.no + self.yes + PRIOR_PAIRS)
+    }
+}
+
+/// The numbers of pairs that have a term, by label and by presence.
+#[derive(Clone, Copy, Default)]
+struct TermCounts {
+    paraphrases: ByPresence,
+    others: ByPresence,
+}
+
+impl TermCounts {
+    fn add(&mut self, is_paraphrase: bool, presence: Presence) {
+        if is_paraphrase {
+            self.paraphrases.add(presence, 1.0);
+        } else {
+            self.others.add(presence, 1.0);
+        }
+    }
+
+    /// As counts of whether a pair with this presence was a paraphrase.
+    fn label_trials(self, presence: Presence) -> Trials {
+        Trials {
+            yes: self.paraphrases.get(presence),
+            no: self.others.get(presence),
+        }
+    }
+
+    fn total(self) -> f32 {
+        self.others.one + self.others.both + self.paraphrases.one + self.paraphrases.both
+    }
+}
+
+pub(super) struct TermWeights {
+    by_term: HashMap<String, TermCounts>,
+    /// The counts of all terms together, each starting from 1 so that none is zero.
+    all_terms: TermCounts,
     pairs: f32,
 }
 
-/// Each term of a pair, and whether both sentences have it.
-fn terms<'s>(a: &'s Sentence, b: &'s Sentence) -> impl Iterator<Item = (&'s str, usize)> {
-    let mut sides = BTreeMap::<&str, u8>::new();
-    for (sentence, side) in [(a, 1), (b, 2)] {
-        sentence
-            .words
-            .iter()
-            .for_each(|word| *sides.entry(word).or_default() |= side);
+impl TermWeights {
+    pub fn new() -> Self {
+        let ones = ByPresence {
+            one: 1.0,
+            both: 1.0,
+        };
+        Self {
+            by_term: HashMap::default(),
+            all_terms: TermCounts {
+                paraphrases: ones,
+                others: ones,
+            },
+            pairs: 0.0,
+        }
     }
-    sides
-        .into_iter()
-        .map(|(term, sides)| (term, usize::from(sides == 3)))
+
+    /// Counts the terms of one labelled pair.
+    pub fn learn(&mut self, a: &Sentence, b: &Sentence, is_paraphrase: bool) {
+        self.pairs += 1.0;
+        for (term, presence) in terms(a, b) {
+            let counts = self.by_term.entry(term.into()).or_default();
+            counts.add(is_paraphrase, presence);
+            self.all_terms.add(is_paraphrase, presence);
+        }
+    }
+
+    fn counts(&self, term: &str) -> TermCounts {
+        self.by_term.get(term).copied().unwrap_or_default()
+    }
+
+    /// The inverse document frequency, where a document is a pair.
+    pub fn idf(&self, term: &str) -> f32 {
+        ((self.pairs + 2.0) / (self.counts(term).total() + 1.0)).ln()
+    }
+
+    pub fn add_features(&self, row: &mut Vec<f32>, a: &Sentence, b: &Sentence) {
+        let mut log_odds = ByPresence::default();
+        let mut divergences = ByPresence::default();
+        let mut idfs = ByPresence::default();
+        for (term, presence) in terms(a, b) {
+            let counts = self.counts(term);
+            log_odds.add(presence, self.log_odds_ratio(counts, presence));
+            divergences.add(presence, self.kl_divergence(counts));
+            idfs.add(presence, self.idf(term));
+        }
+        row.extend([
+            log_odds.one,
+            log_odds.both,
+            divergences.one,
+            divergences.both,
+            divergences.fraction_in_both(),
+            idfs.fraction_in_both(),
+        ]);
+        push_symmetric(row, self.unmatched_idf(a, b), self.unmatched_idf(b, a));
+    }
+
+    /// The logarithm of the odds of a paraphrase given this term, over those given an average term.
+    fn log_odds_ratio(&self, counts: TermCounts, presence: Presence) -> f32 {
+        let prior = self.all_terms.label_trials(presence);
+        let own = counts.label_trials(presence).smoothed(prior);
+        let average = Trials::default().smoothed(prior);
+        (own / (1.0 - own) * (1.0 - average) / average).ln()
+    }
+
+    /// The weight of TF-KLD (Ji and Eisenstein 2013): how much the two classes differ in the
+    /// probability that both sentences have the term.
+    fn kl_divergence(&self, counts: TermCounts) -> f32 {
+        let all = self.all_terms;
+        let p = counts
+            .paraphrases
+            .as_trials()
+            .smoothed(all.paraphrases.as_trials());
+        let q = counts.others.as_trials().smoothed(all.others.as_trials());
+        p * (p / q).ln() + (1.0 - p) * ((1.0 - p) / (1.0 - q)).ln()
+    }
+
+    /// The square root of the total IDF of the words of `own` that `other` does not match.
+    fn unmatched_idf(&self, own: &Sentence, other: &Sentence) -> f32 {
+        let words = own.words.iter().zip(own.unmatched_in(other));
+        let unmatched = words.filter(|(_, is_unmatched)| *is_unmatched);
+        let total: f32 = unmatched.map(|(word, _)| self.idf(word)).sum();
+        total.sqrt()
+    }
 }
 
-impl Weights {
-    pub fn learn<'s>(pairs: impl Iterator<Item = (&'s [Sentence; 2], bool)>) -> Self {
-        let mut weights = Self {
-            all: [[1.0; 2]; 2],
-            ..Self::default()
+/// The distinct words of a pair. They are sorted, so that sums over them have a fixed order.
+fn terms<'s>(a: &'s Sentence, b: &'s Sentence) -> BTreeMap<&'s str, Presence> {
+    let in_a: foldhash::HashSet<&str> = a.words.iter().map(String::as_str).collect();
+    let mut terms = BTreeMap::new();
+    for word in &a.words {
+        terms.insert(word.as_str(), Presence::One);
+    }
+    for word in &b.words {
+        let presence = if in_a.contains(word.as_str()) {
+            Presence::Both
+        } else {
+            Presence::One
         };
-        for ([a, b], same) in pairs {
-            weights.pairs += 1.0;
-            for (term, shared) in terms(a, b) {
-                weights.terms.entry(term.into()).or_default()[usize::from(same)][shared] += 1.0;
-                weights.all[usize::from(same)][shared] += 1.0;
-            }
-        }
-        weights
+        terms.insert(word.as_str(), presence);
     }
-
-    fn counts(&self, term: &str) -> Counts {
-        self.terms.get(term).copied().unwrap_or_default()
-    }
-
-    /// The inverse document frequency.
-    pub fn rarity(&self, term: &str) -> f32 {
-        ((self.pairs + 2.0) / (self.counts(term).as_flattened().iter().sum::<f32>() + 1.0)).ln()
-    }
-
-    pub fn features(&self, a: &Sentence, b: &Sentence) -> Vec<f32> {
-        let smoothed = |[no, yes]: [f32; 2], [all_no, all_yes]: [f32; 2]| {
-            (yes + PRIOR * all_yes / (all_no + all_yes)) / (no + yes + PRIOR)
-        };
-        let (mut odds, mut divergences, mut rarities) = ([0.0; 2], [0.0; 2], [0.0; 2]);
-        for (term, shared) in terms(a, b) {
-            let (counts, column) = (self.counts(term), |counts: Counts| {
-                counts.map(|class| class[shared])
-            });
-            let [own, usual] =
-                [column(counts), [0.0; 2]].map(|counts| smoothed(counts, column(self.all)));
-            odds[shared] += (own / (1.0 - own) * (1.0 - usual) / usual).ln();
-            // Ji and Eisenstein's (2013) weight: how differently the two classes share this term.
-            let [q, p] = [0, 1].map(|class| smoothed(counts[class], self.all[class]));
-            divergences[shared] += p * (p / q).ln() + (1.0 - p) * ((1.0 - p) / (1.0 - q)).ln();
-            rarities[shared] += self.rarity(term);
-        }
-        let lacking = |a: &Sentence, b: &Sentence| {
-            let own = a.words.iter().zip(super::overlap::unmatched(a, b));
-            own.filter(|(_, lone)| *lone)
-                .map(|(word, _)| self.rarity(word))
-                .sum::<f32>()
-                .sqrt()
-        };
-        let shares = [divergences, rarities].map(|[one, both]| both / (one + both).max(1e-6));
-        [odds, divergences, shares, both_ways(a, b, lacking)].concat()
-    }
+    terms
 }
