@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use phrasemark_corpus::{Item, Lexicon, tokenise};
+use phrasemark_corpus::internal::{Item, find_phrases};
+use phrasemark_corpus::{Lexicon, tokenise};
 
 /// Two sentences, and whether they mean the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ impl Pair {
     /// Whether either sentence holds one of a lexicon's phrases.
     fn has_phrase(&self, lexicon: &Lexicon) -> bool {
         self.sentences.iter().any(|sentence| {
-            let items = lexicon.find(&tokenise(sentence));
+            let items = find_phrases(lexicon, &tokenise(sentence));
             items.iter().any(|item| matches!(item, Item::Phrase(..)))
         })
     }

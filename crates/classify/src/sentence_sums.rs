@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use phrasemark_corpus::{Item, Lexicon, tokenise};
+use phrasemark_corpus::internal::{Item, find_phrases};
+use phrasemark_corpus::{Lexicon, tokenise};
 use phrasemark_io::{Error, Result};
 use phrasemark_vectors::Lookup;
 
@@ -52,7 +53,7 @@ pub(crate) fn sentence_vector(
 ) -> Vec<f32> {
     let tokens = tokenise(sentence);
     let items = match lexicon {
-        Some(lexicon) => lexicon.find(&tokens),
+        Some(lexicon) => find_phrases(lexicon, &tokens),
         None => (0..tokens.len()).map(Item::Word).collect(),
     };
     let mut sum = vec![0.0; lookup.vectors().dim()];

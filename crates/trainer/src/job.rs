@@ -1,6 +1,7 @@
 //! What both objectives share: their inputs and output, progress reports, and divergence checks.
 
 use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::tokens_before;
 use phrasemark_io::{Error, Progress, Result};
 use phrasemark_simd::Level;
 use rand::RngExt;
@@ -53,14 +54,14 @@ impl Job<'_> {
 
     /// The fraction of the whole run that lies before a chunk.
     pub fn fraction_done(&self, epoch: usize, chunk: usize) -> f64 {
-        let within_epoch = self.corpus.tokens_before(chunk) as f64 / self.corpus.tokens() as f64;
+        let within_epoch = tokens_before(self.corpus, chunk) as f64 / self.corpus.tokens() as f64;
         (epoch as f64 + within_epoch) / f64::from(self.settings.epochs)
     }
 
     /// Reports that every chunk before `chunk` is done.
     pub fn report_progress(&self, epoch: usize, chunk: usize) -> Result<()> {
         let tokens = self.corpus.tokens();
-        let done = epoch as u64 * tokens + self.corpus.tokens_before(chunk);
+        let done = epoch as u64 * tokens + tokens_before(self.corpus, chunk);
         (self.progress)(done, tokens * u64::from(self.settings.epochs))
     }
 

@@ -1,6 +1,7 @@
 //! Estimates the memory that training takes, beyond its open corpus.
 
 use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::CHUNK_TOKENS;
 use phrasemark_io::Result;
 use phrasemark_io::internal::thousands;
 use phrasemark_job::check_memory;
@@ -73,7 +74,7 @@ fn negative_sampling_floats(settings: &Settings, rows: usize, tokens: u64) -> us
     let embeddings = 2 * rows * row_stride(settings.dim);
 
     let chunks = episode_chunks(shard_count(rows, settings.shards)) as u64;
-    let episode_tokens = tokens.min(chunks * EncodedCorpus::CHUNK) as usize;
+    let episode_tokens = tokens.min(chunks * CHUNK_TOKENS) as usize;
     let mut pairs = episode_tokens * (settings.window + 1);
     if settings.sample > 0.0 {
         // Subsampling leaves about half of the tokens.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use phrasemark_corpus::{MentionMark, MentionPart};
+use phrasemark_corpus::internal::{MentionMark, MentionPart};
 use phrasemark_io::Line;
 
 use super::document::Document;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use phrasemark_corpus::MentionNotation;
+use phrasemark_corpus::internal::MentionNotation;
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Error, Line, Lines, Result};
 

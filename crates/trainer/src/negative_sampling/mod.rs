@@ -18,6 +18,7 @@ use std::f64::consts::LN_2;
 use std::ops::Range;
 use std::time::Instant;
 
+use phrasemark_corpus::internal::chunk_count;
 use phrasemark_io::Result;
 use phrasemark_simd::internal::run_kernel;
 use rayon::prelude::*;
@@ -156,8 +157,8 @@ impl<'a> Trainer<'a> {
         };
         // With untrained vectors, each of a pair's scores has a loss of ln 2.
         let untrained_loss = (1 + job.settings.negative) as f64 * LN_2;
-        while state.chunk < job.corpus.chunks() {
-            let end = job.corpus.chunks().min(state.chunk + episode_length);
+        while state.chunk < chunk_count(job.corpus) {
+            let end = chunk_count(job.corpus).min(state.chunk + episode_length);
             let episode = Episode {
                 epoch,
                 chunks: state.chunk..end,

@@ -1,6 +1,7 @@
 //! The interface of a maker of pairs, and what the makers share.
 
-use phrasemark_corpus::{EncodedCorpus, Tally, Token};
+use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::{Tally, Token, scratch_folder};
 use phrasemark_io::Result;
 
 use crate::random::{Rng, below};
@@ -90,5 +91,5 @@ pub(super) fn add_pairs(pairs: &mut Vec<Pair>, target: u32, contexts: &[u32]) {
 /// A counter of up to `max_keys` keys, which spills to disk beyond the setting `count_memory`.
 pub(super) fn new_tally(corpus: &EncodedCorpus, settings: &Settings, max_keys: usize) -> Tally {
     let keys_in_memory = settings.count_memory_bytes() as usize / size_of::<u64>();
-    Tally::new(keys_in_memory.min(max_keys), &corpus.scratch_folder())
+    Tally::new(keys_in_memory.min(max_keys), &scratch_folder(corpus))
 }

@@ -8,6 +8,7 @@ mod subsampling;
 mod windows;
 
 use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::chunk_count;
 use phrasemark_io::{Error, Result};
 
 pub(crate) use self::maker::{Pair, PairMaker, PairSource, Scratch, Vocabulary, Window};
@@ -61,7 +62,7 @@ pub fn list_pairs(
     let source = for_model(corpus, model, &settings, seed, window)?;
     let names = &source.vocabulary.names;
     let mut scratch = Scratch::default();
-    for chunk in 0..corpus.chunks() {
+    for chunk in 0..chunk_count(corpus) {
         source.maker.make(0, chunk, &mut scratch)?;
         for pair in &scratch.pairs {
             each(&names[pair.target as usize], &names[pair.context as usize])?;

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use phrasemark_corpus::{EncodedCorpus, Token};
+use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::{Token, chunk_count, read_chunk, scratch_folder};
 use phrasemark_io::Result;
 use phrasemark_io::internal::Context;
 
@@ -161,7 +162,7 @@ fn count_frequent_phrases(
     corpus: &EncodedCorpus,
     settings: &Settings,
 ) -> Result<HashMap<PhraseKey, u64>> {
-    let folder = corpus.scratch_folder();
+    let folder = scratch_folder(corpus);
     let mut tally = new_tally(corpus, settings, corpus.tokens() as usize);
     for_each_phrase(corpus, |phrase| {
         tally
@@ -185,8 +186,8 @@ fn for_each_phrase(
     mut visit: impl FnMut(&[Token]) -> Result<()>,
 ) -> Result<()> {
     let mut tokens = Vec::new();
-    for chunk in 0..corpus.chunks() {
-        corpus.read_chunk(chunk, &mut tokens)?;
+    for chunk in 0..chunk_count(corpus) {
+        read_chunk(corpus, chunk, &mut tokens)?;
         for phrase in units(&tokens).filter(|unit| unit.len() > 1) {
             visit(phrase)?;
         }
@@ -202,7 +203,7 @@ impl PairMaker for PhrasePairs<'_> {
             pairs,
             ..
         } = scratch;
-        self.corpus.read_chunk(chunk, tokens)?;
+        read_chunk(self.corpus, chunk, tokens)?;
         let rng = &mut stream(self.seed, Purpose::Pairs, &[epoch, chunk]);
         let mut spans = Vec::new();
         pairs.clear();

@@ -1,6 +1,6 @@
 //! The control for SPhrase: phrases of the right number and lengths, in the wrong places.
 
-use phrasemark_corpus::Token;
+use phrasemark_corpus::internal::Token;
 
 use super::maker::units;
 use crate::random::{Rng, below};

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
-use phrasemark_corpus::{EncodedCorpus, Token};
+use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::{Token, chunk_count, read_chunk, scratch_folder};
 use phrasemark_io::internal::Context;
 use phrasemark_io::{Error, Result};
 
@@ -199,13 +200,13 @@ fn list_entries(corpus: &EncodedCorpus, settings: &Settings) -> Result<Vec<Entry
 }
 
 fn count_frequent(corpus: &EncodedCorpus, settings: &Settings) -> Result<Vec<Candidate>> {
-    let folder = corpus.scratch_folder();
+    let folder = scratch_folder(corpus);
     let max_keys = corpus.tokens() as usize * (settings.skip - 1);
     let mut tally = new_tally(corpus, settings, max_keys);
     let mut tokens = Vec::new();
     let mut keys = Vec::new();
-    for chunk in 0..corpus.chunks() {
-        corpus.read_chunk(chunk, &mut tokens)?;
+    for chunk in 0..chunk_count(corpus) {
+        read_chunk(corpus, chunk, &mut tokens)?;
         for_each_skip_bigram(&tokens, settings.skip, |bigram, between| {
             let words_between = between.len() as u64;
             keys.push(
@@ -250,7 +251,7 @@ fn for_each_skip_bigram(
 impl PairMaker for SkipBigramPairs<'_> {
     fn make(&self, epoch: usize, chunk: usize, scratch: &mut Scratch) -> Result<()> {
         let Scratch { tokens, pairs, .. } = scratch;
-        self.corpus.read_chunk(chunk, tokens)?;
+        read_chunk(self.corpus, chunk, tokens)?;
         let rng = &mut stream(self.seed, Purpose::Pairs, &[epoch, chunk]);
         pairs.clear();
         for_each_skip_bigram(tokens, self.skip, |bigram, between| {

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use phrasemark_corpus::internal::read_chunk;
+
 use super::subsampling::Subsampler;
 use super::*;
 use crate::random::{Purpose, below, stream};
@@ -142,9 +144,8 @@ fn subsampling_keeps_word2vecs_share() {
 #[test]
 fn the_placebo_keeps_the_spans_and_moves_them() {
     let mut tokens = Vec::new();
-    corpus(&"[[a b]] c d e [[f g h]] i j k l\nm\n".repeat(500))
-        .read_chunk(0, &mut tokens)
-        .unwrap();
+    let corpus = corpus(&"[[a b]] c d e [[f g h]] i j k l\nm\n".repeat(500));
+    read_chunk(&corpus, 0, &mut tokens).unwrap();
     placebo::scatter(&mut tokens, &mut stream(1, Purpose::Placebo, &[]));
     let units = || tokens.chunk_by(|_, next| next.joined());
     assert_eq!(

@@ -1,6 +1,7 @@
 //! Pairs from a window around each word or phrase: word2vec and the SPhrase variants.
 
-use phrasemark_corpus::{EncodedCorpus, Token};
+use phrasemark_corpus::EncodedCorpus;
+use phrasemark_corpus::internal::{Token, read_chunk};
 use phrasemark_io::Result;
 
 use super::maker::{
@@ -54,7 +55,7 @@ impl PairMaker for WindowPairs<'_> {
             unit_starts,
             pairs,
         } = scratch;
-        self.corpus.read_chunk(chunk, tokens)?;
+        read_chunk(self.corpus, chunk, tokens)?;
         if self.model == Model::Placebo {
             // Real phrases do not move between epochs, so this stream does not depend on the epoch.
             placebo::scatter(tokens, &mut stream(self.seed, Purpose::Placebo, &[chunk]));

@@ -8,6 +8,7 @@ mod candidates;
 mod gradient;
 mod weights;
 
+use phrasemark_corpus::internal::chunk_count;
 use phrasemark_io::Result;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -56,7 +57,7 @@ pub(crate) fn train(job: &Job, mut checkpoint: RunCheckpoint) -> Result<Learnt> 
     let untrained_loss = (job.words() as f64 + 1.0).ln();
     let mut scratch = Scratch::default();
     for epoch in state.epoch..job.settings.epochs as usize {
-        for chunk in state.chunk..job.corpus.chunks() {
+        for chunk in state.chunk..chunk_count(job.corpus) {
             job.maker.make(epoch, chunk, &mut scratch)?;
             state.objective.pending.append(&mut scratch.pairs);
             state.chunk = chunk + 1;
@@ -88,7 +89,7 @@ fn train_pending(job: &Job, adam: &mut Adam, state: &mut RunState<SoftmaxState>)
         pending,
         steps,
     } = &mut state.objective;
-    let ready = if state.chunk == job.corpus.chunks() {
+    let ready = if state.chunk == chunk_count(job.corpus) {
         pending.len()
     } else {
         pending.len() - pending.len() % settings.batch
