@@ -1,22 +1,37 @@
-//! Splits raw text into sentences and tokens, and keeps where each stands in the text.
+//! Runs a trained phrasemark model inside your program.
+//!
+//! ```
+//! use phrasemark_runtime::Tagger;
+//!
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/release-1/tagger.bin");
+//! let bytes = std::fs::read(path)?; // The output of `phrasemark ner train`.
+//! let tagger = Tagger::from_bytes(&bytes)?;
+//! for entity in tagger.tag("Ada Lovelace lived in London.") {
+//!     println!("{}: {}", entity.kind, entity.text);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate is all of phrasemark's inference code: the tokeniser, the features, the network and
+//! the decoder. It opens no files, starts no threads, reads no clock and links no C library. A
+//! [`Tagger`] is `Send` and `Sync`, and each call has its own scratch space, so threads can share one.
+//!
+//! The optional feature `serde` makes [`Entity`], [`Span`] and [`Feature`] serialisable.
 
-mod locate;
-mod sentences;
-mod tokenise;
-mod typography;
-mod unspaced;
-mod web;
+mod container;
+mod embeddings;
+mod error;
+mod floats;
+pub mod internal;
+mod span;
+mod tagger;
+mod text;
 
-pub use locate::{Located, locate, locate_with};
-#[doc(hidden)]
-pub use tokenise::split;
-#[doc(hidden)]
-pub use typography::push_plain;
-pub use unspaced::is_unspaced;
+pub use error::Error;
+pub use phrasemark_simd::Level;
+pub use span::{Entity, Span};
+pub use tagger::{Feature, Tagger};
+pub use text::{LineBreaks, Located, locate};
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
-
-#[cfg(test)]
-mod tests;
+// TRANSITIONAL: use phrasemark_runtime::internal::{the same names}
+pub use internal::{SOURCE_DIGEST, is_unspaced, locate_with, push_plain, split};

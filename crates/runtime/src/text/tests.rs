@@ -83,6 +83,20 @@ fn text_with_no_spaces_is_split_into_known_words_or_graphemes() {
     assert_eq!(found.places[3], 9..15);
 }
 
+#[test]
+fn a_line_break_ends_a_sentence_unless_the_text_is_wrapped() {
+    let text = "New\nYork\n\nParis";
+    let places = |line_breaks| -> Vec<_> {
+        let sentences = locate_paragraphs(text, line_breaks, &|_| false);
+        let starts = |sentence: &Located| -> Vec<usize> {
+            sentence.places.iter().map(|place| place.start).collect()
+        };
+        sentences.iter().map(starts).collect()
+    };
+    assert_eq!(places(LineBreaks::EndParagraph), [[0], [4], [10]]);
+    assert_eq!(places(LineBreaks::Wrap), [vec![0, 4], vec![10]]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3000,

@@ -26,8 +26,15 @@ const SPEECH_VERBS: &[&str] = &[
 /// The most tokens in the name of the speaker, before such a verb.
 const LONGEST_SPEAKER: usize = 3;
 
+/// Whether an odd number of double quotes has been seen.
+#[derive(Clone, Copy, PartialEq)]
+enum Quote {
+    Open,
+    Closed,
+}
+
 /// A paragraph in plain typography, and the bytes of its tokens.
-pub(crate) struct Tokens<'a> {
+pub(super) struct Tokens<'a> {
     pub text: &'a str,
     pub ranges: &'a [Range<usize>],
 }
@@ -37,16 +44,23 @@ impl Tokens<'_> {
     pub fn sentences(&self) -> Vec<Range<usize>> {
         let mut sentences = Vec::new();
         let mut start = 0;
-        let mut is_in_quote = false;
+        let mut quote = Quote::Closed;
         let mut is_after_stop = false;
         for index in 0..self.ranges.len() {
-            let trails = is_stop(self.token(index)) || self.closes(index, is_in_quote);
-            if is_after_stop && !trails && !self.continues_sentence(index) {
+            let token = self.token(index);
+            // Further stops, and closing quotes and brackets, stay with the sentence that has ended.
+            let is_trailing = is_stop(token) || self.closes(index, quote);
+            if is_after_stop && !is_trailing && !self.continues_sentence(index) {
                 sentences.push(start..index);
                 start = index;
             }
-            is_after_stop = is_stop(self.token(index)) || (is_after_stop && trails);
-            is_in_quote ^= self.token(index) == "\"";
+            is_after_stop = is_stop(token) || (is_after_stop && is_trailing);
+            if token == "\"" {
+                quote = match quote {
+                    Quote::Open => Quote::Closed,
+                    Quote::Closed => Quote::Open,
+                };
+            }
         }
         if start < self.ranges.len() {
             sentences.push(start..self.ranges.len());
@@ -54,7 +68,7 @@ impl Tokens<'_> {
         sentences
     }
 
-    /// A token, or nothing past the end.
+    /// The text of a token. Past the last token it is empty.
     fn token(&self, index: usize) -> &str {
         self.ranges
             .get(index)
@@ -70,14 +84,14 @@ impl Tokens<'_> {
     }
 
     /// Whether a token is a closing quote or bracket.
-    fn closes(&self, index: usize, is_in_quote: bool) -> bool {
+    fn closes(&self, index: usize, quote: Quote) -> bool {
         match self.token(index) {
             ")" | "]" | "）" | "」" | "』" => true,
             "'" | "»" | "«" => self.touches_previous(index),
             "\"" if self.touches_previous(index) != self.touches_previous(index + 1) => {
                 self.touches_previous(index)
             }
-            "\"" => is_in_quote,
+            "\"" => quote == Quote::Open,
             _ => false,
         }
     }

@@ -23,7 +23,7 @@ pub fn is_unspaced(c: char) -> bool {
 }
 
 /// The length in bytes of the longest known word that starts `text`, or else of its first grapheme.
-pub(crate) fn first_word(text: &str, is_known: &dyn Fn(&str) -> bool) -> usize {
+pub(super) fn first_word(text: &str, is_known: &dyn Fn(&str) -> bool) -> usize {
     let mut length = 0;
     for (start, grapheme) in text.grapheme_indices(true).take(LONGEST_WORD) {
         let end = start + grapheme.len();

@@ -1,4 +1,4 @@
-//! Sentences and tokens of raw text, with where each stands in it.
+//! Sentences and tokens of raw text, with the position of each in it.
 
 use std::ops::Range;
 
@@ -6,11 +6,11 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::sentences::Tokens;
-use crate::tokenise::{is_word_char, split};
-use crate::typography::push_plain;
-use crate::unspaced::{first_word, is_unspaced};
-use crate::web::web_token;
+use super::sentences::Tokens;
+use super::tokenise::{is_among, is_word_char, split};
+use super::typography::push_plain;
+use super::unspaced::{first_word, is_unspaced};
+use super::web::web_token;
 
 /// Words that keep their full stop before a number, as in `Fig. 2`.
 const NUMBERED: &[&str] = &[
@@ -39,7 +39,7 @@ impl Located {
         Self { tokens, places }
     }
 
-    /// Tokens that are already split, as they stand with a space between each two.
+    /// A sentence of tokens that are already split, located in the text that joins them with spaces.
     pub fn spaced(tokens: &[String]) -> Self {
         let mut places = Vec::with_capacity(tokens.len());
         let mut start = 0;
@@ -66,24 +66,15 @@ pub fn locate(paragraph: &str) -> Vec<Located> {
 pub fn locate_with(paragraph: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Located> {
     let plain = PlainText::of(paragraph);
     let ranges = plain.tokens(is_known);
-    let sentence = |tokens: Range<usize>| Located {
-        tokens: ranges[tokens.clone()]
-            .iter()
-            .map(|range| plain.text[range.clone()].to_owned())
-            .collect(),
-        places: ranges[tokens]
-            .iter()
-            .map(|range| plain.origin(range))
-            .collect(),
-    };
-    Tokens {
+    let tokens = Tokens {
         text: &plain.text,
         ranges: &ranges,
-    }
-    .sentences()
-    .into_iter()
-    .map(sentence)
-    .collect()
+    };
+    tokens
+        .sentences()
+        .into_iter()
+        .map(|sentence| plain.sentence(&ranges[sentence]))
+        .collect()
 }
 
 /// A text in plain typography.
@@ -98,11 +89,9 @@ impl PlainText {
         let mut text = String::with_capacity(original.len());
         let mut origins = Vec::new();
         if original.is_ascii() {
-            text.extend(
-                original
-                    .chars()
-                    .map(|c| if c.is_control() { ' ' } else { c }),
-            );
+            for c in original.chars() {
+                text.push(if c.is_control() { ' ' } else { c });
+            }
             return Self { text, origins };
         }
         for (start, grapheme) in original.grapheme_indices(true) {
@@ -118,6 +107,15 @@ impl PlainText {
         Self { text, origins }
     }
 
+    /// The sentence that these tokens make.
+    fn sentence(&self, tokens: &[Range<usize>]) -> Located {
+        let texts = tokens
+            .iter()
+            .map(|token| self.text[token.clone()].to_owned());
+        let places = tokens.iter().map(|token| self.origin(token));
+        Located::new(texts.collect(), places.collect())
+    }
+
     /// The bytes of the original that gave a token.
     fn origin(&self, token: &Range<usize>) -> Range<usize> {
         if self.origins.is_empty() {
@@ -126,15 +124,16 @@ impl PlainText {
         self.origins[token.start].start..self.origins[token.end - 1].end
     }
 
+    /// The bytes of each token in the plain text.
     fn tokens(&self, is_known: &dyn Fn(&str) -> bool) -> Vec<Range<usize>> {
         let mut tokens = Vec::new();
         // Text from here to the next special token goes to the corpus's tokeniser.
-        let mut ordinary = 0;
+        let mut ordinary_start = 0;
         let mut at = 0;
         let mut previous = ' ';
         while let Some(c) = self.text[at..].chars().next() {
             let rest = &self.text[at..];
-            let special = if is_unspaced(c) {
+            let special_length = if is_unspaced(c) {
                 Some(first_word(rest, is_known))
             } else if !is_word_char(previous) || is_unspaced(previous) {
                 web_token(rest)
@@ -142,16 +141,16 @@ impl PlainText {
                 None
             };
             previous = c;
-            let Some(length) = special else {
+            let Some(length) = special_length else {
                 at += c.len_utf8();
                 continue;
             };
-            self.push_ordinary(ordinary..at, &mut tokens);
+            self.push_ordinary(ordinary_start..at, &mut tokens);
             self.push(at..at + length, &mut tokens);
             at += length;
-            ordinary = at;
+            ordinary_start = at;
         }
-        self.push_ordinary(ordinary..at, &mut tokens);
+        self.push_ordinary(ordinary_start..at, &mut tokens);
         tokens
     }
 
@@ -166,8 +165,7 @@ impl PlainText {
     fn push(&self, token: Range<usize>, tokens: &mut Vec<Range<usize>>) {
         match tokens.last_mut() {
             Some(last)
-                if self.origin(last).end > self.origin(&token).start
-                    || self.abbreviates(last, &token) =>
+                if self.shares_grapheme(last, &token) || self.is_abbreviation(last, &token) =>
             {
                 last.end = token.end;
             }
@@ -175,20 +173,23 @@ impl PlainText {
         }
     }
 
-    fn abbreviates(&self, word: &Range<usize>, stop: &Range<usize>) -> bool {
+    fn shares_grapheme(&self, first: &Range<usize>, second: &Range<usize>) -> bool {
+        self.origin(first).end > self.origin(second).start
+    }
+
+    fn is_abbreviation(&self, word: &Range<usize>, stop: &Range<usize>) -> bool {
         if word.end != stop.start || &self.text[stop.clone()] != "." {
             return false;
         }
         let word = &self.text[word.clone()];
-        let is_among = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
         let precedes_number = self.text[stop.end..]
             .trim_start()
             .starts_with(|c: char| c.is_ascii_digit());
-        is_among(ABBREVIATIONS) || (precedes_number && is_among(NUMBERED))
+        is_among(ABBREVIATIONS, word) || (precedes_number && is_among(NUMBERED, word))
     }
 }
 
-/// White space with any marks on it, or marks and joiners that have no letter to sit on.
+/// Whether a grapheme is white space, or only combining marks and joiners with no base letter.
 fn is_blank(grapheme: &str) -> bool {
     let is_attachment = |c: char| is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}');
     grapheme.contains(char::is_whitespace) || grapheme.chars().all(is_attachment)

@@ -1,7 +1,7 @@
 //! Tokens of the web that stay whole: URLs, e-mail addresses, @names and #tags.
 
-use crate::tokenise::is_word_char;
-use crate::unspaced::is_unspaced;
+use super::tokenise::is_word_char;
+use super::unspaced::is_unspaced;
 
 /// RFC 5321's limit on the part of an address before the `@`.
 const MAX_LOCAL_PART: usize = 64;
@@ -9,7 +9,7 @@ const MAX_LOCAL_PART: usize = 64;
 const MAX_SCHEME: usize = 12;
 
 /// The length in bytes of the web token that starts `text`, if one does.
-pub(crate) fn web_token(text: &str) -> Option<usize> {
+pub(super) fn web_token(text: &str) -> Option<usize> {
     url(text).or_else(|| address(text)).or_else(|| handle(text))
 }
 
@@ -50,18 +50,18 @@ fn address(text: &str) -> Option<usize> {
         .take(MAX_LOCAL_PART)
         .take_while(is_local)
         .count();
-    let rest = text[local..]
-        .strip_prefix('@')
-        .filter(|_| text.starts_with(char::is_alphanumeric))?;
+    let rest = text[local..].strip_prefix('@')?;
+    if !text.starts_with(char::is_alphanumeric) {
+        return None;
+    }
     let domain = leading(rest, |c| is_spaced_letter(c) || matches!(c, '.' | '-'))
         .trim_end_matches(['.', '-']);
     domain.contains('.').then_some(local + 1 + domain.len())
 }
 
 fn handle(text: &str) -> Option<usize> {
-    let name = leading(text.strip_prefix(['@', '#'])?, |c| {
-        is_spaced_letter(c) || c == '_'
-    });
+    let rest = text.strip_prefix(['@', '#'])?;
+    let name = leading(rest, |c| is_spaced_letter(c) || c == '_');
     // `#1` is a number sign and a number.
     name.contains(char::is_alphabetic).then_some(1 + name.len())
 }
@@ -70,6 +70,7 @@ fn is_spaced_letter(c: char) -> bool {
     is_word_char(c) && !is_unspaced(c)
 }
 
+/// The longest prefix of `text` whose characters all satisfy `belongs`.
 fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
     &text[..text.find(|c| !belongs(c)).unwrap_or(text.len())]
 }

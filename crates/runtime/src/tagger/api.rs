@@ -1,0 +1,92 @@
+//! The tagger as a program uses it.
+
+use std::convert::Infallible;
+use std::fmt;
+
+use phrasemark_simd::Level;
+
+use super::file::TaggerFile;
+use super::model::Model;
+use super::passages::Sentence;
+use super::windows::tag_any_length;
+use crate::error::Error;
+use crate::span::{Entity, Span, entities_from_tokens};
+use crate::text::LineBreaks;
+
+/// A trained tagger of named entities.
+///
+/// Each call runs on the calling thread, and treats its input as one document: a sentence's tags
+/// may depend on the other sentences.
+pub struct Tagger {
+    model: Model,
+}
+
+impl Tagger {
+    /// Loads a tagger from the content of a file that `phrasemark ner train` wrote.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not a tagger, are damaged, or have a format newer than this release. No
+    /// bytes cause a panic, and the memory that loading takes is proportional to their length.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let file = TaggerFile::from_bytes(bytes, Level::best())?;
+        Ok(Self { model: file.model })
+    }
+
+    /// Chooses the instruction set, which by default is the fastest that the CPU has.
+    ///
+    /// Each rounds differently, so choose the same one to get the same tags on different machines.
+    pub fn with_level(mut self, level: Level) -> Self {
+        self.model.set_level(level);
+        self
+    }
+
+    /// The entity types that it can find.
+    pub fn kinds(&self) -> &[String] {
+        self.model.kinds()
+    }
+
+    /// Finds the entities of a text, in order. Each line is a paragraph.
+    pub fn tag(&self, text: &str) -> Vec<Entity> {
+        self.tag_with(text, LineBreaks::default())
+    }
+
+    /// As [`tag`](Self::tag), with a choice of what a line break means.
+    pub fn tag_with(&self, text: &str, line_breaks: LineBreaks) -> Vec<Entity> {
+        let sentences = self.model.split(text, line_breaks);
+        let spans = self.tag_document(sentences.iter().map(|sentence| &sentence.tokens));
+        entities_from_tokens(text, &sentences, spans)
+    }
+
+    /// Finds the entities of each sentence of a document that is already split into tokens.
+    ///
+    /// ```
+    /// # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/release-1/tagger.bin");
+    /// # let tagger = phrasemark_runtime::Tagger::from_bytes(&std::fs::read(path)?)?;
+    /// let spans = tagger.tag_tokens(&[vec!["Ada", "left", "."], vec!["She", "was", "late", "."]]);
+    /// assert_eq!(spans.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn tag_tokens<T: AsRef<str>>(&self, sentences: &[impl AsRef<[T]>]) -> Vec<Vec<Span>> {
+        let mut owned: Vec<Vec<String>> = Vec::with_capacity(sentences.len());
+        for sentence in sentences {
+            let tokens = sentence.as_ref().iter();
+            owned.push(tokens.map(|token| token.as_ref().to_owned()).collect());
+        }
+        self.tag_document(owned.iter())
+    }
+
+    fn tag_document<'a>(&self, sentences: impl Iterator<Item = &'a Vec<String>>) -> Vec<Vec<Span>> {
+        let sentences: Vec<Sentence> = sentences.map(|tokens| Sentence::new(0, tokens)).collect();
+        let Ok(spans) = tag_any_length::<Infallible>(&sentences, |part| Ok(self.model.tag(part)));
+        spans
+    }
+}
+
+impl fmt::Debug for Tagger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tagger")
+            .field("kinds", &self.kinds())
+            .finish_non_exhaustive()
+    }
+}
