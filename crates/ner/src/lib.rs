@@ -1,4 +1,7 @@
-//! Named entities: CoNLL files, a span scorer that agrees with conlleval, and a BiLSTM-CRF.
+//! Named entities: trains a BiLSTM-CRF, tags files with it, and scores tags as conlleval does.
+//!
+//! [`Training`] makes a [`Tagger`]. A program that only tags can use `phrasemark-runtime`, which does
+//! the tagging here and builds far faster.
 //!
 //! ```
 //! use phrasemark_io::Lines;
@@ -9,16 +12,26 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
-mod model;
+mod file;
+pub mod internal;
+mod network;
+mod record;
+mod settings;
+mod spans;
+mod tagger;
 mod tagging;
+mod training;
 
-pub use model::{Epoch, Feature, Settings, Tagger, Training};
 pub use phrasemark_labels::{
     Column, Columns, Counts, Dataset, Evaluation, Layout, Mode, NameList, Oddity, Offsets, Scheme,
     Score, ScoreOptions, Sentence, Span,
 };
-pub use tagging::{Entity, InputLayout, LineBreaks, OutputFormat, StreamOptions};
+pub use phrasemark_runtime::{Entity, Feature, LineBreaks};
+pub use record::Epoch;
+pub use settings::Settings;
+pub use tagger::Tagger;
+pub use tagging::{InputLayout, OutputFormat, StreamOptions};
+pub use training::Training;
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+// TRANSITIONAL: use phrasemark_ner::internal::SOURCE_DIGEST
+pub use internal::SOURCE_DIGEST;

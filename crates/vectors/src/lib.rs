@@ -9,30 +9,52 @@
 //! assert_eq!(lookup.row("1996"), Some(1));
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
+//!
+//! The default feature `zip` reads vectors from zip archives.
 
-mod format;
+mod formats;
+pub mod internal;
 mod lookup;
 mod read;
 mod search;
-mod subwords;
 mod table;
 mod write;
 
-pub use format::Format;
-pub use lookup::{Digits, Lookup};
+pub use formats::Format;
+pub use lookup::Lookup;
+pub use phrasemark_runtime::internal::Digits;
 pub use read::ReadOptions;
 pub use search::Neighbour;
-#[doc(hidden)]
-pub use search::Search;
-#[doc(hidden)]
-pub use subwords::for_each_hash;
-#[doc(hidden)]
-pub use table::Parts;
 pub use table::Vectors;
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+// TRANSITIONAL: use phrasemark_vectors::internal::{the same names}
+pub use internal::{SOURCE_DIGEST, Search};
+
+// TRANSITIONAL: use phrasemark_vectors::internal::for_each_ngram_hash, with NgramLengths
+/// Hashes each n-gram of a word.
+pub fn for_each_hash(word: &[u8], [shortest, longest]: [u32; 2], visit: impl FnMut(u32)) {
+    internal::for_each_ngram_hash(word, internal::NgramLengths { shortest, longest }, visit);
+}
+
+// TRANSITIONAL: use phrasemark_vectors::internal::with_subwords, with NgramLengths
+impl Vectors {
+    /// Adds the vectors of n-grams.
+    pub fn with_subwords(
+        self,
+        [shortest, longest]: [u32; 2],
+        values: Vec<f32>,
+    ) -> phrasemark_io::Result<Self> {
+        internal::with_subwords(self, internal::NgramLengths { shortest, longest }, values)
+    }
+}
+
+// TRANSITIONAL: use phrasemark_vectors::internal::check_output_path
+impl Format {
+    /// Refuses an output that cannot be written.
+    pub fn check_output(path: &std::path::Path) -> phrasemark_io::Result<()> {
+        internal::check_output_path(path)
+    }
+}
 
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,8 @@ use phrasemark_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::*;
+use crate::internal::Search;
+use crate::{Format, Lookup, Vectors};
 
 fn read(bytes: &[u8]) -> Result<Vectors> {
     Ok(Vectors::read_from(Input::new("v", bytes)?, Default::default())?.0)
@@ -19,7 +20,7 @@ fn table(words: &[&str], values: &[f32]) -> Vectors {
 }
 
 #[test]
-fn formats_are_told_by_content() {
+fn formats_are_detected_from_content() {
     for (bytes, words, values) in [
         (
             &b"2 2\nx\xc2\xa0y 1 2\n\xe2\x80\x89 3 4\n"[..],
@@ -72,6 +73,22 @@ fn broken_files_are_refused_with_their_cause() {
         let error = read(bytes).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn an_outputs_extension_chooses_its_format() {
+    let format = |name: &str, has_subwords| Format::for_path(name.as_ref(), has_subwords);
+    assert_eq!(format("v.BIN.gz", false), Format::Binary);
+    assert_eq!(format("v.bin", true), Format::FastText);
+    assert_eq!(format("v.npy", true), Format::Npy);
+    assert_eq!(format("v", true), Format::Text);
+}
+
+#[test]
+fn changing_a_clone_leaves_the_original() {
+    let original = table(&["a", "b"], &[1.0, 2.0]);
+    assert_ne!(original.clone().randomised(1), original);
+    assert_eq!(original.values(), [1.0, 2.0]);
 }
 
 #[test]
@@ -159,7 +176,7 @@ proptest! {
     ) {
         let vectors = Vectors::new(rows.keys().cloned(), 3, rows.values().flatten().copied().collect()).unwrap();
         let folder = tempfile::tempdir().unwrap();
-        for format in [Format::Text, Format::Binary, Format::Glove, Format::FastText, Format::Npy, Format::Safetensors] {
+        for &format in Format::ALL {
             let path = folder.path().join("v.bin");
             let mut file = AtomicFile::create(&path).unwrap();
             vectors.write(&mut file, format).unwrap();

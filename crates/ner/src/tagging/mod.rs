@@ -1,10 +1,10 @@
-//! Tags raw text and files, and gives entities as stretches of the text.
+//! Tags a file or a pipe in flat memory. Each layout of input has a module that reads it in batches.
 
+mod options;
+mod output;
+mod paragraphs;
 mod records;
 mod rows;
 mod stream;
-mod text;
-mod windows;
 
-pub use stream::{InputLayout, OutputFormat, StreamOptions};
-pub use text::{Entity, LineBreaks};
+pub use options::{InputLayout, OutputFormat, StreamOptions};

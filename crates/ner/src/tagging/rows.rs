@@ -1,36 +1,23 @@
 //! Tags a file of columns. Each row is written as it came, with a tag added.
 
-use std::time::Duration;
-
 use phrasemark_io::Result;
 use phrasemark_labels::{ColumnRow, RowReader, RowRole, TaggedToken, spans};
-use phrasemark_runtime::Located;
+use phrasemark_runtime::internal::{
+    PASSAGE, Sentence, WINDOW, entities_from_tokens, tag_first_window,
+};
+use phrasemark_runtime::{Located, Span};
 use phrasemark_table::{Layout, Separator};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::stream::{OutputFormat, Writer, batch_tokens};
-use super::text::entities_in;
-use super::windows::WINDOW;
-use crate::Span;
-use crate::model::PASSAGE;
+use super::options::OutputFormat;
+use super::output::{Output, PASSAGE_PAUSE, batch_tokens};
+use crate::spans::to_runtime;
+use crate::tagger::{NO_PROGRESS, Tagger};
 
-/// The sentences of a document bear on each other's tags, so only a long pause of a pipe gets them answered early.
-pub(super) const END_PASSAGE_AFTER: Duration = Duration::from_millis(300);
 /// A passage with more rows than this is tagged in parts.
 const MAX_PASSAGE_ROWS: usize = 1 << 15;
 
-fn token_of(row: &ColumnRow) -> Option<&TaggedToken> {
-    match &row.role {
-        RowRole::Token(token) => Some(token),
-        _ => None,
-    }
-}
-
-fn texts(tokens: &[&TaggedToken]) -> Vec<String> {
-    tokens.iter().map(|token| token.text.clone()).collect()
-}
-
-/// The rows that have been read and not yet answered.
+/// The rows that have been read and not yet tagged.
 #[derive(Default)]
 struct Pending {
     rows: Vec<ColumnRow>,
@@ -42,6 +29,7 @@ struct Pending {
 }
 
 impl Pending {
+    /// Removes the first `count` rows.
     fn take(&mut self, count: usize) -> Vec<ColumnRow> {
         self.passage_start = self.passage_start.saturating_sub(count);
         self.sentence_start = self.sentence_start.saturating_sub(count);
@@ -49,136 +37,193 @@ impl Pending {
     }
 
     fn push(&mut self, row: ColumnRow) {
-        if let Some(token) = token_of(&row).filter(|token| token.starts_sentence) {
-            if std::mem::replace(&mut self.document, token.document) != token.document {
-                self.sentences_in_document = 0;
-            }
-            self.sentence_start = self.rows.len();
-            if self.sentences_in_document.is_multiple_of(PASSAGE)
-                || self.rows.len() - self.passage_start > MAX_PASSAGE_ROWS
-            {
-                self.passage_start = self.rows.len();
-            }
-            self.sentences_in_document += 1;
+        if let Some(token) = token_of(&row)
+            && token.starts_sentence
+        {
+            self.start_sentence(token.document);
         }
         self.rows.push(row);
     }
+
+    fn start_sentence(&mut self, document: usize) {
+        if document != self.document {
+            self.document = document;
+            self.sentences_in_document = 0;
+        }
+        self.sentence_start = self.rows.len();
+        let passage_rows = self.rows.len() - self.passage_start;
+        if self.sentences_in_document.is_multiple_of(PASSAGE) || passage_rows > MAX_PASSAGE_ROWS {
+            self.passage_start = self.rows.len();
+        }
+        self.sentences_in_document += 1;
+    }
+
+    /// The number of rows before the token with this index, or of all rows if there is no such token.
+    fn rows_before_token(&self, token: usize) -> usize {
+        let mut token_rows =
+            (0..self.rows.len()).filter(|&row| token_of(&self.rows[row]).is_some());
+        token_rows.nth(token).unwrap_or(self.rows.len())
+    }
 }
 
-impl Writer<'_> {
-    pub(super) fn tag_rows(&mut self, mut reader: RowReader) -> Result<()> {
-        let mut pending = Pending::default();
-        while let Some(row) = reader.read()? {
-            pending.push(row);
-            let is_long = pending.rows.len() - pending.sentence_start > WINDOW;
-            if !reader.is_in_sentence() && (is_long || reader.is_idle(END_PASSAGE_AFTER)?) {
-                self.answer_rows(&pending.take(pending.rows.len()), reader.layout())?;
-            } else if is_long {
-                self.answer_rows(&pending.take(pending.sentence_start), reader.layout())?;
-                self.answer_window(&mut pending, reader.layout())?;
-            } else if pending.passage_start >= batch_tokens() {
-                self.answer_rows(&pending.take(pending.passage_start), reader.layout())?;
-            }
+pub(super) fn tag_rows(tagger: &Tagger, mut reader: RowReader, output: &mut Output) -> Result<()> {
+    let mut pending = Pending::default();
+    while let Some(row) = reader.read()? {
+        pending.push(row);
+        let is_long_sentence = pending.rows.len() - pending.sentence_start > WINDOW;
+        if !reader.is_in_sentence() && (is_long_sentence || reader.is_idle(PASSAGE_PAUSE)?) {
+            let rows = pending.take(pending.rows.len());
+            tag_sentences(tagger, &rows, reader.layout(), output)?;
+        } else if is_long_sentence {
+            let earlier_rows = pending.take(pending.sentence_start);
+            tag_sentences(tagger, &earlier_rows, reader.layout(), output)?;
+            tag_start_of_sentence(tagger, &mut pending, reader.layout(), output)?;
+        } else if pending.passage_start >= batch_tokens() {
+            let whole_passages = pending.take(pending.passage_start);
+            tag_sentences(tagger, &whole_passages, reader.layout(), output)?;
         }
-        reader.warn();
-        self.answer_rows(&pending.rows, reader.layout())
     }
+    reader.warn();
+    tag_sentences(tagger, &pending.rows, reader.layout(), output)
+}
 
-    /// Answers whole sentences.
-    fn answer_rows(&mut self, rows: &[ColumnRow], layout: &Layout) -> Result<()> {
-        let tokens: Vec<&TaggedToken> = rows.iter().filter_map(token_of).collect();
-        let sentences: Vec<(usize, Vec<String>)> = tokens
-            .chunk_by(|_, next| !next.starts_sentence)
-            .map(|own| (own[0].document, texts(own)))
-            .collect();
-        let found = self.tag(
-            sentences
-                .iter()
-                .map(|(document, tokens)| (*document, &tokens[..])),
-        )?;
-        self.write_rows(rows, found, layout)
+fn token_of(row: &ColumnRow) -> Option<&TaggedToken> {
+    match &row.role {
+        RowRole::Token(token) => Some(token),
+        _ => None,
     }
+}
 
-    /// Answers the start of a sentence that has not ended.
-    fn answer_window(&mut self, pending: &mut Pending, layout: &Layout) -> Result<()> {
-        let tokens: Vec<&TaggedToken> = pending.rows.iter().filter_map(token_of).collect();
-        let settled = self.tagger.tag_window(&texts(&tokens))?;
-        let mut token_rows = pending
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| token_of(row).is_some());
-        let count = token_rows
-            .nth(settled.tokens)
-            .map_or(pending.rows.len(), |(index, _)| index);
-        self.write_rows(&pending.take(count), [settled.spans].into_iter(), layout)
+/// The tokens of each sentence among some rows. The first sentence may have started before them.
+fn sentences_of(rows: &[ColumnRow]) -> Vec<Vec<&TaggedToken>> {
+    let mut sentences: Vec<Vec<&TaggedToken>> = Vec::new();
+    for token in rows.iter().filter_map(token_of) {
+        match sentences.last_mut() {
+            Some(sentence) if !token.starts_sentence => sentence.push(token),
+            _ => sentences.push(vec![token]),
+        }
     }
+    sentences
+}
 
-    /// `found` has the spans of each sentence among the rows.
-    fn write_rows(
-        &mut self,
-        rows: &[ColumnRow],
-        found: impl Iterator<Item = Vec<Span>>,
-        layout: &Layout,
-    ) -> Result<()> {
-        let tokens: Vec<&TaggedToken> = rows.iter().filter_map(token_of).collect();
-        let sentences = tokens.chunk_by(|_, next| !next.starts_sentence).zip(found);
-        if self.format == OutputFormat::JsonLines {
+fn texts(tokens: &[&TaggedToken]) -> Vec<String> {
+    tokens.iter().map(|token| token.text.clone()).collect()
+}
+
+/// Tags and writes rows that hold whole sentences.
+fn tag_sentences(
+    tagger: &Tagger,
+    rows: &[ColumnRow],
+    layout: &Layout,
+    output: &mut Output,
+) -> Result<()> {
+    let tokens = sentences_of(rows);
+    let words: Vec<Vec<String>> = tokens.iter().map(|sentence| texts(sentence)).collect();
+    let mut sentences = Vec::with_capacity(tokens.len());
+    for (tokens, words) in tokens.iter().zip(&words) {
+        sentences.push(Sentence::new(tokens[0].document, words));
+    }
+    let predicted = tagger.tag_any_length(&sentences, NO_PROGRESS)?;
+    write_rows(rows, predicted, layout, output)
+}
+
+/// Tags and writes the first window of a long sentence that has not ended.
+fn tag_start_of_sentence(
+    tagger: &Tagger,
+    pending: &mut Pending,
+    layout: &Layout,
+    output: &mut Output,
+) -> Result<()> {
+    let tokens: Vec<&TaggedToken> = pending.rows.iter().filter_map(token_of).collect();
+    let window = tag_first_window(&texts(&tokens), |window| {
+        tagger.tag_whole(window, NO_PROGRESS)
+    })?;
+    let rows = pending.take(pending.rows_before_token(window.length));
+    write_rows(&rows, vec![window.spans], layout, output)
+}
+
+/// `predicted` has the spans of each sentence among the rows.
+fn write_rows(
+    rows: &[ColumnRow],
+    predicted: Vec<Vec<Span>>,
+    layout: &Layout,
+    output: &mut Output,
+) -> Result<()> {
+    let sentences = sentences_of(rows).into_iter().zip(predicted);
+    match output.format {
+        OutputFormat::JsonLines => {
             for (sentence, spans) in sentences {
-                self.line(sentence_json(sentence, spans))?;
-            }
-            return self.flush();
-        }
-        let scheme = self.scheme;
-        let mut tags = sentences.flat_map(|(sentence, spans)| scheme.tags(&spans, sentence.len()));
-        for row in rows {
-            match row.role {
-                RowRole::Token(_) => {
-                    self.line(with_cell(row, &tags.next().unwrap_or_default(), layout))?
-                }
-                RowRole::Marker => self.line(with_cell(row, "O", layout))?,
-                RowRole::Header => self.line(with_cell(row, "predicted", layout))?,
-                RowRole::Other => self.line(row.text.trim_ascii_end())?,
+                output.line(sentence_json(&sentence, spans))?;
             }
         }
-        self.flush()
+        OutputFormat::Conll => {
+            let mut tags = Vec::with_capacity(rows.len());
+            for (sentence, spans) in sentences {
+                tags.extend(output.tags(spans, sentence.len()));
+            }
+            write_columns(rows, tags, layout, output)?;
+        }
     }
+    output.flush()
 }
 
-/// A row with one more cell. Under a header, that cell keeps to its column.
+/// `tags` has one tag for each row that is a token.
+fn write_columns(
+    rows: &[ColumnRow],
+    tags: Vec<String>,
+    layout: &Layout,
+    output: &mut Output,
+) -> Result<()> {
+    let mut tags = tags.into_iter();
+    for row in rows {
+        let line = match row.role {
+            RowRole::Token(_) => with_cell(row, &tags.next().unwrap_or_default(), layout),
+            RowRole::Marker => with_cell(row, "O", layout),
+            RowRole::Header => with_cell(row, "predicted", layout),
+            RowRole::Other => row.text.trim_ascii_end().to_owned(),
+        };
+        output.line(line)?;
+    }
+    Ok(())
+}
+
+/// A row with one more cell.
 fn with_cell(row: &ColumnRow, cell: &str, layout: &Layout) -> String {
-    let is_spaced = *layout.separator() == Separator::Spaces
-        || (*layout.separator() == Separator::Tab && row.cells == 1 && row.text.contains(' '));
-    let separator = if is_spaced {
-        " "
-    } else {
-        layout.separator().as_str()
+    let cell = layout.quote(cell);
+    let uses_spaces = match layout.separator() {
+        Separator::Spaces => true,
+        // A file of tabs may have a few rows of spaces, such as its `-DOCSTART-` lines.
+        Separator::Tab => row.cells == 1 && row.text.contains(' '),
+        _ => false,
     };
-    match layout.header().filter(|_| !is_spaced) {
+    if uses_spaces {
+        return format!("{} {cell}", row.text.trim_ascii_end());
+    }
+    let separator = layout.separator().as_str();
+    match layout.header() {
         Some(header) => {
-            let gap = separator.repeat(1 + header.len().saturating_sub(row.cells));
-            format!("{}{gap}{}", row.text, layout.quote(cell))
+            // A short row is padded, so that the new cell is under its heading.
+            let missing_cells = header.len().saturating_sub(row.cells);
+            format!("{}{}{cell}", row.text, separator.repeat(1 + missing_cells))
         }
-        None => format!(
-            "{}{separator}{}",
-            row.text.trim_ascii_end(),
-            layout.quote(cell)
-        ),
+        None => format!("{}{separator}{cell}", row.text.trim_ascii_end()),
     }
 }
 
-fn sentence_json(sentence: &[&TaggedToken], predicted: Vec<Span>) -> serde_json::Value {
-    let located = [Located::spaced(&texts(sentence))];
-    let text = located[0].tokens.join(" ");
-    let entities = |spans: Vec<Span>| json!(entities_in(&text, &located, [spans].into_iter()));
-    let mut record = json!({ "line": sentence[0].line, "offset": null, "text": text, "entities": entities(predicted) });
-    record["tokens"] = json!(located[0].tokens);
-    if let Some(gold) = sentence
-        .iter()
-        .map(|token| token.tag.as_ref())
-        .collect::<Option<Vec<_>>>()
-    {
-        record["gold_entities"] = entities(spans(gold));
+fn sentence_json(sentence: &[&TaggedToken], predicted: Vec<Span>) -> Value {
+    let located = Located::spaced(&texts(sentence));
+    let text = located.tokens.join(" ");
+    let entities = |spans| entities_from_tokens(&text, std::slice::from_ref(&located), [spans]);
+    let mut record = json!({
+        "line": sentence[0].line,
+        "offset": null,
+        "text": text,
+        "entities": entities(predicted),
+        "tokens": located.tokens,
+    });
+    let gold_tags: Option<Vec<_>> = sentence.iter().map(|token| token.tag.as_ref()).collect();
+    if let Some(gold_tags) = gold_tags {
+        record["gold_entities"] = json!(entities(to_runtime(spans(gold_tags))));
     }
     record
 }
