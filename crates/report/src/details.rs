@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Key, Results, Run, Tally, Task};
+use crate::row::{Key, Run};
+use crate::tally::{Counts, Tally};
+use crate::task::Task;
 
 /// What plots and tests need beyond the scores.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,7 +19,7 @@ pub struct Details {
     pub curves: Vec<Curve>,
     /// Counts by test document, for the scores that get intervals.
     pub tallies: Vec<Tally>,
-    /// What became of the gold entities of each type.
+    /// The confusion matrices of entity types.
     pub confusions: Vec<Confusion>,
     /// How large each test was.
     pub sizes: Vec<Size>,
@@ -33,7 +35,8 @@ pub struct Details {
     /// The tasks that could not be run, each with its reason.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<(Task, String)>,
-    /// The systems that go beyond the papers.
+    /// The systems that go beyond the papers. Reports take them from the description, and this
+    /// list is for programs that read format 1's fields.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ideas: Vec<Idea>,
     /// How each source of phrases marked the text.
@@ -41,40 +44,102 @@ pub struct Details {
     pub boundaries: Vec<Marking>,
 }
 
+impl Details {
+    /// Records a size, unless it is already known.
+    pub fn note_size(&mut self, task: Task, dataset: &str, name: &str, count: u64) {
+        if self.size(task, dataset, name).is_none() {
+            self.sizes.push(Size {
+                task,
+                dataset: dataset.into(),
+                name: name.into(),
+                count,
+            });
+        }
+    }
+
+    /// Counts one gold entity of the type `gold` that a system tagged as `found`.
+    pub fn note_confusion(&mut self, key: &Key, gold: &str, found: &str) {
+        let known = self.confusions.iter_mut().rfind(|cell| {
+            cell.gold == gold
+                && cell.found == found
+                && cell.dataset == key.dataset
+                && cell.system == key.system
+        });
+        match known {
+            Some(cell) => cell.count += 1,
+            None => self.confusions.push(Confusion {
+                dataset: key.dataset.clone(),
+                system: key.system.clone(),
+                gold: gold.into(),
+                found: found.into(),
+                count: 1,
+            }),
+        }
+    }
+
+    /// Stores the counts of the run with index `run` in the row for `key`.
+    pub(crate) fn note_counts(&mut self, key: &Key, run: usize, documents: &[Counts]) {
+        match self.tallies.iter_mut().find(|tally| tally.key == *key) {
+            Some(tally) => tally.push(run, documents),
+            None => {
+                let mut tally = Tally::new(key.clone());
+                tally.push(run, documents);
+                self.tallies.push(tally);
+            }
+        }
+    }
+
+    pub(crate) fn size(&self, task: Task, dataset: &str, name: &str) -> Option<u64> {
+        self.sizes
+            .iter()
+            .find(|size| size.task == task && size.dataset == dataset && size.name == name)
+            .map(|size| size.count)
+    }
+
+    pub(crate) fn tally(&self, key: &Key) -> Option<&Tally> {
+        self.tallies.iter().find(|tally| tally.key == *key)
+    }
+
+    pub(crate) fn corpus(&self, group: Group) -> Option<&CorpusFacts> {
+        self.corpora.iter().find(|corpus| corpus.group == group)
+    }
+}
+
 /// A system, and the one that it is meant to beat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Idea {
     /// Its name in the rows.
     pub system: String,
-    /// `None` for one that only others are held against.
+    /// The system that it is compared with, or `None` if it is only a control for others.
     pub against: Option<String>,
     /// The command and flags that make it.
     pub how: String,
 }
 
-/// The phrases that one source gave.
+/// Statistics of the phrases that one source marked in the training text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Marking {
     /// The source.
     pub name: String,
-    /// How many it marked.
+    /// The number of phrases that it marked.
     pub phrases: u64,
     /// The percent of all tokens that lie in them.
     pub share: f64,
-    /// If they were found from counts: the text's own phrases, and those of them that were found.
+    /// For phrases that were detected from counts: the number of links in the text, and the number
+    /// of those that were detected.
     pub agreement: Option<[u64; 2]>,
 }
 
 /// Files of vectors that were tested side by side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    /// A system's files lie together. The first system is held against each of the others.
+    /// The files, grouped by system.
     pub files: Vec<Compared>,
-    /// How many words all were cut down to, if they were.
+    /// The size of the shared vocabulary, if every file was restricted to it.
     pub shared_words: Option<u64>,
 }
 
-/// One file of a comparison, and what was told from its content.
+/// One file of a comparison, and what was detected in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Compared {
     /// The system that it is a seed of.
@@ -83,13 +148,13 @@ pub struct Compared {
     pub file: String,
     /// Its format.
     pub format: String,
-    /// Its rows.
+    /// The size of its vocabulary.
     pub words: u64,
-    /// Their length.
+    /// The dimension of its vectors.
     pub dim: u64,
     /// Whether its words keep their capitals.
     pub cased: bool,
-    /// How they spell digits.
+    /// How its words spell digits.
     pub digits: String,
     /// Whether subwords give unknown words a vector.
     pub subwords: bool,
@@ -100,13 +165,13 @@ pub struct Compared {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Group {
-    /// The SPhrase paper's, on all the text.
+    /// The SPhrase paper's systems, on all the text.
     Sphrase,
-    /// The SPhrase paper's, at several windows, on a part of the text.
+    /// The SPhrase paper's systems, at several windows, on a part of the text.
     Grid,
-    /// Yin and Schütze's.
+    /// Yin and Schütze's systems.
     Generalized,
-    /// Those that neither paper tried.
+    /// The systems that neither paper tried.
     Beyond,
     /// The one table, from all the text, under the stronger tagger.
     Whole,
@@ -115,7 +180,7 @@ pub enum Group {
 /// What the training text holds, and what was left out of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CorpusFacts {
-    /// Who was trained on it.
+    /// The systems that were trained on it.
     pub group: Group,
     /// Documents read.
     pub documents: u64,
@@ -133,6 +198,18 @@ pub struct CorpusFacts {
     pub lexicon_phrases: Option<u64>,
     /// Those of them that are continuous.
     pub continuous_phrases: Option<u64>,
+}
+
+impl CorpusFacts {
+    /// The tokens that lie in phrases of each length, from 2 tokens up.
+    pub(crate) fn phrase_tokens(&self) -> impl Iterator<Item = f64> {
+        let counts = self.phrases_by_length.iter().zip(2..);
+        counts.map(|(count, length)| *count as f64 * f64::from(length))
+    }
+
+    pub(crate) fn percent_of_tokens(&self, tokens: f64) -> f64 {
+        100.0 * tokens / self.tokens.max(1) as f64
+    }
 }
 
 /// One training of vectors.
@@ -161,11 +238,11 @@ pub struct Curve {
     pub system: String,
     /// The seeds.
     pub run: Run,
-    /// In percent.
+    /// The F1 after each epoch, in percent.
     pub dev_f1: Vec<f64>,
 }
 
-/// How often entities of one type met one fate, summed over a system's runs.
+/// One cell of a confusion matrix of entity types, summed over a system's runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Confusion {
     /// The test set.
@@ -174,10 +251,17 @@ pub struct Confusion {
     pub system: String,
     /// The gold type.
     pub gold: String,
-    /// The type given to the same tokens; else `wrong edges` or `missed`.
+    /// The predicted type of the same tokens, or [`Self::WRONG_EDGES`] or [`Self::MISSED`].
     pub found: String,
-    /// How often.
+    /// The number of gold entities.
     pub count: u64,
+}
+
+impl Confusion {
+    /// The outcome for a gold entity that no predicted entity overlaps.
+    pub const MISSED: &str = "missed";
+    /// The outcome for a gold entity that was predicted with other boundaries.
+    pub const WRONG_EDGES: &str = "wrong edges";
 }
 
 /// A count that describes a test, such as its number of rows.
@@ -189,8 +273,28 @@ pub struct Size {
     pub dataset: String,
     /// What was counted.
     pub name: String,
-    /// How many.
+    /// The count.
     pub count: u64,
+}
+
+impl Size {
+    /// The sentence pairs in a paraphrase test set.
+    pub const TEST_PAIRS: &str = "test pairs";
+    /// The markables that animacy is scored on.
+    pub const BALANCED_TEST_ROWS: &str = "balanced test rows";
+    /// A corpus's animate markables.
+    pub const ANIMATE: &str = "animate";
+    /// A corpus's inanimate markables.
+    pub const INANIMATE: &str = "inanimate";
+    /// The occurrences of phrases, for [`Size::of_length`].
+    pub const MENTIONS: &str = "mentions";
+    /// The distinct phrases, for [`Size::of_length`].
+    pub const DISTINCT: &str = "distinct";
+
+    /// The name of a count of the phrases that have `length` words.
+    pub fn of_length(counted: &str, length: usize) -> String {
+        format!("{counted} of {length}")
+    }
 }
 
 /// How one run's logistic regressions went.
@@ -226,64 +330,11 @@ pub struct Disagreement {
     pub id: String,
     /// The right label.
     pub gold: bool,
-    /// The word system's.
+    /// The word system's prediction.
     pub words: bool,
-    /// The phrase system's.
+    /// The phrase system's prediction.
     pub phrases: bool,
     /// The two sentences. They may be licensed, so they go only into the report's local folder.
     #[serde(skip)]
     pub text: Option<[String; 2]>,
-}
-
-impl Results {
-    pub(crate) fn tests_papers(&self) -> bool {
-        self.details.comparison.is_none() && self.details.ideas.is_empty()
-    }
-
-    pub(crate) fn idea(&self, system: &str) -> Option<&Idea> {
-        self.details.ideas.iter().find(|idea| idea.system == system)
-    }
-
-    /// Records a size, unless it is already known.
-    #[doc(hidden)]
-    pub fn note_size(&mut self, task: Task, dataset: &str, name: &str, count: u64) {
-        if self.size(task, dataset, name).is_none() {
-            self.details.sizes.push(Size {
-                task,
-                dataset: dataset.into(),
-                name: name.into(),
-                count,
-            });
-        }
-    }
-
-    pub(crate) fn size(&self, task: Task, dataset: &str, name: &str) -> Option<u64> {
-        self.details
-            .sizes
-            .iter()
-            .find(|size| (size.task, &*size.dataset, &*size.name) == (task, dataset, name))
-            .map(|size| size.count)
-    }
-
-    /// Counts one gold entity's fate.
-    #[doc(hidden)]
-    pub fn note_confusion(&mut self, key: &Key, gold: &str, found: &str) {
-        let (all, wanted) = (
-            &mut self.details.confusions,
-            (gold, found, &key.dataset, &key.system),
-        );
-        match all
-            .iter_mut()
-            .rfind(|cell| (&*cell.gold, &*cell.found, &cell.dataset, &cell.system) == wanted)
-        {
-            Some(cell) => cell.count += 1,
-            None => all.push(Confusion {
-                dataset: key.dataset.clone(),
-                system: key.system.clone(),
-                gold: gold.into(),
-                found: found.into(),
-                count: 1,
-            }),
-        }
-    }
 }

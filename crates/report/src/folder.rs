@@ -1,16 +1,15 @@
-//! Writes a report's files.
+//! Writes a report into its folder, without harming any file of the user's.
 
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{
-    AtomicFile, Context, Error, Gate, Result, is_own_output, is_report_file, list_folder,
-};
+use phrasemark_io::internal::{Context, is_report_file, list_folder};
+use phrasemark_io::{AtomicFile, Error, Gate, Result, is_own_output};
 
-use crate::page::Block;
-use crate::render::{csv, html, latex, markdown};
-use crate::{Results, Task, sections};
+use crate::files::{LOCAL_TABLE, ReportFile, report_files};
+use crate::results::Results;
+use crate::task::Task;
 
 /// The files of every run, whatever its results.
 const ALWAYS_WRITTEN: [&str; 5] = [
@@ -20,69 +19,6 @@ const ALWAYS_WRITTEN: [&str; 5] = [
     "results.json",
     "timings.json",
 ];
-
-const LOCAL: &str = "local/disagreements.md";
-
-/// The main tables, as Markdown that reads well in a terminal.
-pub fn headline(results: &Results) -> String {
-    let tables: Vec<String> = sections::headline(results)
-        .iter()
-        .map(markdown::section)
-        .collect();
-    format!(
-        "{}\n{}\n",
-        tables.join("\n"),
-        markdown::escape(&sections::source(results))
-    )
-}
-
-/// Each file of a report, by its name within the report's folder. `results.json` comes last.
-pub(crate) fn files(results: &Results) -> Result<Vec<(String, Vec<u8>)>> {
-    let page = sections::page(results);
-    let alone = |table| {
-        format!(
-            "{}\n{}\n",
-            markdown::section(table),
-            markdown::escape(&page.source)
-        )
-        .into_bytes()
-    };
-    let (mut files, local) = (Vec::new(), sections::local_table(results));
-    for block in page.blocks() {
-        match block {
-            Block::Table(table) | Block::Verdicts(table) => {
-                let forms = [
-                    ("md", alone(table)),
-                    ("csv", csv::table(table, &page.source)?),
-                    ("tex", latex::table(table, &page.source).into()),
-                ];
-                files.extend(
-                    forms.map(|(extension, bytes)| {
-                        (format!("tables/{}.{extension}", table.id), bytes)
-                    }),
-                );
-            }
-            Block::Figure(figure) => files.extend(
-                figure.files().zip(
-                    figure
-                        .panels
-                        .iter()
-                        .map(|panel| panel.svg(&page.stamp).into()),
-                ),
-            ),
-            Block::Text(_) => {}
-        }
-    }
-    files.extend((!local.rows.is_empty()).then(|| (LOCAL.into(), alone(&local))));
-    files.push((
-        "results.csv".into(),
-        csv::table(&sections::everything(results), &page.stamp)?,
-    ));
-    files.push(("README.md".into(), markdown::page(&page).into()));
-    files.push(("index.html".into(), html::page(&page).into()));
-    files.push(("results.json".into(), results.to_json()?.into()));
-    Ok(files)
-}
 
 /// Adds a report's folder to a job's outputs, so that it can be refused before the results exist.
 ///
@@ -101,9 +37,9 @@ pub fn declare_report(gate: &mut Gate, folder: &Path) -> Result<()> {
     // The other tables depend on the results, so `write_report` checks their names.
     let mut names = BTreeSet::from(ALWAYS_WRITTEN.map(String::from));
     for task in Task::ALL {
-        names.extend(
-            ["md", "csv", "tex"].map(|extension| format!("tables/{}.{extension}", task.name())),
-        );
+        for extension in ["md", "csv", "tex"] {
+            names.insert(format!("tables/{}.{extension}", task.name()));
+        }
     }
     names.extend(old_files(folder));
     gate.writes_into(folder);
@@ -136,17 +72,16 @@ fn first_foreign_file(folder: &Path) -> Option<PathBuf> {
 /// The names of the files that the report now in `folder` was drawn into, and that still hold it.
 fn old_files(folder: &Path) -> Vec<String> {
     let stored = folder.join("results.json");
-    let old = stored
-        .is_file()
-        .then(|| Results::read(&stored).and_then(|old| files(&old)));
-    let Some(Ok(drawn)) = old else {
+    if !stored.is_file() {
+        return Vec::new();
+    }
+    let Ok(files) = Results::read(&stored).and_then(|old| report_files(&old)) else {
         return Vec::new();
     };
-    let names = drawn
-        .into_iter()
-        .map(|(name, _)| name)
-        .chain([LOCAL.into()]);
-    names.filter(|name| is_ours(&folder.join(name))).collect()
+    let mut names: Vec<String> = files.into_iter().map(|file| file.name).collect();
+    names.push(LOCAL_TABLE.into());
+    names.retain(|name| is_ours(&folder.join(name)));
+    names
 }
 
 /// Writes `results.json` and all that is drawn from it into `folder`.
@@ -155,22 +90,35 @@ fn old_files(folder: &Path) -> Vec<String> {
 /// Tables and plots that only the old report had are removed. A file that no report wrote is never
 /// replaced or removed: if one is in the way, nothing is written.
 pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
-    let files = files(results)?;
+    let files = report_files(results)?;
     let mut gate = Gate::new();
     gate.writes_into(folder);
-    for (name, _) in &files {
-        gate.writes_own(folder.join(name), is_ours);
+    for file in &files {
+        gate.writes_own(folder.join(&file.name), is_ours);
     }
     gate.check()?;
 
-    let mut stale = old_files(folder);
     // Results do not store the sentences of the local table, so drawing them again must leave it.
     let is_redrawn =
         Results::read(folder).is_ok_and(|old| old.to_json().ok() == results.to_json().ok());
-    stale.retain(|old| !is_redrawn && files.iter().all(|(name, _)| name != old));
+    let mut stale = Vec::new();
+    if !is_redrawn {
+        stale = old_files(folder);
+        stale.retain(|name| files.iter().all(|file| file.name != *name));
+    }
 
+    write_together(&files, folder)?;
+    for name in stale {
+        // The new report is complete by now, so a leftover file is no reason to fail.
+        let _ = std::fs::remove_file(folder.join(name));
+    }
+    Ok(())
+}
+
+/// Writes every file under a temporary name, and then renames them all.
+fn write_together(files: &[ReportFile], folder: &Path) -> Result<()> {
     let mut staged = Vec::new();
-    for (name, bytes) in &files {
+    for ReportFile { name, bytes } in files {
         let mut file = AtomicFile::create(&folder.join(name))?;
         file.write_all(bytes).context("write it", file.path())?;
         staged.push(file);
@@ -180,9 +128,6 @@ pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
             last.attach(file)?;
         }
         last.commit()?;
-    }
-    for name in stale {
-        let _ = std::fs::remove_file(folder.join(name));
     }
     Ok(())
 }

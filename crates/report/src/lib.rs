@@ -17,42 +17,45 @@
 //! ```
 
 mod claims;
+mod description;
 mod details;
+mod experiment;
+mod files;
 mod folder;
 mod inference;
+pub mod internal;
+mod json;
+mod metric;
 mod page;
 mod plots;
 mod ranges;
+mod recorder;
 mod render;
 mod results;
+mod row;
 mod sections;
 mod summary;
 mod table;
 mod tally;
 mod task;
+mod transitional;
+mod upgrade;
+mod verdict;
 
-pub use claims::Conclusion;
-#[doc(hidden)]
-pub use details::{
-    Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea,
-    Marking, Neighbours, Size, Training,
-};
-pub use folder::{declare_report, headline, write_report};
+pub use files::headline;
+pub use folder::write_report;
 pub use ranges::{Finding, Ranges};
-#[doc(hidden)]
-pub use results::DataFile;
-pub use results::{Key, Results, Row, Run};
+pub use results::Results;
+pub use row::{Key, Row, Run};
 pub use summary::Summary;
-#[doc(hidden)]
-pub use summary::rounded;
-#[doc(hidden)]
-pub use tally::Tally;
 pub use task::Task;
+pub use verdict::Conclusion;
 
-/// The analogy categories that the SPhrase paper calls phrasal.
-#[doc(hidden)]
-pub const PHRASAL_CATEGORIES: [&str; 3] =
-    ["capital-common-countries", "capital-world", "city-in-state"];
+// TRANSITIONAL: use the same names in `internal`
+pub use internal::{
+    Compared, Comparison, Confusion, CorpusFacts, Curve, DataFile, Details, Disagreement, Fit,
+    Group, Idea, Marking, Neighbours, PHRASAL_CATEGORIES, Size, Training, declare_report, rounded,
+};
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,8 @@
 //! A report as data, before any format is chosen for it.
 
-use crate::claims::Verdict;
 use crate::plots::Panel;
 use crate::table::Table;
+use crate::verdict::Verdict;
 
 pub(crate) struct Figure {
     /// The stem of its files' names.
@@ -58,10 +58,10 @@ pub(crate) struct Section {
 
 pub(crate) struct Page {
     pub title: &'static str,
-    /// Names the profile and the data, for every part that may be read apart from the rest.
+    /// The profile and the data, for every part that may be read apart from the rest.
     pub source: String,
-    /// The same, short enough for the foot of a plot.
-    pub stamp: String,
+    /// A shorter form of the source, for the foot of a plot.
+    pub short_source: String,
     pub evidence: bool,
     pub verdicts: Vec<Verdict>,
     pub sections: Vec<Section>,

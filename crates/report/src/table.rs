@@ -1,50 +1,52 @@
 //! A table as data, before any format is chosen for it.
 
-use phrasemark_io::thousands;
+use phrasemark_io::internal::thousands;
+
+use crate::inference::Interval;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cell {
-    /// Anyone's text; every format escapes it.
+    /// Text that may come from a user, so every format escapes it.
     Text(String),
-    /// Shown to two decimals.
+    /// A number that is shown to two decimals.
     Score(f64),
-    /// A difference, shown with its sign.
-    Signed(f64),
-    Interval([f64; 2]),
-    /// A p-value.
-    Chance(f64),
+    /// A number that is shown with its sign.
+    Difference(f64),
+    Interval(Interval),
+    PValue(f64),
+    /// The score of every seed.
     Scores(Vec<f64>),
     Count(u64),
     Missing,
 }
 
 impl Cell {
-    pub fn is_number(&self) -> bool {
-        matches!(
-            self,
-            Self::Score(_) | Self::Count(_) | Self::Signed(_) | Self::Interval(_) | Self::Chance(_)
-        )
+    pub fn count(count: usize) -> Self {
+        Self::Count(count as u64)
     }
 
-    /// As people read it, before escaping.
-    pub fn shown(&self) -> String {
+    pub fn yes_or_no(answer: bool) -> Self {
+        Self::from(if answer { "yes" } else { "no" })
+    }
+
+    pub fn is_number(&self) -> bool {
+        !matches!(self, Self::Text(_) | Self::Scores(_) | Self::Missing)
+    }
+
+    /// The cell as people read it, before escaping.
+    pub fn text(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
             Self::Score(value) => format!("{value:.2}"),
-            Self::Signed(value) => format!("{value:+.2}"),
-            Self::Interval([low, high]) => format!("{low:+.2} to {high:+.2}"),
-            Self::Chance(p) => {
-                if *p < 0.001 {
-                    "under 0.001".into()
-                } else {
-                    format!("{p:.3}")
-                }
+            Self::Difference(value) => format!("{value:+.2}"),
+            Self::Interval(Interval { low, high }) => format!("{low:+.2} to {high:+.2}"),
+            Self::PValue(p) if *p < 0.001 => "under 0.001".into(),
+            Self::PValue(p) => format!("{p:.3}"),
+            Self::Scores(values) => {
+                let scores: Vec<String> =
+                    values.iter().map(|value| format!("{value:.2}")).collect();
+                scores.join(" ")
             }
-            Self::Scores(values) => values
-                .iter()
-                .map(|value| format!("{value:.2}"))
-                .collect::<Vec<_>>()
-                .join(" "),
             Self::Count(count) => thousands(*count),
             Self::Missing => "n/a".into(),
         }
@@ -88,23 +90,33 @@ pub(crate) struct Table {
     pub title: String,
     pub caption: String,
     pub columns: Vec<String>,
+    /// Each row has a cell for each column.
     pub rows: Vec<Vec<Cell>>,
 }
 
 impl Table {
-    pub fn new(id: &str, title: &str, caption: impl Into<String>, columns: &[&str]) -> Self {
-        let columns = columns.iter().map(|column| (*column).into()).collect();
+    pub fn new(id: &str, title: &str, caption: &str) -> Self {
         Self {
             id: id.into(),
             title: title.into(),
             caption: caption.into(),
-            columns,
+            columns: Vec::new(),
             rows: Vec::new(),
         }
     }
 
-    /// Numbers are set flush right.
-    pub fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| row[column].is_number())
+    /// Appends columns.
+    pub fn with_columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.columns.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn column(&self, index: usize) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().map(move |row| &row[index])
+    }
+
+    /// Whether a column holds numbers, which are aligned to the right.
+    pub fn is_numeric(&self, index: usize) -> bool {
+        self.column(index).any(Cell::is_number)
     }
 }

@@ -1,110 +1,131 @@
-//! Counts by test document, from which intervals over documents are drawn.
+//! Counts by test document, from which confidence intervals over documents are computed.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Key, Results, Run};
+use crate::row::Key;
 
 /// No test has counts near this, and sums of smaller ones cannot overflow.
 const MAX_COUNT: u64 = 1 << 40;
 
-/// One row's counts: for each run, a number for each document.
-///
-/// The score is 2 · correct / (gold + found), summed over documents. That is F1, and it is accuracy
-/// when both `gold` and `found` count the questions. A list of lists may stop early, and its last
-/// then stands for all later runs.
+/// What one run got right in one test document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// The gold items.
+    pub gold: u64,
+    /// The predicted items.
+    pub found: u64,
+    /// The predictions that are correct.
+    pub correct: u64,
+}
+
+impl Counts {
+    /// The counts of questions that each get one answer, whose F1 is their accuracy.
+    pub fn of_answers(asked: u64, correct: u64) -> Self {
+        Self {
+            gold: asked,
+            found: asked,
+            correct,
+        }
+    }
+
+    /// The document's part of F1's denominator.
+    pub(crate) fn denominator(self) -> f64 {
+        (self.gold + self.found) as f64
+    }
+}
+
+/// Micro-averaged F1 in percent, or `None` if there are no gold items and no predictions.
+pub(crate) fn f1(documents: &[Counts]) -> Option<f64> {
+    let mut denominator = 0.0;
+    let mut correct = 0.0;
+    for counts in documents {
+        denominator += counts.denominator();
+        correct += counts.correct as f64;
+    }
+    (denominator > 0.0).then(|| 200.0 * correct / denominator)
+}
+
+/// One row's [`Counts`], for each run and each document.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
-    key: Key,
-    gold: Vec<Vec<u64>>,
-    found: Vec<Vec<u64>>,
-    correct: Vec<Vec<u64>>,
+    pub(crate) key: Key,
+    gold: Column,
+    found: Column,
+    correct: Column,
 }
 
 impl Tally {
-    /// Each document's (gold, found, correct) in one run.
-    pub(crate) fn run(&self, run: usize) -> impl Iterator<Item = [u64; 3]> + Clone {
-        let [gold, found, correct] =
-            [&self.gold, &self.found, &self.correct].map(|lists| &lists[run.min(lists.len() - 1)]);
-        gold.iter()
-            .zip(found)
-            .zip(correct)
-            .map(|((gold, found), correct)| [*gold, *found, *correct])
+    pub(crate) fn new(key: Key) -> Self {
+        Self {
+            key,
+            gold: Column::default(),
+            found: Column::default(),
+            correct: Column::default(),
+        }
     }
-}
 
-/// In percent; `None` if nothing was asked or found.
-pub(crate) fn score(documents: impl Iterator<Item = [u64; 3]>) -> Option<f64> {
-    let (both, correct) = documents.fold((0.0, 0.0), |(both, sum), [gold, found, correct]| {
-        (both + (gold + found) as f64, sum + correct as f64)
-    });
-    (both > 0.0).then(|| 200.0 * correct / both)
-}
+    /// Stores the counts of the run with index `run`, which follows all the runs stored so far.
+    pub(crate) fn push(&mut self, run: usize, documents: &[Counts]) {
+        let counts = documents.iter();
+        self.gold
+            .push(run, counts.clone().map(|c| c.gold).collect());
+        self.found
+            .push(run, counts.clone().map(|c| c.found).collect());
+        self.correct.push(run, counts.map(|c| c.correct).collect());
+    }
 
-impl Results {
-    /// Adds one run's score from each document's (gold, found, correct), and keeps those counts.
-    #[doc(hidden)]
-    pub fn push_counts(&mut self, key: Key, run: Run, documents: &[[u64; 3]]) {
-        let (earlier, value) = (
-            self.row(&key).map_or(0, |row| row.runs.len()),
-            score(documents.iter().copied()),
-        );
-        // The grid has one seed a cell, and so no intervals.
-        if value.is_some() && key.window.is_none() {
-            let tallies = &mut self.details.tallies;
-            let at = tallies
-                .iter()
-                .position(|tally| tally.key == key)
-                .unwrap_or_else(|| {
-                    tallies.push(Tally {
-                        key: key.clone(),
-                        gold: Vec::new(),
-                        found: Vec::new(),
-                        correct: Vec::new(),
-                    });
-                    tallies.len() - 1
-                });
-            let Tally {
+    /// Each document's counts in the run with index `run`.
+    pub(crate) fn documents(&self, run: usize) -> Vec<Counts> {
+        let gold = self.gold.of_run(run);
+        let found = self.found.of_run(run);
+        let correct = self.correct.of_run(run);
+        let mut documents = Vec::with_capacity(gold.len());
+        for ((&gold, &found), &correct) in gold.iter().zip(found).zip(correct) {
+            documents.push(Counts {
                 gold,
                 found,
                 correct,
-                ..
-            } = &mut tallies[at];
-            for (part, lists) in [gold, found, correct].into_iter().enumerate() {
-                let list: Vec<u64> = documents.iter().map(|counts| counts[part]).collect();
-                if lists.last() != Some(&list) {
-                    lists.resize(earlier, lists.last().cloned().unwrap_or_default());
-                    lists.push(list);
-                }
-            }
+            });
         }
-        self.push(key, run, value);
+        documents
     }
 
-    pub(crate) fn tally(&self, key: &Key) -> Option<&Tally> {
-        self.details.tallies.iter().find(|tally| tally.key == *key)
+    /// Whether every run has one plausible count of each kind for each document.
+    pub(crate) fn is_valid(&self) -> bool {
+        let documents = self.gold.runs.first().map_or(0, Vec::len);
+        self.gold.is_valid(documents)
+            && self.found.is_valid(documents)
+            && self.correct.is_valid(documents)
+    }
+}
+
+/// One kind of count, for each run and each document.
+///
+/// To keep the file small the list may stop early. Its last run then stands for all later ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Column {
+    runs: Vec<Vec<u64>>,
+}
+
+impl Column {
+    fn push(&mut self, run: usize, counts: Vec<u64>) {
+        if self.runs.last() == Some(&counts) {
+            return;
+        }
+        let repeated = self.runs.last().cloned().unwrap_or_default();
+        self.runs.resize(run, repeated);
+        self.runs.push(counts);
     }
 
-    /// A tally that is ragged.
-    pub(crate) fn tally_fault(&self) -> Option<String> {
-        let is_whole = |tally: &&Tally| {
-            let lists = [&tally.gold, &tally.found, &tally.correct];
-            let documents = tally.gold.first().map_or(0, Vec::len);
-            let fits = |list: &Vec<u64>| {
-                list.len() == documents && list.iter().all(|count| *count < MAX_COUNT)
-            };
-            lists
-                .iter()
-                .all(|lists| !lists.is_empty() && lists.iter().all(fits))
-        };
-        self.details
-            .tallies
-            .iter()
-            .find(|tally| !is_whole(tally))
-            .map(|tally| {
-                format!(
-                    "the counts behind `{}` are not one for each document",
-                    tally.key
-                )
-            })
+    fn of_run(&self, run: usize) -> &[u64] {
+        let stored = self.runs.get(run).or(self.runs.last());
+        stored.map_or(&[], Vec::as_slice)
+    }
+
+    fn is_valid(&self, documents: usize) -> bool {
+        !self.runs.is_empty()
+            && self.runs.iter().all(|counts| counts.len() == documents)
+            && self.runs.iter().flatten().all(|count| *count < MAX_COUNT)
     }
 }

@@ -1,4 +1,6 @@
-//! The tasks, by name.
+//! The list of tasks.
+//!
+//! A new task needs only a variant here. Its title and main metric come with its results.
 
 use std::str::FromStr;
 
@@ -51,19 +53,10 @@ impl FromStr for Task {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|task| task.name() == name)
-            .ok_or_else(|| {
-                format!(
-                    "the tasks are {}",
-                    Self::ALL
-                        .iter()
-                        .map(|task| task.name())
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            })
+        if let Some(task) = Self::ALL.iter().find(|task| task.name() == name) {
+            return Ok(*task);
+        }
+        let names: Vec<&str> = Self::ALL.iter().map(|task| task.name()).collect();
+        Err(format!("the tasks are {}", names.join(", ")))
     }
 }

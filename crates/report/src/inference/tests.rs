@@ -3,33 +3,30 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
 use super::*;
-use crate::{Run, Task};
+use crate::internal::{Counts, RunKind};
+use crate::tests::{recorder, vector_seed};
+use crate::{Key, Task};
 
 /// Each system's right answers for each seed and document, out of `questions` a document.
 fn paired(systems: [Vec<Vec<u64>>; 2], questions: u64) -> Paired {
-    let mut results = Results::new("p", true, Default::default());
-    let keys = ["a", "b"].map(|system| Key::new(Task::Animacy, "d", system, "accuracy"));
+    let mut recorder = recorder(RunKind::Evaluation, &["a", "b"]);
+    let keys = ["a", "b"].map(|system| Key::new(Task::Ner, "d", system, "f1"));
     for (key, seeds) in keys.iter().zip(systems) {
         for (seed, documents) in (1..).zip(seeds) {
-            let counts: Vec<_> = documents
+            let counts: Vec<Counts> = documents
                 .into_iter()
-                .map(|right| [questions, questions, right])
+                .map(|correct| Counts::of_answers(questions, correct))
                 .collect();
-            results.push_counts(
-                key.clone(),
-                Run {
-                    vector_seed: Some(seed),
-                    task_seed: None,
-                },
-                &counts,
-            );
+            recorder.push_counts(key.clone(), vector_seed(seed), &counts);
         }
     }
-    Paired::of(&results, &keys[0], &keys[1]).unwrap()
+    Paired::of(&recorder.finish().unwrap(), &keys[0], &keys[1]).unwrap()
 }
 
+/// `expected` holds the p-value, and the two ends of the interval.
 fn assert_matches(estimate: Estimate, expected: [f64; 3]) {
-    let found = [estimate.p(), estimate.interval()[0], estimate.interval()[1]];
+    let interval = estimate.interval();
+    let found = [estimate.p(), interval.low, interval.high];
     assert!(
         found
             .iter()
@@ -83,36 +80,42 @@ fn the_classic_procedures_match_their_references() {
     );
 }
 
-/// Answers are coin tosses whose odds each system, seed and document sways in its own way.
-fn simulated(
-    gap: f64,
-    [seed_noise, document_noise]: [f64; 2],
-    rng: &mut Xoshiro256PlusPlus,
-) -> Paired {
-    let mut system = |mean: f64| {
-        let documents: Vec<f64> = (0..40)
-            .map(|_| document_noise * rng.sample::<f64, _>(StandardNormal))
-            .collect();
-        let mut seed = || {
-            let own = mean + seed_noise * rng.sample::<f64, _>(StandardNormal);
-            documents
-                .iter()
-                .map(|document| {
-                    (0..10)
-                        .filter(|_| rng.random::<f64>() < own + document)
-                        .count() as u64
-                })
-                .collect()
-        };
-        (0..5).map(|_| seed()).collect()
-    };
-    paired([system(0.6 + gap), system(0.6)], 10)
+/// The standard deviations of a system's chance of a right answer.
+#[derive(Clone, Copy, Debug)]
+struct Noise {
+    seed: f64,
+    document: f64,
+}
+
+/// Right answers out of 10, for 5 seeds and 40 documents.
+fn simulated_system(accuracy: f64, noise: Noise, rng: &mut Xoshiro256PlusPlus) -> Vec<Vec<u64>> {
+    let document_effects: Vec<f64> = (0..40)
+        .map(|_| noise.document * rng.sample::<f64, _>(StandardNormal))
+        .collect();
+    let mut seeds = Vec::new();
+    for _ in 0..5 {
+        let seed_accuracy = accuracy + noise.seed * rng.sample::<f64, _>(StandardNormal);
+        let mut documents = Vec::new();
+        for effect in &document_effects {
+            let right = (0..10).filter(|_| rng.random::<f64>() < seed_accuracy + effect);
+            documents.push(right.count() as u64);
+        }
+        seeds.push(documents);
+    }
+    seeds
+}
+
+fn simulated(gap: f64, noise: Noise, rng: &mut Xoshiro256PlusPlus) -> Paired {
+    let better = simulated_system(0.6 + gap, noise, rng);
+    let worse = simulated_system(0.6, noise, rng);
+    paired([better, worse], 10)
 }
 
 #[test]
 fn equal_systems_are_called_different_about_one_time_in_twenty() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    for noise in [[0.0, 0.1], [0.1, 0.0], [0.03, 0.1], [0.01, 0.03]] {
+    for (seed, document) in [(0.0, 0.1), (0.1, 0.0), (0.03, 0.1), (0.01, 0.03)] {
+        let noise = Noise { seed, document };
         let alarms = (0..2000)
             .filter(|_| simulated(0.0, noise, rng).estimate().p() < 0.05)
             .count();
@@ -122,11 +125,15 @@ fn equal_systems_are_called_different_about_one_time_in_twenty() {
 
 #[test]
 fn the_detectable_difference_is_found_about_four_times_in_five() {
-    let (rng, noise) = (&mut Xoshiro256PlusPlus::seed_from_u64(2), [0.0, 0.1]);
-    let gap = (0..10)
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    let noise = Noise {
+        seed: 0.0,
+        document: 0.1,
+    };
+    let total_points: f64 = (0..10)
         .map(|_| Calibration::of(&simulated(0.0, noise, rng), 12).detectable)
-        .sum::<f64>()
-        / 1000.0;
+        .sum();
+    let gap = total_points / 10.0 / 100.0;
     let found = (0..1000)
         .filter(|_| simulated(gap, noise, rng).estimate().p() < 0.05 / 12.0)
         .count();

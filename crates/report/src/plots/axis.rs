@@ -1,26 +1,39 @@
 //! A linear axis that ends on round numbers.
 
+use std::ops::Range;
+
+/// The smallest step on an axis of scores, which are shown to two decimals.
+pub(super) const SCORE_STEP: f64 = 0.01;
+/// The number of steps that an axis aims for.
+const STEPS: f64 = 5.0;
+/// Extreme values can defeat the arithmetic, so the number of steps is also capped.
+const MAX_STEPS: usize = 10;
+
 pub(super) struct Axis {
-    /// Ticks lie at these multiples of `step`.
+    /// The first tick, as a multiple of `step`.
     first: f64,
+    /// The last tick, as a multiple of `step`.
     last: f64,
     step: f64,
-    pixels: [f64; 2],
+    /// The positions of the first and the last tick. On a vertical axis the first is the greater.
+    pixels: Range<f64>,
+}
+
+pub(super) struct Tick {
+    pub position: f64,
+    pub label: String,
 }
 
 impl Axis {
-    /// Covers `values` with up to about six ticks, from `pixels[0]` to `pixels[1]`.
-    pub fn new(values: impl Iterator<Item = f64>, least_step: f64, pixels: [f64; 2]) -> Self {
-        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| {
-            (low.min(value), high.max(value))
-        });
-        let rough = ((high - low) / 5.0).max(least_step);
-        let power = 10_f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .map(|factor| factor * power)
-            .into_iter()
-            .find(|step| *step >= rough)
-            .unwrap_or(10.0 * power);
+    /// An axis that covers `values`.
+    pub fn new(values: impl Iterator<Item = f64>, min_step: f64, pixels: Range<f64>) -> Self {
+        let mut low = f64::MAX;
+        let mut high = f64::MIN;
+        for value in values {
+            low = low.min(value);
+            high = high.max(value);
+        }
+        let step = round_step(((high - low) / STEPS).max(min_step));
         let first = (low / step).floor();
         Self {
             first,
@@ -30,17 +43,31 @@ impl Axis {
         }
     }
 
-    pub fn place(&self, value: f64) -> f64 {
-        self.pixels[0]
-            + (self.pixels[1] - self.pixels[0]) * (value / self.step - self.first)
-                / (self.last - self.first)
+    pub fn position(&self, value: f64) -> f64 {
+        let length = self.pixels.end - self.pixels.start;
+        self.pixels.start + length * (value / self.step - self.first) / (self.last - self.first)
     }
 
-    /// Each tick's place and label.
-    pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
+    pub fn ticks(&self) -> impl Iterator<Item = Tick> {
         let decimals = (-self.step.log10().floor()).max(0.0) as usize;
-        let values = (0..=((self.last - self.first) as usize).min(10))
-            .map(|at| (self.first + at as f64) * self.step);
-        values.map(move |value| (self.place(value), format!("{value:.decimals$}")))
+        let steps = ((self.last - self.first) as usize).min(MAX_STEPS);
+        (0..=steps).map(move |index| {
+            let value = (self.first + index as f64) * self.step;
+            Tick {
+                position: self.position(value),
+                label: format!("{value:.decimals$}"),
+            }
+        })
     }
+}
+
+/// Rounds up to 1, 2 or 5 times a power of ten.
+fn round_step(step: f64) -> f64 {
+    let power = 10_f64.powf(step.log10().floor());
+    for factor in [1.0, 2.0, 5.0] {
+        if factor * power >= step {
+            return factor * power;
+        }
+    }
+    10.0 * power
 }

@@ -1,60 +1,68 @@
-//! A curve for each system.
+//! A line plot, with a curve for each system.
 
-use super::axis::Axis;
-use super::{COLOURS, MUTED, Panel, RULE, WIDTH, style};
+use super::axis::{Axis, SCORE_STEP};
+use super::panel::{Panel, Point, TextStyle, WIDTH};
+use super::style::SystemLabel;
 
 const PLOT_HEIGHT: f64 = 170.0;
+const LEFT: f64 = 46.0;
+const RIGHT: f64 = WIDTH - 18.0;
+const CURVE_WIDTH: f64 = 1.4;
 
-/// `x` counts something, so its ticks are whole numbers.
-pub(crate) fn lines(
+/// One system's curve. Each x is a count, and each y is a score.
+pub(crate) struct Series<'a> {
+    pub system: SystemLabel<'a>,
+    pub points: Vec<Point>,
+}
+
+/// Returns `None` if there is nothing to draw.
+pub(crate) fn line_plot(
     title: &str,
-    note: &str,
+    note: Option<&str>,
     x_label: &str,
-    series: &[(&str, Vec<[f64; 2]>)],
+    curves: &[Series],
 ) -> Option<Panel> {
-    let points = || series.iter().flat_map(|(_, points)| points);
-    points().next()?;
-    let mut panel = Panel::new(title, note);
-    panel.legend(&series.iter().map(|(system, _)| *system).collect::<Vec<_>>());
-    let (left, right, top) = (46.0, WIDTH - 18.0, panel.height + 8.0);
-    let across = Axis::new(points().map(|point| point[0]), 1.0, [left + 6.0, right]);
-    let up = Axis::new(
-        points().map(|point| point[1]),
-        0.01,
-        [top + PLOT_HEIGHT, top],
-    );
-    let labels = format!("font-size=\"11\" fill=\"{MUTED}\" text-anchor=");
-    for (y, label) in up.ticks() {
-        panel.path(&[[left, y], [right, y]], RULE, 1.0);
-        panel.text([left - 5.0, y + 4.0], &label, &format!("{labels}\"end\""));
+    if curves.iter().all(|curve| curve.points.is_empty()) {
+        return None;
     }
-    across.ticks().for_each(|(x, label)| {
+    let mut panel = Panel::new(title, note);
+    let systems: Vec<SystemLabel> = curves.iter().map(|curve| curve.system).collect();
+    panel.legend(&systems);
+
+    let top = panel.height + 8.0;
+    let bottom = top + PLOT_HEIGHT;
+    let points = || curves.iter().flat_map(|curve| &curve.points);
+    let x_axis = Axis::new(points().map(|point| point.x), 1.0, LEFT + 6.0..RIGHT);
+    let y_axis = Axis::new(points().map(|point| point.y), SCORE_STEP, bottom..top);
+    for tick in y_axis.ticks() {
+        let y = tick.position;
+        panel.grid_line(Point::new(LEFT, y), Point::new(RIGHT, y));
         panel.text(
-            [x, top + PLOT_HEIGHT + 18.0],
-            &label,
-            &format!("{labels}\"middle\""),
-        )
-    });
-    panel.height = top + PLOT_HEIGHT + 34.0;
-    panel.text(
-        [left.midpoint(right), panel.height],
-        x_label,
-        &format!("{labels}\"middle\""),
-    );
-    for (place, (system, points)) in series
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, points))| !points.is_empty())
-    {
-        let (style, points): (_, Vec<_>) = (
-            style(system, place),
-            points
-                .iter()
-                .map(|[x, y]| [across.place(*x), up.place(*y)])
-                .collect(),
+            Point::new(LEFT - 5.0, y + 4.0),
+            &tick.label,
+            TextStyle::AxisRight,
         );
-        panel.path(&points, COLOURS[style], 1.4);
-        panel.marks(points, style);
+    }
+    for tick in x_axis.ticks() {
+        let below = Point::new(tick.position, bottom + 18.0);
+        panel.text(below, &tick.label, TextStyle::AxisCentred);
+    }
+    panel.height = bottom + 34.0;
+    let centre = Point::new(LEFT.midpoint(RIGHT), panel.height);
+    panel.text(centre, x_label, TextStyle::AxisCentred);
+
+    for (index, curve) in curves.iter().enumerate() {
+        if curve.points.is_empty() {
+            continue;
+        }
+        let marker = curve.system.marker(index);
+        let pixels: Vec<Point> = curve
+            .points
+            .iter()
+            .map(|point| Point::new(x_axis.position(point.x), y_axis.position(point.y)))
+            .collect();
+        panel.line(&pixels, marker.colour, CURVE_WIDTH);
+        panel.markers(&pixels, marker);
     }
     Some(panel)
 }

@@ -1,157 +1,135 @@
-//! One page that needs no network and runs no script.
+//! One page that needs no network and runs no script. Its markup is in `templates/`.
 
-use html_escape::encode_safe as escape;
+use std::fmt;
 
-use crate::claims::{Claim, Outcome, Verdict};
+use askama::Template;
+use phrasemark_io::{Error, Result};
+
 use crate::page::{Block, Page};
 use crate::plots::interval_bar;
 use crate::table::{Cell, Table};
+use crate::verdict::{Outcome, Verdict};
 
-pub(crate) fn page(page: &Page) -> String {
-    let title = page.title;
-    let warning = if page.evidence {
-        ""
-    } else {
-        "<p class=\"warning\">This run used made-up, model-labelled data. It is not evidence.</p>\n"
-    };
-    let links: String = page
-        .sections
-        .iter()
-        .enumerate()
-        .map(|(at, section)| format!("<a href=\"#s{at}\">{}</a>\n", section.title))
+/// A column wraps if one of its cells has more bytes than this.
+const MAX_UNWRAPPED: usize = 35;
+
+pub(crate) fn page(page: &Page) -> Result<String> {
+    let verdict_groups = page
+        .verdicts
+        .chunk_by(|a, b| a.claim.paper == b.claim.paper && a.claim.family == b.claim.family)
+        .map(VerdictGroup::new)
         .collect();
-    let mut body = String::new();
-    for (at, section) in page.sections.iter().enumerate() {
-        let blocks: String = section
-            .blocks
-            .iter()
-            .map(|part| block(part, page))
-            .collect();
-        body += &format!(
-            "<section id=\"s{at}\">\n<h2>{}</h2>\n{blocks}</section>\n",
-            section.title
-        );
-    }
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{warning}<nav>\n{links}</nav>\n\
-         <main>\n{body}</main>\n<footer>Drawn by phrasemark from results.json. {}</footer>\n</body>\n</html>\n",
-        include_str!("page.css"),
-        escape(&page.source),
-    )
-}
-
-fn block(block: &Block, page: &Page) -> String {
-    let heading = |title: &str, caption: &str| {
-        format!(
-            "<figcaption><h3>{}</h3><p>{}</p></figcaption>\n",
-            escape(title),
-            escape(caption)
-        )
+    let template = PageTemplate {
+        page,
+        style_sheet: include_str!("../../templates/page.css"),
+        verdict_groups,
     };
-    match block {
-        Block::Text(text) => format!("<p class=\"lead\">{}</p>\n", escape(text)),
-        Block::Table(table) => {
-            format!(
-                "<figure id=\"{}\">\n{}{}</figure>\n",
-                table.id,
-                heading(&table.title, &table.caption),
-                grid(table)
-            )
-        }
-        Block::Verdicts(table) => format!(
-            "{}<p class=\"note\">{}</p>\n",
-            page.verdicts
-                .chunk_by(
-                    |a, b| (a.claim.paper, &a.claim.family) == (b.claim.paper, &b.claim.family)
-                )
-                .map(verdicts)
-                .collect::<String>(),
-            escape(&table.caption)
-        ),
-        Block::Figure(figure) => {
-            let panels: String = figure
-                .panels
-                .iter()
-                .map(|panel| panel.svg(&page.stamp))
-                .collect();
-            format!(
-                "<figure>\n{}<div class=\"panels\">\n{panels}</div>\n</figure>\n",
-                heading(&figure.title, &figure.caption)
-            )
-        }
+    match template.render() {
+        Ok(html) => Ok(html + "\n"),
+        Err(error) => Err(Error::Internal(error.to_string())),
     }
 }
 
-fn grid(table: &Table) -> String {
-    let class = |column: usize| match table.rows.iter().map(|row| row[column].shown().len()).max() {
-        _ if table.is_numeric(column) => " class=\"number\"",
-        _ if table
-            .rows
-            .iter()
-            .any(|row| matches!(row[column], Cell::Scores(_))) =>
-        {
-            " class=\"seeds\""
-        }
-        Some(36..) => " class=\"long\"",
-        _ => "",
-    };
-    let classes: Vec<&str> = (0..table.columns.len()).map(class).collect();
-    let header: String = table
-        .columns
-        .iter()
-        .zip(&classes)
-        .map(|(name, class)| format!("<th scope=\"col\"{class}>{}</th>", escape(name)))
-        .collect();
-    let line = |row: &Vec<Cell>| {
-        format!(
-            "<tr>{}</tr>\n",
-            row.iter()
-                .zip(&classes)
-                .map(|(cell, class)| format!("<td{class}>{}</td>", escape(&cell.shown())))
-                .collect::<String>()
-        )
-    };
-    let rows: String = table.rows.iter().map(line).collect();
-    format!(
-        "<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>{header}</tr></thead>\n<tbody>\n{rows}</tbody>\n</table></div>\n"
-    )
+#[derive(Template)]
+#[template(path = "page.html")]
+struct PageTemplate<'a> {
+    page: &'a Page,
+    style_sheet: &'static str,
+    verdict_groups: Vec<VerdictGroup<'a>>,
 }
 
-fn verdicts(own: &[Verdict]) -> String {
-    let item = |verdict: &Verdict| {
-        // A sign and a word go with each colour.
-        let (class, sign) = match verdict.outcome() {
-            Outcome::Holds => ("holds", "▲"),
-            Outcome::Reversed => ("reversed", "▼"),
-            Outcome::Unclear => ("unclear", "●"),
+/// The verdicts of one paper or one family.
+struct VerdictGroup<'a> {
+    heading: &'a str,
+    items: Vec<VerdictItem<'a>>,
+}
+
+impl<'a> VerdictGroup<'a> {
+    fn new(verdicts: &'a [Verdict]) -> Self {
+        let claim = &verdicts[0].claim;
+        let heading = match claim.paper {
+            Some(paper) => paper.name(),
+            None => claim
+                .family
+                .as_deref()
+                .unwrap_or("Each system against its rival"),
         };
-        let [difference, interval, p] = [
-            Cell::Signed(verdict.estimate.difference),
-            Cell::Interval(verdict.estimate.interval()),
-            Cell::Chance(verdict.p),
-        ]
-        .map(|cell| cell.shown());
-        format!(
-            "<li class=\"{class}\"><span class=\"badge\">{sign} {}</span><span class=\"claim\">{}</span>{}\
-             <span class=\"size\"><b>{difference}</b> ({interval}), p {p}</span></li>\n",
-            verdict.outcome().name(),
-            escape(&verdict.claim.text),
-            interval_bar(verdict.estimate.difference, verdict.estimate.interval()),
-        )
-    };
-    let heading = match &own[0].claim {
-        Claim {
-            paper: Some(paper), ..
-        } => paper.name(),
-        Claim { family, .. } if family.is_empty() => "Each system against its rival",
-        Claim { family, .. } => family,
-    };
-    format!(
-        "<h3>{}</h3>\n<ul class=\"verdicts\">\n{}</ul>\n",
-        escape(heading),
-        own.iter().map(item).collect::<String>()
-    )
+        Self {
+            heading,
+            items: verdicts.iter().map(VerdictItem::new).collect(),
+        }
+    }
+}
+
+struct VerdictItem<'a> {
+    class: &'static str,
+    sign: char,
+    outcome: &'static str,
+    claim: &'a str,
+    /// An SVG image.
+    bar: String,
+    difference: String,
+    interval: String,
+    p: String,
+}
+
+impl<'a> VerdictItem<'a> {
+    fn new(verdict: &'a Verdict) -> Self {
+        let outcome = verdict.outcome();
+        let difference = verdict.estimate.difference;
+        let interval = verdict.estimate.interval();
+        Self {
+            class: match outcome {
+                Outcome::Holds => "holds",
+                Outcome::Reversed => "reversed",
+                Outcome::Unclear => "unclear",
+            },
+            sign: match outcome {
+                Outcome::Holds => '▲',
+                Outcome::Reversed => '▼',
+                Outcome::Unclear => '●',
+            },
+            outcome: outcome.name(),
+            claim: &verdict.claim.text,
+            bar: interval_bar(difference, interval),
+            difference: Cell::Difference(difference).text(),
+            interval: Cell::Interval(interval).text(),
+            p: Cell::PValue(verdict.p).text(),
+        }
+    }
+}
+
+/// Each column's CSS class, for `table.html`.
+fn column_classes(table: &Table) -> Vec<Option<&'static str>> {
+    (0..table.columns.len())
+        .map(|index| column_class(table, index))
+        .collect()
+}
+
+fn column_class(table: &Table, index: usize) -> Option<&'static str> {
+    if table.is_numeric(index) {
+        Some("number")
+    } else if table
+        .column(index)
+        .any(|cell| matches!(cell, Cell::Scores(_)))
+    {
+        Some("seeds")
+    } else if table
+        .column(index)
+        .any(|cell| cell.text().len() > MAX_UNWRAPPED)
+    {
+        Some("long")
+    } else {
+        None
+    }
+}
+
+/// The escaper that `askama.toml` applies to every value in a template.
+#[derive(Clone, Copy)]
+struct HtmlEscaper;
+
+impl askama::filters::Escaper for HtmlEscaper {
+    fn write_escaped_str<W: fmt::Write>(&self, mut output: W, text: &str) -> fmt::Result {
+        output.write_str(&html_escape::encode_safe(text))
+    }
 }

@@ -2,11 +2,70 @@
 
 use crate::table::{Cell, Table};
 
-/// Columns of longer text wrap.
-const WRAP: usize = 40;
+/// A column wraps if one of its cells has more characters than this.
+const MAX_UNWRAPPED: usize = 40;
+
+pub(crate) fn table(table: &Table, source: &str) -> String {
+    let id = &table.id;
+    let caption = escape(&format!("{}. {} {source}", table.title, table.caption));
+    let columns: String = (0..table.columns.len())
+        .map(|index| column_type(table, index))
+        .collect();
+    let header = line(table.columns.iter().map(|name| escape(name)));
+    let body: String = table
+        .rows
+        .iter()
+        .map(|row| line(row.iter().map(cell)))
+        .collect();
+    format!(
+        r"% Needs \usepackage{{array,booktabs,graphicx}}.
+\begin{{table}}
+  \centering
+  \small
+  \caption{{{caption}}}
+  \label{{tab:{id}}}
+  \resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%
+  \begin{{tabular}}{{{columns}}}
+    \toprule
+{header}    \midrule
+{body}    \bottomrule
+  \end{{tabular}}}}
+\end{{table}}
+"
+    )
+}
+
+fn column_type(table: &Table, index: usize) -> String {
+    let is_long = |cell: &Cell| cell.text().chars().count() > MAX_UNWRAPPED;
+    if table.column(index).any(is_long) {
+        let share = if table.columns.len() == 2 { 0.75 } else { 0.45 };
+        format!(r">{{\raggedright\arraybackslash}}p{{{share}\linewidth}}")
+    } else if table.is_numeric(index) {
+        "r".into()
+    } else {
+        "l".into()
+    }
+}
+
+fn line(cells: impl Iterator<Item = String>) -> String {
+    let cells: Vec<String> = cells.collect();
+    format!("    {} \\\\\n", cells.join(" & "))
+}
+
+fn cell(cell: &Cell) -> String {
+    if cell.is_number() {
+        cell.text().replace('-', "$-$")
+    } else {
+        escape(&cell.text())
+    }
+}
 
 fn escape(text: &str) -> String {
-    let each = |c: char| match c {
+    text.chars().map(escape_character).collect()
+}
+
+fn escape_character(character: char) -> String {
+    match character {
         '\\' => "\\textbackslash{}".into(),
         '~' => "\\textasciitilde{}".into(),
         '^' => "\\textasciicircum{}".into(),
@@ -14,54 +73,12 @@ fn escape(text: &str) -> String {
         '>' => "\\textgreater{}".into(),
         '|' => "\\textbar{}".into(),
         '"' => "\\texttt{\"}".into(),
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
         // After a line's end, these would be read as its options.
-        '[' | ']' | '*' => format!("{{{c}}}"),
+        '[' | ']' | '*' => format!("{{{character}}}"),
         // The default font encoding has no eth or thorn, and nothing for most other scripts.
-        ' '..='~' | 'À'..='ÿ' if !"ÐÞðþ".contains(c) => c.into(),
-        _ if c.is_control() => " ".into(),
-        _ => format!("{{[}}U+{:04X}{{]}}", c as u32),
-    };
-    text.chars().map(each).collect()
-}
-
-fn cell(cell: &Cell) -> String {
-    if cell.is_number() {
-        cell.shown().replace('-', "$-$")
-    } else {
-        escape(&cell.shown())
+        ' '..='~' | 'À'..='ÿ' if !"ÐÞðþ".contains(character) => character.into(),
+        _ if character.is_control() => " ".into(),
+        _ => format!("{{[}}U+{:04X}{{]}}", u32::from(character)),
     }
-}
-
-pub(crate) fn table(table: &Table, source: &str) -> String {
-    let is_long = |column: &usize| {
-        table
-            .rows
-            .iter()
-            .any(|row| row[*column].shown().chars().count() > WRAP)
-    };
-    let share = if table.columns.len() == 2 { 0.75 } else { 0.45 };
-    let kind = |column: usize| match (is_long(&column), table.is_numeric(column)) {
-        (true, _) => format!(">{{\\raggedright\\arraybackslash}}p{{{share}\\linewidth}}"),
-        (false, numeric) => if numeric { "r" } else { "l" }.into(),
-    };
-    let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
-    let (layout, header): (String, _) = (
-        (0..table.columns.len()).map(kind).collect(),
-        line(table.columns.iter().map(|name| escape(name)).collect()),
-    );
-    let body: String = table
-        .rows
-        .iter()
-        .map(|row| line(row.iter().map(cell).collect()))
-        .collect();
-    let (id, caption) = (
-        &table.id,
-        escape(&format!("{}. {} {source}", table.title, table.caption)),
-    );
-    format!(
-        "% Needs \\usepackage{{array,booktabs,graphicx}}.\n\\begin{{table}}\n  \\centering\n  \\small\n  \\caption{{{caption}}}\n  \\label{{tab:{id}}}\n  \
-         \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n  \\begin{{tabular}}{{{layout}}}\n    \\toprule\n\
-         {header}    \\midrule\n{body}    \\bottomrule\n  \\end{{tabular}}}}\n\\end{{table}}\n"
-    )
 }

@@ -1,114 +1,115 @@
 //! Markdown, aligned so that it also reads well in a terminal.
 
-use crate::page::{Block, Page};
+use crate::page::{Block, Figure, Page};
 use crate::table::Table;
 
-/// Escapes what could start markup, HTML or a link, or end a cell.
-pub(crate) fn escape(text: &str) -> String {
-    let (mut out, mut before) = (String::new(), ' ');
-    for (at, c) in text.char_indices() {
-        let after = &text[at + c.len_utf8()..];
-        // Within a word an underscore is only text, and names are full of them.
-        let inner_underscore =
-            c == '_' && before.is_alphanumeric() && after.starts_with(char::is_alphanumeric);
-        let starts_link =
-            (c == ':' && after.starts_with("//")) || (c == '.' && text[..at].ends_with("www"));
-        match c {
-            '<' => out.push_str("&lt;"),
-            '&' => out.push_str("&amp;"),
-            _ if c.is_control() => out.push(' '),
-            _ if starts_link || ("\\`*_[]|~$@#".contains(c) && !inner_underscore) => {
-                out.extend(['\\', c])
-            }
-            _ => out.push(c),
-        }
-        before = c;
-    }
-    out
-}
+/// A delimiter row needs this many characters in each column.
+const MIN_COLUMN_WIDTH: usize = 3;
+/// One very long cell should not pad all the others.
+const MAX_COLUMN_WIDTH: usize = 64;
 
-/// The grid alone.
-pub(crate) fn grid(table: &Table) -> String {
-    let header: Vec<String> = table.columns.iter().map(|column| escape(column)).collect();
-    let rows: Vec<Vec<String>> = table
-        .rows
-        .iter()
-        .map(|row| row.iter().map(|cell| escape(&cell.shown())).collect())
-        .collect();
-    // One very long cell should not pad all the others.
-    let width = |at: usize| {
-        rows.iter()
-            .chain([&header])
-            .map(|row| row[at].chars().count())
-            .max()
-            .unwrap_or(0)
-            .clamp(3, 64)
-    };
-    let layout: Vec<(usize, bool)> = (0..header.len())
-        .map(|at| (width(at), table.is_numeric(at)))
-        .collect();
-    let rule = layout
-        .iter()
-        .map(|&(width, right)| "-".repeat(width - 1) + if right { ":" } else { "-" })
-        .collect();
-    let line = |row: &Vec<String>| {
-        let padded = |(cell, &(width, right)): (&String, _)| {
-            if right {
-                format!(" {cell:>width$} |")
-            } else {
-                format!(" {cell:width$} |")
-            }
-        };
-        format!(
-            "|{}\n",
-            row.iter().zip(&layout).map(padded).collect::<String>()
-        )
-    };
-    [&header, &rule]
-        .into_iter()
-        .chain(&rows)
-        .map(line)
-        .collect()
-}
-
-/// The grid under its title and caption.
-pub(crate) fn section(table: &Table) -> String {
-    format!(
-        "### {}\n\n{}\n\n{}",
-        escape(&table.title),
-        escape(&table.caption),
-        grid(table)
-    )
-}
+const INTRODUCTION: &str = "Drawn by phrasemark from [results.json](results.json). \
+    [index.html](index.html) is the same report as one page, and [tables](tables) has each table \
+    as Markdown, CSV and LaTeX.";
 
 /// The whole report, for a code host to show.
 pub(crate) fn page(page: &Page) -> String {
-    let mut text = format!("# {}\n\n{}\n\n", page.title, escape(&page.source));
-    text += "Drawn by phrasemark from [results.json](results.json). [index.html](index.html) is the same report as one page, and \
-             [tables](tables) has each table as Markdown, CSV and LaTeX.\n";
+    let mut text = format!(
+        "# {}\n\n{}\n\n{INTRODUCTION}\n",
+        page.title,
+        escape(&page.source)
+    );
     for section in &page.sections {
         text += &format!("\n## {}\n", section.title);
         for block in &section.blocks {
+            text += "\n";
             text += &match block {
-                Block::Text(paragraph) => format!("\n{}\n", escape(paragraph)),
-                Block::Table(table) | Block::Verdicts(table) => {
-                    format!("\n{}", self::section(table))
-                }
-                Block::Figure(figure) => {
-                    let images: String = figure
-                        .panels
-                        .iter()
-                        .zip(figure.files())
-                        .map(|(panel, file)| format!("![{}]({file})\n", escape(&panel.title)))
-                        .collect();
-                    format!(
-                        "\n### {}\n\n{}\n\n{images}",
-                        escape(&figure.title),
-                        escape(&figure.caption)
-                    )
-                }
+                Block::Text(paragraph) => escape(paragraph) + "\n",
+                Block::Table(table) | Block::Verdicts(table) => captioned_table(table),
+                Block::Figure(figure) => captioned_figure(figure),
             };
         }
     }
     text
+}
+
+/// Tables that are read apart from the report, followed by their source.
+pub(crate) fn tables(tables: &[Table], source: &str) -> String {
+    let tables: Vec<String> = tables.iter().map(captioned_table).collect();
+    format!("{}\n{}\n", tables.join("\n"), escape(source))
+}
+
+fn heading(title: &str, caption: &str) -> String {
+    format!("### {}\n\n{}\n\n", escape(title), escape(caption))
+}
+
+fn captioned_figure(figure: &Figure) -> String {
+    let mut text = heading(&figure.title, &figure.caption);
+    for (panel, file) in figure.panels.iter().zip(figure.files()) {
+        text += &format!("![{}]({file})\n", escape(&panel.title));
+    }
+    text
+}
+
+fn captioned_table(table: &Table) -> String {
+    let columns: Vec<Vec<String>> = (0..table.columns.len())
+        .map(|index| padded_column(table, index))
+        .collect();
+    let mut text = heading(&table.title, &table.caption);
+    // The header and the delimiter row come before the table's own rows.
+    for line in 0..table.rows.len() + 2 {
+        for column in &columns {
+            text += &format!("| {} ", column[line]);
+        }
+        text += "|\n";
+    }
+    text
+}
+
+/// A column's header, delimiter and cells, escaped and padded to one width.
+fn padded_column(table: &Table, index: usize) -> Vec<String> {
+    let mut cells = vec![escape(&table.columns[index])];
+    cells.extend(table.column(index).map(|cell| escape(&cell.text())));
+    let longest = cells.iter().map(|cell| cell.chars().count()).max();
+    let width = longest
+        .unwrap_or(0)
+        .clamp(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH);
+
+    if table.is_numeric(index) {
+        cells.insert(1, "-".repeat(width - 1) + ":");
+        cells.iter().map(|cell| format!("{cell:>width$}")).collect()
+    } else {
+        cells.insert(1, "-".repeat(width));
+        cells.iter().map(|cell| format!("{cell:width$}")).collect()
+    }
+}
+
+/// Escapes what could start markup, HTML or a link, or end a cell.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for (offset, character) in text.char_indices() {
+        let before = &text[..offset];
+        let after = &text[offset + character.len_utf8()..];
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            _ if character.is_control() => escaped.push(' '),
+            _ if needs_backslash(before, character, after) => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+fn needs_backslash(before: &str, character: char, after: &str) -> bool {
+    match character {
+        // Within a word an underscore is only text, and names are full of them.
+        '_' => {
+            !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric))
+        }
+        // Code hosts turn a bare address into a link.
+        ':' => after.starts_with("//"),
+        '.' => before.ends_with("www"),
+        _ => "\\`*[]|~$@#".contains(character),
+    }
 }

@@ -1,222 +1,194 @@
 //! Animacy: Yin and Schütze's Tables 2 and 3.
 
-use super::paraphrase::neighbours;
-use super::select::{Rows, distinct, main_table, mean, subset};
-use crate::inference::{Paired, equal_proportions};
+use super::paper_tables::{
+    MainTable, QuotedNeighbours, VECTOR_SEEDS_CAPTION, neighbours, significance_tests,
+};
+use super::selection::{Selection, distinct, label};
+use crate::description::{DatasetRole, Method};
+use crate::details::{Details, Size};
+use crate::experiment::Experiment;
+use crate::metric;
 use crate::page::Block;
 use crate::table::{Cell, Table};
-use crate::{Results, Task};
+use crate::task::Task;
 
-/// The paper's accuracies, on OntoNotes. Its outside vectors are Collobert's.
-const PAPER: [(&str, f64); 6] = [
-    ("skipb", 70.3),
-    ("skipb-k3", 70.0),
-    ("word2vec", 66.8),
-    ("outside", 66.2),
-    ("one-hot", 63.8),
-    ("majority", 50.0),
-];
-const PAPER_NEIGHBOURS: [(&str, &str); 5] = [
-    (
-        "who*afghanistan",
-        "had*afghanistan, he*afghanistan, who*iraq",
+const MAIN_TABLE: MainTable = MainTable {
+    task: Task::Animacy,
+    title: "Animacy",
+    caption: "Percent right on each corpus's balanced rows, over folds by document, as a mean \
+        over seeds.",
+    citation: "Yin and Schütze, Table 2",
+    remark: Some(
+        "skipb has k = 2, and skipb-k3 has k = 2 or 3. The paper's figures are for OntoNotes, \
+         and its outside vectors are Collobert's.",
     ),
-    ("some*told", "other*told, two*told, -*told"),
-    ("women*have", "men*have, children*have, girls*have"),
-    (
-        "with*responsibility",
-        "of*responsibility, and*responsibility, \"*responsibility",
-    ),
-    ("he*worried", "she*worried, was*worried, is*worried"),
+};
+
+/// The paper's accuracy for each method, in the order of its table.
+const PAPER_ACCURACIES: [(Method, f64); 6] = [
+    (Method::Skipb, 70.3),
+    (Method::SkipbK3, 70.0),
+    (Method::Word2vec, 66.8),
+    (Method::Outside, 66.2),
+    (Method::OneHot, 63.8),
+    (Method::Majority, 50.0),
 ];
 
-fn accuracies(results: &Results) -> Rows<'_> {
-    Rows::of(results, Task::Animacy, &["accuracy"])
-}
+const PAPER_NEIGHBOURS: [QuotedNeighbours; 5] = [
+    QuotedNeighbours {
+        query: "who*afghanistan",
+        neighbours: "had*afghanistan, he*afghanistan, who*iraq",
+    },
+    QuotedNeighbours {
+        query: "some*told",
+        neighbours: "other*told, two*told, -*told",
+    },
+    QuotedNeighbours {
+        query: "women*have",
+        neighbours: "men*have, children*have, girls*have",
+    },
+    QuotedNeighbours {
+        query: "with*responsibility",
+        neighbours: "of*responsibility, and*responsibility, \"*responsibility",
+    },
+    QuotedNeighbours {
+        query: "he*worried",
+        neighbours: "she*worried, was*worried, is*worried",
+    },
+];
 
-pub(super) fn table(results: &Results) -> Table {
-    let caption = "Percent right on each corpus's balanced rows, over folds by document, as a mean over seeds.";
-    let remark = "skipb has k = 2, and skipb-k3 has k = 2 or 3. The paper's figures are for OntoNotes, and its outside \
-                  vectors are Collobert's.";
-    let mut table = main_table(
+pub(super) fn blocks(experiment: &Experiment) -> Vec<Block> {
+    let results = experiment.results;
+    let scores = accuracies(experiment).without_datasets(DatasetRole::Mean);
+    let panels = scores.plot_by_dataset("Accuracy", label::system);
+    let proposed = [Method::Skipb, Method::SkipbK3];
+    let tests = significance_tests(
         results,
-        Task::Animacy,
-        ["Animacy", "Yin and Schütze, Table 2"],
-        [caption, remark],
+        "animacy-tests",
+        &scores,
+        &proposed,
+        Size::BALANCED_TEST_ROWS,
     );
-    let (rows, quotes) = (accuracies(results), results.tests_papers());
-    let datasets = distinct(rows.0.iter().map(|row| &row.key.dataset));
-    let names = ["System"]
-        .into_iter()
-        .chain(datasets.iter().map(|name| &***name))
-        .chain(quotes.then_some("Paper"));
-    table.columns.extend(names.map(String::from));
-    let found = || rows.0.iter().map(|row| &*row.key.system);
-    let papers = PAPER
-        .map(|(system, _)| system)
-        .into_iter()
-        .filter(|system| {
-            found().any(|name| name == *system || (*system == "outside" && name == "skipb"))
-        });
-    for system in distinct(
-        found()
-            .filter(|name| PAPER.iter().all(|(known, _)| known != name))
-            .chain(papers),
-    ) {
-        let own = rows.only(|key| key.system == system);
-        let score = |dataset: &&String| match own.only(|key| key.dataset == **dataset).mean() {
-            None if own.0.is_empty() => "not run".into(),
-            // Every balanced set gives the majority half, and so does their mean.
-            None if system == "majority" => own.mean().into(),
-            score => score.into(),
-        };
-        let paper = PAPER
-            .iter()
-            .find(|(known, _)| *known == system)
-            .map(|(_, score)| *score);
-        table.rows.push(
-            [system.into()]
-                .into_iter()
-                .chain(datasets.iter().map(score))
-                .chain(quotes.then(|| paper.into()))
-                .collect(),
-        );
-    }
-    table
-}
-
-pub(super) fn blocks(results: &Results) -> Vec<Block> {
-    let scores = accuracies(results).only(|key| key.dataset != "mean");
-    let caption = "The mean of the two classes' accuracies, so chance is 50 for each form.";
-    let forms = Table::new(
-        "animacy-forms",
-        "By the markable's form",
-        caption,
-        &["Data", "Form"],
-    );
+    let neighbours_title = "Neighbours of skip-bigrams (Yin and Schütze, Table 3)";
     vec![
-        Block::figure(
-            "animacy",
-            "Every seed",
-            "Each dot is one seed of the vectors.",
-            scores.plot_systems("Accuracy"),
-        ),
-        Block::Table(table(results)),
-        Block::Table(tests(
-            results,
-            "animacy-tests",
-            &scores,
-            &["skipb", "skipb-k3"],
-            "balanced test rows",
-        )),
-        Block::Table(
-            Rows::of(results, Task::Animacy, &["accuracy_by_form"]).pivot(
-                forms,
-                |key| vec![key.dataset.clone(), subset(key)],
-                |key| key.system.clone(),
-            ),
-        ),
-        Block::Table(sizes(results)),
+        Block::figure("animacy", "Every seed", VECTOR_SEEDS_CAPTION, panels),
+        Block::Table(table(experiment)),
+        Block::Table(tests),
+        Block::Table(by_form(experiment)),
+        Block::Table(sizes(&results.details)),
         Block::Table(neighbours(
             results,
             Task::Animacy,
-            "Neighbours of skip-bigrams (Yin and Schütze, Table 3)",
+            neighbours_title,
             &PAPER_NEIGHBOURS,
         )),
     ]
 }
 
-/// Holds each of `ours` against each other system, by the paper's test and by the paired one.
-pub(super) fn tests(
-    results: &Results,
-    id: &str,
-    scores: &Rows,
-    ours: &[&str],
-    size: &str,
-) -> Table {
-    let caption = "The paper's test of equal proportions takes rows as independent and ignores seeds. The paired test covers seeds and \
-                   documents. Neither is corrected here for the number of tests.";
-    let columns = [
-        "Data",
-        "System",
-        "Against",
-        "Difference",
-        "Equal proportions p",
-        "Paired p",
-    ];
-    let mut table = Table::new(
-        id,
-        "Two tests of the differences in accuracy",
-        caption,
-        &columns,
-    );
-    for (dataset, rows) in scores.by_dataset() {
-        let (winners, rivals) = (
-            rows.only(|key| ours.contains(&&*key.system)),
-            rows.only(|key| !ours.contains(&&*key.system) && key.system != "majority"),
-        );
-        for (a, b) in winners
-            .0
-            .iter()
-            .flat_map(|a| rivals.0.iter().map(move |b| (a, b)))
-        {
-            let Some(((first, second), count)) = mean(a)
-                .zip(mean(b))
-                .zip(results.size(a.key.task, &dataset, size))
-            else {
-                continue;
-            };
-            let paired = Paired::of(results, &a.key, &b.key)
-                .map_or(Cell::Missing, |paired| Cell::Chance(paired.estimate().p()));
-            let figures = [
-                Cell::Signed(first - second),
-                Cell::Chance(equal_proportions(first, second, count)),
-                paired,
-            ];
-            table.rows.push(
-                [&dataset, &a.key.system, &b.key.system]
-                    .map(Cell::from)
-                    .into_iter()
-                    .chain(figures)
-                    .collect(),
-            );
+pub(super) fn table(experiment: &Experiment) -> Table {
+    let scores = accuracies(experiment);
+    let datasets = scores.labels(label::dataset);
+    let quotes_paper = experiment.description.kind.quotes_papers();
+    let mut table = MAIN_TABLE
+        .start(experiment)
+        .with_columns(["System"])
+        .with_columns(&datasets);
+    if quotes_paper {
+        table.columns.push("Paper".into());
+    }
+    for listed in listed_systems(&scores) {
+        let own = scores.filter(|key| key.system == listed.name);
+        let mut cells = vec![Cell::from(listed.name)];
+        for dataset in &datasets {
+            cells.push(accuracy_cell(&own, dataset));
         }
+        if quotes_paper {
+            cells.push(listed.paper_accuracy.into());
+        }
+        table.rows.push(cells);
     }
     table
 }
 
-fn sizes(results: &Results) -> Table {
+fn accuracies<'a>(experiment: &'a Experiment) -> Selection<'a> {
+    Selection::of(experiment, Task::Animacy, &[metric::ACCURACY])
+}
+
+/// A system that has a row in the main table.
+struct ListedSystem {
+    name: String,
+    paper_accuracy: Option<f64>,
+}
+
+/// The systems that the paper lacks, and then the paper's own in its order.
+fn listed_systems(scores: &Selection) -> Vec<ListedSystem> {
+    let mut listed = Vec::new();
+    let paper_methods = PAPER_ACCURACIES.map(|(method, _)| method);
+    for name in scores.without_methods(&paper_methods).labels(label::system) {
+        listed.push(ListedSystem {
+            name,
+            paper_accuracy: None,
+        });
+    }
+    let repeats_paper = !scores.with_methods(&[Method::Skipb]).is_empty();
+    for (method, accuracy) in PAPER_ACCURACIES {
+        let mut names = scores.with_methods(&[method]).labels(label::system);
+        // Few runs have outside vectors, but the paper's figure for them is still worth quoting.
+        if method == Method::Outside && names.is_empty() && repeats_paper {
+            names.push(method.name().into());
+        }
+        for name in names {
+            listed.push(ListedSystem {
+                name,
+                paper_accuracy: Some(accuracy),
+            });
+        }
+    }
+    listed
+}
+
+/// One system's accuracy on `dataset`, given all its `scores`.
+fn accuracy_cell(scores: &Selection, dataset: &str) -> Cell {
+    if scores.is_empty() {
+        return "not run".into();
+    }
+    // The majority baseline has no row for the mean, but it scores 50 on every balanced set.
+    let majority = scores.with_methods(&[Method::Majority]).mean();
+    let own = scores.filter(|key| key.dataset == dataset).mean();
+    own.or(majority).into()
+}
+
+fn by_form(experiment: &Experiment) -> Table {
+    let caption = "The mean of the two classes' accuracies, so chance is 50 for each form.";
+    let table = Table::new("animacy-forms", "By the markable's form", caption)
+        .with_columns(["Data", "Form"]);
+    let scores = Selection::of(experiment, Task::Animacy, &[metric::ACCURACY_BY_FORM]);
+    scores.pivot(table, &[label::dataset, label::subset], label::system)
+}
+
+fn sizes(details: &Details) -> Table {
     let sizes = || {
-        results
-            .details
+        details
             .sizes
             .iter()
             .filter(|size| size.task == Task::Animacy)
     };
+    let datasets = distinct(sizes().map(|size| size.dataset.as_str()));
+    let mut names = distinct(sizes().map(|size| size.name.as_str()));
+    // The sizes of the two classes come first.
+    names.sort_by_key(|name| ![Size::ANIMATE, Size::INANIMATE].contains(name));
+
+    let title = "Markables, and how many each model covers";
     let caption = "Every system gets the same rows: the markables that all our vectors cover.";
-    let mut table = Table::new(
-        "animacy-coverage",
-        "Markables, and how many each model covers",
-        caption,
-        &["Markables"],
-    );
-    let datasets = distinct(sizes().map(|size| &size.dataset));
-    table
-        .columns
-        .extend(datasets.iter().map(|name| (*name).clone()));
-    let mut names = distinct(sizes().map(|size| &size.name));
-    names.sort_by_key(|name| !name.ends_with("animate"));
+    let mut table = Table::new("animacy-coverage", title, caption)
+        .with_columns(["Markables"])
+        .with_columns(datasets.iter().copied());
     for name in names {
-        table.rows.push(
-            [name.into()]
-                .into_iter()
-                .chain(
-                    datasets
-                        .iter()
-                        .map(|dataset| results.size(Task::Animacy, dataset, name).into()),
-                )
-                .collect(),
-        );
+        let mut cells = vec![Cell::from(name)];
+        for dataset in &datasets {
+            cells.push(details.size(Task::Animacy, dataset, name).into());
+        }
+        table.rows.push(cells);
     }
     table
 }

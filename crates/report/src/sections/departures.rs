@@ -1,99 +1,133 @@
 //! How a run differs from the papers' own experiments.
 
-use super::provenance::{corpus, phrase_tokens};
-use crate::claims::Paper;
-use crate::{Group, Key, Results, Task};
+use phrasemark_io::internal::thousands;
 
-pub(super) fn of_paper(results: &Results, paper: Paper) -> String {
-    let group = if paper == Paper::Sphrase {
-        Group::Sphrase
+use super::selection::distinct;
+use crate::description::{Benchmark, Description, Paper, TrainingInfo};
+use crate::details::{CorpusFacts, Group};
+use crate::experiment::Experiment;
+use crate::row::Key;
+use crate::table::Table;
+use crate::task::Task;
+use crate::verdict::Verdict;
+
+/// A row for each paper whose claims were tested, followed by a row for each of those tests.
+pub(super) fn table(experiment: &Experiment, verdicts: &[Verdict]) -> Table {
+    let caption = "A verdict is about this run. It refutes neither paper on that paper's own data.";
+    let mut table = Table::new(
+        "departures",
+        "Where this run departs from the papers",
+        caption,
+    )
+    .with_columns(["Claims", "Departures"]);
+    for paper in Paper::BOTH {
+        let departures = verdicts
+            .iter()
+            .filter(|verdict| verdict.claim.paper == Some(paper))
+            .map(|verdict| of_test(&experiment.description, &verdict.contrast.key));
+        let departures = distinct(departures);
+        if !departures.is_empty() {
+            let training = of_training(experiment, paper);
+            table.rows.push(vec![paper.name().into(), training.into()]);
+        }
+        for Departure { test, text } in departures {
+            table.rows.push(vec![test.into(), text.into()]);
+        }
+    }
+    table
+}
+
+fn of_training(experiment: &Experiment, paper: Paper) -> String {
+    let group = match paper {
+        Paper::Sphrase => Group::Sphrase,
+        Paper::Generalized => Group::Generalized,
+    };
+    if let Some(corpus) = experiment.results.details.corpus(group)
+        && let Some(training) = experiment.description.training(group)
+    {
+        let text = format!(
+            "{} tokens of {}",
+            thousands(corpus.tokens),
+            training.text.join(", ")
+        );
+        match paper {
+            Paper::Sphrase => of_sphrase_training(&text, corpus, training),
+            Paper::Generalized => of_generalized_training(&text, training),
+        }
     } else {
-        Group::Generalized
-    };
-    let Some(facts) = corpus(results, group) else {
-        return "These vectors were trained elsewhere.".into();
-    };
-    let size = format!("{} tokens", phrasemark_io::thousands(facts.tokens));
-    let settings = &results.settings;
-    let names = |text: &serde_json::Value| {
-        text.as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|name| name.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
-            .replace("data:", "")
-    };
-    match paper {
-        Paper::Sphrase => {
-            let (share, vectors) = (
-                100.0 * phrase_tokens(facts).sum::<f64>() / facts.tokens.max(1) as f64,
-                &settings["vectors"],
-            );
-            let objective = vectors["objective"]
-                .as_str()
-                .unwrap_or("an unknown objective")
-                .replace('-', " ");
-            format!(
-                "{size} of {}, {share:.1}% of them in phrases, with {objective} for {} epochs. The paper has 3 billion tokens \
-                 of Wikipedia, about 3.8% in phrases, with sampled softmax for 20.",
-                names(&settings["corpus"]["text"]),
-                vectors["epochs"],
-            )
-        }
-        Paper::Generalized => {
-            let (own, vectors) = (
-                names(&settings["generalized"]["text"]),
-                &settings["generalized"]["vectors"],
-            );
-            format!(
-                "{size} of {}, at {} dimensions, with at most {} skip-bigrams. The paper has the far larger Gigaword corpus of \
-                 news, at 200. Logistic regression stands in for its LIBLINEAR, with C chosen on training data.",
-                if own.is_empty() {
-                    names(&settings["corpus"]["text"])
-                } else {
-                    own
-                },
-                vectors["dim"],
-                phrasemark_io::thousands(vectors["max_skip_bigrams"].as_u64().unwrap_or(0)),
-            )
-        }
+        "These vectors were trained elsewhere.".into()
     }
 }
 
-/// The test's name, and its departures.
-pub(super) fn of_test(key: &Key) -> [&'static str; 2] {
-    let name = match key.task {
-        Task::Ner => "NER",
-        Task::Phrases => "Phrase similarity",
-        Task::Analogy => "Analogies",
-        Task::Animacy => "Animacy",
-        Task::Paraphrase => "Paraphrase",
-        other => other.name(),
-    };
-    let text = match key.task {
-        Task::Ner => {
-            "The tagger sees frozen word vectors and no characters, and the development set only picks the epoch. The placebo is our control, not the paper's."
+fn of_sphrase_training(text: &str, corpus: &CorpusFacts, training: &TrainingInfo) -> String {
+    let share = corpus.percent_of_tokens(corpus.phrase_tokens().sum());
+    let objective = training.objective.replace('-', " ");
+    let epochs = training.epochs;
+    format!(
+        "{text}, {share:.1}% of them in phrases, with {objective} for {epochs} epochs. The paper \
+         has 3 billion tokens of Wikipedia, about 3.8% in phrases, with sampled softmax for 20."
+    )
+}
+
+fn of_generalized_training(text: &str, training: &TrainingInfo) -> String {
+    let dim = training.dim;
+    let skip_bigrams = thousands(training.max_skip_bigrams);
+    format!(
+        "{text}, at {dim} dimensions, with at most {skip_bigrams} skip-bigrams. The paper has the \
+         far larger Gigaword corpus of news, at 200. Logistic regression stands in for its \
+         LIBLINEAR, with C chosen on training data."
+    )
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Departure {
+    test: &'static str,
+    text: &'static str,
+}
+
+fn of_test(description: &Description, key: &Key) -> Departure {
+    match key.task {
+        Task::Ner => Departure {
+            test: "NER",
+            text: "The tagger sees frozen word vectors and no characters, and the development set \
+                only picks the epoch. The placebo is our control, not the paper's.",
+        },
+        Task::Phrases => Departure {
+            test: "Phrase similarity",
+            text: "The verdict rests on models of all the text, where the paper uses a tenth. A \
+                pair with an unknown or repeated word is skipped.",
+        },
+        Task::Analogy => Departure {
+            test: "Analogies",
+            text: "The verdict rests on the three categories that the paper calls phrasal, taken \
+                together, with models of all the text.",
+        },
+        Task::Animacy => Departure {
+            test: "Animacy",
+            text: of_animacy_corpus(description.benchmark(key)),
+        },
+        Task::Paraphrase => Departure {
+            test: "Paraphrase",
+            text: "The lexicon differs from the paper's 95,218 phrases, so other pairs hold a \
+                phrase.",
+        },
+        other => Departure {
+            test: other.name(),
+            text: "Neither paper has this test.",
+        },
+    }
+}
+
+fn of_animacy_corpus(benchmark: Option<Benchmark>) -> &'static str {
+    match benchmark {
+        Some(Benchmark::OntoNotes) => "Folds by document stand in for the paper's single split.",
+        Some(Benchmark::OntoGum) => {
+            "An open corpus stands in for OntoNotes, and folds by document for the paper's single \
+             split."
         }
-        Task::Phrases => {
-            "The verdict rests on models of all the text, where the paper uses a tenth. A pair with an unknown or repeated word is skipped."
+        _ => {
+            "Another corpus stands in for OntoNotes, and folds by document for the paper's single \
+             split."
         }
-        Task::Analogy => {
-            "The verdict rests on the three categories that the paper calls phrasal, taken together, with models of all the text."
-        }
-        Task::Animacy if key.dataset == "ontonotes" => {
-            "Folds by document stand in for the paper's single split."
-        }
-        Task::Animacy if key.dataset != "ontogum" => {
-            "Another corpus stands in for OntoNotes, and folds by document for the paper's single split."
-        }
-        Task::Animacy => {
-            "An open corpus stands in for OntoNotes, and folds by document for the paper's single split."
-        }
-        Task::Paraphrase => {
-            "The lexicon differs from the paper's 95,218 phrases, so other pairs hold a phrase."
-        }
-        _ => "Neither paper has this test.",
-    };
-    [name, text]
+    }
 }

@@ -1,162 +1,130 @@
 //! What a report says, in order. A part with no rows behind it is left out.
 
 mod advice;
+mod analogy;
 mod animacy;
 mod beyond;
 mod comparison;
 mod departures;
-mod intrinsic;
+mod generic;
 mod ner;
+mod paper_tables;
 mod paraphrase;
-mod plain;
+mod phrases;
 mod provenance;
-mod select;
+mod selection;
+mod similarity;
+mod training;
 mod verdicts;
 
 pub(crate) use self::paraphrase::local_table;
-use crate::claims::verdicts;
+pub(crate) use self::provenance::{all_rows, source};
+use crate::description::RunKind;
+use crate::experiment::Experiment;
 use crate::page::{Block, Page, Section};
 use crate::table::Table;
-use crate::{Results, Task};
+use crate::task::Task;
+use crate::verdict::verdicts;
 
-const NOT_EVIDENCE: &str = "Made-up, model-labelled data: not evidence.";
+type MakeTable = fn(&Experiment) -> Table;
 
-type Draw = fn(&Results) -> Table;
-
-/// The tasks that are laid out as a paper has them, with their main tables. Any other gets a [`plain`] section.
-const OWN_TABLES: [(Task, Draw); 6] = [
-    (Task::Analogy, intrinsic::analogy_table),
-    (Task::Similarity, intrinsic::similarity_table),
-    (Task::Phrases, intrinsic::phrases_table),
+/// The tasks that have a layout of their own, with their main tables. Any other is [`generic`].
+const MAIN_TABLES: [(Task, MakeTable); 6] = [
+    (Task::Analogy, analogy::table),
+    (Task::Similarity, similarity::table),
+    (Task::Phrases, phrases::table),
     (Task::Animacy, animacy::table),
     (Task::Paraphrase, paraphrase::table),
     (Task::Ner, ner::table),
 ];
 
-fn other_tasks() -> impl Iterator<Item = Task> {
+pub(crate) fn page(experiment: &Experiment) -> Page {
+    let results = experiment.results;
+    let kind = experiment.description.kind;
+    let verdicts = verdicts(experiment);
+
+    let mut sections = vec![
+        section("Verdicts", verdicts::summary(experiment, &verdicts)),
+        section("What was tested", comparison::blocks(results)),
+    ];
+    if kind == RunKind::Beyond {
+        sections.push(section("Better vectors", beyond::vectors(experiment)));
+        sections.push(section("Better models on top", beyond::models(experiment)));
+    } else {
+        sections.extend(task_sections(experiment));
+    }
+    sections.extend([
+        section(
+            "How sure the verdicts are",
+            verdicts::calibration(experiment, &verdicts),
+        ),
+        section("Coverage and training", training::blocks(experiment)),
+        section("Settings, data and credits", provenance::blocks(results)),
+        section("Advice", advice::blocks(experiment, &verdicts)),
+    ]);
+    sections.retain(|section| !section.blocks.is_empty());
+
+    Page {
+        title: match kind {
+            RunKind::Papers | RunKind::Evaluation => "Do phrase-aware word vectors help?",
+            RunKind::Beyond => "What helps beyond the papers?",
+            RunKind::Comparison => "Which word vectors are better?",
+        },
+        source: source(results),
+        short_source: provenance::short_source(results),
+        evidence: results.evidence,
+        verdicts,
+        sections,
+    }
+}
+
+/// The tables that the terminal shows. The most important come last, where the eye lands.
+pub(crate) fn headline(experiment: &Experiment) -> Vec<Table> {
+    let mut tables = vec![
+        comparison::files(experiment.results),
+        comparison::skipped(experiment.results),
+    ];
+    for task in generic_tasks() {
+        let title = experiment.description.task_title(task);
+        tables.push(generic::table(experiment, task, title));
+    }
+    for (_, make_table) in MAIN_TABLES {
+        tables.push(make_table(experiment));
+    }
+    let verdicts = verdicts(experiment);
+    tables.push(verdicts::table(experiment, &verdicts));
+    tables.push(advice::table(experiment, &verdicts));
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+fn task_sections(experiment: &Experiment) -> Vec<Section> {
+    let mut words = analogy::blocks(experiment);
+    words.extend(similarity::blocks(experiment));
+    let mut others = Vec::new();
+    for task in generic_tasks() {
+        let title = experiment.description.task_title(task);
+        others.extend(generic::blocks(experiment, task, title));
+    }
+    vec![
+        section("Named entities", ner::blocks(experiment)),
+        section("Phrase similarity", phrases::blocks(experiment)),
+        section("Analogies and word similarity", words),
+        section("Animacy", animacy::blocks(experiment)),
+        section("Paraphrase", paraphrase::blocks(experiment)),
+        section("Other tasks", others),
+    ]
+}
+
+fn generic_tasks() -> impl Iterator<Item = Task> {
+    let has_layout = |task: &Task| MAIN_TABLES.iter().any(|(known, _)| known == task);
     Task::ALL
         .iter()
         .copied()
-        .filter(|task| OWN_TABLES.iter().all(|(own, _)| own != task))
+        .filter(move |task| !has_layout(task))
 }
 
-pub(crate) fn source(results: &Results) -> String {
-    let mut sets: Vec<&str> = results
-        .data
-        .iter()
-        .filter_map(|file| file.name.split('/').next())
-        .collect();
-    sets.dedup();
-    format!(
-        "Profile: {}. Data: {}. {}",
-        results.profile,
-        sets.join(", "),
-        if results.evidence { "" } else { NOT_EVIDENCE }
-    )
-    .trim_end()
-    .into()
-}
-
-pub(crate) fn page(results: &Results) -> Page {
-    let verdicts = verdicts(results);
-    let mut sections = vec![
-        ("Verdicts", verdicts::summary(results, &verdicts)),
-        ("What was tested", comparison::blocks(results)),
-    ];
-    if results.details.ideas.is_empty() {
-        sections.extend([
-            ("Named entities", ner::blocks(results)),
-            ("Phrase similarity", intrinsic::phrases(results)),
-            ("Analogies and word similarity", intrinsic::words(results)),
-            ("Animacy", animacy::blocks(results)),
-            ("Paraphrase", paraphrase::blocks(results)),
-            (
-                "Other tasks",
-                other_tasks()
-                    .flat_map(|task| plain::blocks(results, task))
-                    .collect(),
-            ),
-        ]);
-    } else {
-        sections.extend([
-            ("Better vectors", beyond::vectors(results)),
-            ("Better models on top", beyond::models(results)),
-        ]);
-    }
-    sections.extend([
-        (
-            "How sure the verdicts are",
-            verdicts::workings(results, &verdicts),
-        ),
-        ("Coverage and training", provenance::training(results)),
-        ("Settings, data and credits", provenance::origins(results)),
-        ("Advice", advice::blocks(results, &verdicts)),
-    ]);
-    let section = |(title, mut blocks): (_, Vec<Block>)| {
-        blocks.retain(|block| !block.is_empty());
-        (!blocks.is_empty()).then_some(Section { title, blocks })
-    };
-    let stamp = if results.evidence {
-        format!("phrasemark, profile {}", results.profile)
-    } else {
-        NOT_EVIDENCE.into()
-    };
-    Page {
-        title: if results.details.comparison.is_some() {
-            "Which word vectors are better?"
-        } else if !results.details.ideas.is_empty() {
-            "What helps beyond the papers?"
-        } else {
-            "Do phrase-aware word vectors help?"
-        },
-        source: source(results),
-        stamp,
-        evidence: results.evidence,
-        verdicts,
-        sections: sections.into_iter().filter_map(section).collect(),
-    }
-}
-
-/// The tables that the terminal shows. The most telling come last, where the eye lands.
-pub(crate) fn headline(results: &Results) -> Vec<Table> {
-    let verdicts = verdicts(results);
-    let tables = [comparison::files(results), comparison::skipped(results)]
-        .into_iter()
-        .chain(other_tasks().map(|task| plain::table(results, task)))
-        .chain(OWN_TABLES.map(|(_, table)| table(results)))
-        .chain([
-            verdicts::table(results, &verdicts),
-            advice::table(results, &verdicts),
-        ]);
-    tables.filter(|table| !table.rows.is_empty()).collect()
-}
-
-/// Every value of every row, for other tools to read.
-pub(crate) fn everything(results: &Results) -> Table {
-    let mut table = Table::new(
-        "results",
-        "",
-        "",
-        &["Task", "Data", "System", "Metric", "Subset", "Window"],
-    );
-    table.columns.extend(select::SPREAD.map(String::from));
-    for row in &results.rows {
-        let key = &row.key;
-        let names = [
-            key.task.name(),
-            &key.dataset,
-            &key.system,
-            &key.metric,
-            key.subset.as_deref().unwrap_or_default(),
-        ];
-        table.rows.push(
-            names
-                .map(Into::into)
-                .into_iter()
-                .chain([key.window.map(|window| window as u64).into()])
-                .chain(select::spread(row))
-                .collect(),
-        );
-    }
-    table
+fn section(title: &'static str, mut blocks: Vec<Block>) -> Section {
+    blocks.retain(|block| !block.is_empty());
+    Section { title, blocks }
 }

@@ -1,177 +1,213 @@
 //! Paraphrase: Yin and Schütze's Tables 1, 4 and 5.
 
-use super::animacy::tests;
-use super::select::{Rows, main_table};
+use super::paper_tables::{
+    MainTable, QuotedNeighbours, VECTOR_SEEDS_CAPTION, neighbours, significance_tests,
+};
+use super::selection::{Selection, label};
+use crate::description::{Benchmark, DatasetRole, Description, Method};
+use crate::details::{Disagreement, Size};
+use crate::experiment::Experiment;
+use crate::metric;
 use crate::page::Block;
+use crate::results::Results;
 use crate::table::{Cell, Table};
-use crate::{Results, Task};
+use crate::task::Task;
 
-/// The paper's accuracy and F1, on the pairs that hold one of its phrases.
-const PAPER: [(&str, [f64; 2]); 3] = [
-    ("always-yes", [68.4, 80.3]),
-    ("word2vec", [69.5, 80.5]),
-    ("lexicon", [71.3, 81.2]),
-];
-const PAPER_NEIGHBOURS: [(&str, &str); 5] = [
-    ("turn_off", "switch_off, unplug, turning_off"),
-    ("caught_up", "mixed_up, entangled, involved"),
-    ("take_over", "take_charge, replace, take_control"),
-    (
-        "macular_degeneration",
-        "eye_disease, diabetic_retinopathy, cataracts",
-    ),
-    (
-        "telephone_interview",
-        "statement, interview, conference_call",
-    ),
-];
+const METRICS: [&str; 2] = [metric::ACCURACY, metric::F1];
 
-pub(super) fn table(results: &Results) -> Table {
-    let caption = "Means over seeds, on all test pairs and on those that hold a phrase.";
-    let remark = "The paper prints an F1 of 80.3 for its baseline, but always answering yes scores 81.25 on its pairs, as \
-                  much as its best system.";
-    let mut table = main_table(
-        results,
-        Task::Paraphrase,
-        ["Paraphrase", "Yin and Schütze, Table 4"],
-        [caption, remark],
-    );
-    let quoted = if results.tests_papers() {
-        &["Paper's accuracy", "Paper's F1"][..]
-    } else {
-        &[]
-    };
-    table.columns.extend(
-        ["Data", "Pairs", "System", "Accuracy", "F1"]
-            .iter()
-            .chain(quoted)
-            .map(|name| (*name).into()),
-    );
-    for ((dataset, system), rows) in Rows::of(results, Task::Paraphrase, &["accuracy", "f1"])
-        .by(|key| (key.dataset.clone(), key.system.clone()))
-    {
-        let ours = ["accuracy", "f1"].map(|metric| rows.only(|key| key.metric == metric).mean());
-        let paper = PAPER
-            .iter()
-            .find(|(known, _)| *known == system && dataset == "msrp-phrases")
-            .map_or([None; 2], |(_, scores)| scores.map(Some));
-        let names = [
-            (&dataset).into(),
-            results
-                .size(Task::Paraphrase, &dataset, "test pairs")
-                .into(),
-            system.into(),
-        ];
-        table.rows.push(
-            names
-                .into_iter()
-                .chain(
-                    ours.into_iter()
-                        .chain(paper)
-                        .take(2 + quoted.len())
-                        .map(Cell::from),
-                )
-                .collect(),
-        );
-    }
-    table
+const MAIN_TABLE: MainTable = MainTable {
+    task: Task::Paraphrase,
+    title: "Paraphrase",
+    caption: "Means over seeds, on all test pairs and on those that hold a phrase.",
+    citation: "Yin and Schütze, Table 4",
+    remark: Some(
+        "The paper prints an F1 of 80.3 for its baseline, but always answering yes scores 81.25 \
+         on its pairs, as much as its best system.",
+    ),
+};
+
+/// The paper's scores for one method, on the pairs of MSRP that hold one of its phrases.
+struct QuotedScores {
+    method: Method,
+    accuracy: f64,
+    f1: f64,
 }
 
-pub(super) fn blocks(results: &Results) -> Vec<Block> {
-    let scores = Rows::of(results, Task::Paraphrase, &["accuracy"]);
+const PAPER_SCORES: [QuotedScores; 3] = [
+    QuotedScores {
+        method: Method::AlwaysYes,
+        accuracy: 68.4,
+        f1: 80.3,
+    },
+    QuotedScores {
+        method: Method::Word2vec,
+        accuracy: 69.5,
+        f1: 80.5,
+    },
+    QuotedScores {
+        method: Method::Lexicon,
+        accuracy: 71.3,
+        f1: 81.2,
+    },
+];
+
+const PAPER_NEIGHBOURS: [QuotedNeighbours; 5] = [
+    QuotedNeighbours {
+        query: "turn_off",
+        neighbours: "switch_off, unplug, turning_off",
+    },
+    QuotedNeighbours {
+        query: "caught_up",
+        neighbours: "mixed_up, entangled, involved",
+    },
+    QuotedNeighbours {
+        query: "take_over",
+        neighbours: "take_charge, replace, take_control",
+    },
+    QuotedNeighbours {
+        query: "macular_degeneration",
+        neighbours: "eye_disease, diabetic_retinopathy, cataracts",
+    },
+    QuotedNeighbours {
+        query: "telephone_interview",
+        neighbours: "statement, interview, conference_call",
+    },
+];
+
+pub(super) fn blocks(experiment: &Experiment) -> Vec<Block> {
+    let results = experiment.results;
+    let scores = Selection::of(experiment, Task::Paraphrase, &[metric::ACCURACY]);
+    let panels = scores.plot_by_dataset("Accuracy", label::system);
+    let proposed = [Method::Lexicon];
+    let tests = significance_tests(
+        results,
+        "paraphrase-tests",
+        &scores,
+        &proposed,
+        Size::TEST_PAIRS,
+    );
+    let neighbours_title = "Neighbours of phrases (Yin and Schütze, Table 1)";
     vec![
-        Block::figure(
-            "paraphrase",
-            "Every seed",
-            "Each dot is one seed of the vectors.",
-            scores.plot_systems("Accuracy"),
-        ),
-        Block::Table(table(results)),
-        Block::Table(tests(
-            results,
-            "paraphrase-tests",
-            &scores,
-            &["lexicon"],
-            "test pairs",
-        )),
+        Block::figure("paraphrase", "Every seed", VECTOR_SEEDS_CAPTION, panels),
+        Block::Table(table(experiment)),
+        Block::Table(tests),
         Block::Table(neighbours(
             results,
             Task::Paraphrase,
-            "Neighbours of phrases (Yin and Schütze, Table 1)",
+            neighbours_title,
             &PAPER_NEIGHBOURS,
         )),
-        Block::Table(disagreements(results)),
+        Block::Table(disagreements(&results.details.disagreements)),
     ]
 }
 
-pub(super) fn neighbours(
-    results: &Results,
-    task: Task,
-    title: &str,
-    paper: &[(&str, &str)],
-) -> Table {
-    let caption = "Nearest first, by cosine, for the first seed.";
-    let mut table = Table::new(
-        &format!("{}-neighbours", task.name()),
-        title,
-        caption,
-        &["Query", "Here", "The paper's first three"],
-    );
-    for list in results
-        .details
-        .neighbours
-        .iter()
-        .filter(|list| list.task == task)
+pub(super) fn table(experiment: &Experiment) -> Table {
+    let description = &experiment.description;
+    let details = &experiment.results.details;
+    let quotes_paper = description.kind.quotes_papers();
+    let mut table = MAIN_TABLE
+        .start(experiment)
+        .with_columns(["Data", "Pairs", "System", "Accuracy", "F1"]);
+    if quotes_paper {
+        table = table.with_columns(["Paper's accuracy", "Paper's F1"]);
+    }
+    let scores = Selection::of(experiment, Task::Paraphrase, &METRICS);
+    for ((dataset, system), own) in scores.group_by(|key| (key.dataset.clone(), key.system.clone()))
     {
-        let ours = if list.neighbours.is_empty() {
-            "too rare to have a vector".into()
-        } else {
-            list.neighbours.join(", ")
-        };
-        let theirs = paper
-            .iter()
-            .find(|(query, _)| *query == list.query)
-            .map_or(Cell::Missing, |(_, neighbours)| (*neighbours).into());
-        table
-            .rows
-            .push(vec![(&list.query).into(), ours.into(), theirs]);
+        let pairs = details.size(Task::Paraphrase, &dataset, Size::TEST_PAIRS);
+        let mut cells = vec![Cell::from(&dataset), pairs.into(), Cell::from(&system)];
+        cells.extend(own.mean_cells(&METRICS));
+        if quotes_paper {
+            let quoted = quoted_scores(description, &dataset, &system);
+            cells.push(quoted.map(|scores| scores.accuracy).into());
+            cells.push(quoted.map(|scores| scores.f1).into());
+        }
+        table.rows.push(cells);
     }
     table
 }
 
-fn answer(same: bool) -> Cell {
-    if same { "yes" } else { "no" }.into()
+fn quoted_scores(
+    description: &Description,
+    dataset: &str,
+    system: &str,
+) -> Option<&'static QuotedScores> {
+    let dataset = description.dataset(Task::Paraphrase, dataset)?;
+    if dataset.benchmark != Some(Benchmark::Msrp) || dataset.role != DatasetRole::PhrasePairs {
+        return None;
+    }
+    let method = description.method(system)?;
+    PAPER_SCORES.iter().find(|scores| scores.method == method)
 }
 
-fn disagreements(results: &Results) -> Table {
-    let caption = "By sentence ids, for the first seed, among the pairs that hold a phrase. The text is licensed, so only the machine \
-                   that ran the test has it, in local/disagreements.md.";
-    let columns = ["Gold", "Words", "Phrases", "Pairs", "Ids"];
-    let mut table = Table::new(
-        "paraphrase-disagreements",
-        "Where the two systems disagree (Yin and Schütze, Table 5)",
-        caption,
-        &columns,
-    );
-    for answers in [
-        [true, false, true],
-        [false, true, false],
-        [true, true, false],
-        [false, false, true],
-    ] {
-        let own = results
-            .details
-            .disagreements
+/// A pair's gold label, and the two systems' predictions.
+#[derive(Clone, Copy, PartialEq)]
+struct Answers {
+    gold: bool,
+    words: bool,
+    phrases: bool,
+}
+
+impl Answers {
+    /// Every way to disagree, starting with those in which the phrase system is right.
+    const DISAGREEING: [Self; 4] = [
+        Self {
+            gold: true,
+            words: false,
+            phrases: true,
+        },
+        Self {
+            gold: false,
+            words: true,
+            phrases: false,
+        },
+        Self {
+            gold: true,
+            words: true,
+            phrases: false,
+        },
+        Self {
+            gold: false,
+            words: false,
+            phrases: true,
+        },
+    ];
+
+    fn of(pair: &Disagreement) -> Self {
+        Self {
+            gold: pair.gold,
+            words: pair.words,
+            phrases: pair.phrases,
+        }
+    }
+
+    fn cells(self) -> Vec<Cell> {
+        vec![
+            Cell::yes_or_no(self.gold),
+            Cell::yes_or_no(self.words),
+            Cell::yes_or_no(self.phrases),
+        ]
+    }
+}
+
+fn disagreements(pairs: &[Disagreement]) -> Table {
+    let title = "Where the two systems disagree (Yin and Schütze, Table 5)";
+    let caption = "By sentence ids, for the first seed, among the pairs that hold a phrase. The \
+        text is licensed, so only the machine that ran the test has it, in local/disagreements.md.";
+    let mut table = Table::new("paraphrase-disagreements", title, caption)
+        .with_columns(["Gold", "Words", "Phrases", "Pairs", "Ids"]);
+    for answers in Answers::DISAGREEING {
+        let ids: Vec<&str> = pairs
             .iter()
-            .filter(|pair| [pair.gold, pair.words, pair.phrases] == answers);
-        let ids: Vec<&str> = own.map(|pair| &*pair.id).collect();
-        table.rows.extend((!ids.is_empty()).then(|| {
-            answers
-                .map(answer)
-                .into_iter()
-                .chain([Cell::Count(ids.len() as u64), ids.join(", ").into()])
-                .collect()
-        }));
+            .filter(|pair| Answers::of(pair) == answers)
+            .map(|pair| pair.id.as_str())
+            .collect();
+        if !ids.is_empty() {
+            let mut cells = answers.cells();
+            cells.push(Cell::count(ids.len()));
+            cells.push(ids.join(", ").into());
+            table.rows.push(cells);
+        }
     }
     table
 }
@@ -179,26 +215,15 @@ fn disagreements(results: &Results) -> Table {
 /// The same pairs with their sentences, if this process made the results and so still has them.
 pub(crate) fn local_table(results: &Results) -> Table {
     let caption = "The sentences keep their dataset's licence, so do not publish this file.";
-    let mut table = Table::new(
-        "disagreements",
-        "Where the two systems disagree",
-        caption,
-        &["Id", "Gold", "Words", "Phrases", "Sentence 1", "Sentence 2"],
-    );
-    for (pair, text) in results
-        .details
-        .disagreements
-        .iter()
-        .filter_map(|pair| Some((pair, pair.text.as_ref()?)))
-    {
-        let answers = [pair.gold, pair.words, pair.phrases].map(answer);
-        table.rows.push(
-            [(&pair.id).into()]
-                .into_iter()
-                .chain(answers)
-                .chain(text.iter().map(Cell::from))
-                .collect(),
-        );
+    let mut table = Table::new("disagreements", "Where the two systems disagree", caption)
+        .with_columns(["Id", "Gold", "Words", "Phrases", "Sentence 1", "Sentence 2"]);
+    for pair in &results.details.disagreements {
+        if let Some(sentences) = &pair.text {
+            let mut cells = vec![Cell::from(&pair.id)];
+            cells.extend(Answers::of(pair).cells());
+            cells.extend(sentences.iter().map(Cell::from));
+            table.rows.push(cells);
+        }
     }
     table
 }

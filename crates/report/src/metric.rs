@@ -1,0 +1,36 @@
+//! The metrics that the papers' tables show, as rows name them. Each is in percent.
+
+/// Entity F1, or for paraphrase the F1 of the positive class.
+pub const F1: &str = "f1";
+/// Entity F1 for each entity type.
+pub const F1_BY_TYPE: &str = "f1_by_type";
+/// Entity F1 for entities of one word, and of several.
+pub const F1_BY_LENGTH: &str = "f1_by_length";
+/// Entity F1 for entities whose words were seen in training, and for the rest.
+pub const F1_BY_NOVELTY: &str = "f1_by_novelty";
+/// The tokens that have a vector.
+pub const TOKEN_COVERAGE: &str = "token_coverage";
+/// The tokens within entities that have a vector.
+pub const ENTITY_TOKEN_COVERAGE: &str = "entity_token_coverage";
+/// Correct answers.
+pub const ACCURACY: &str = "accuracy";
+/// Accuracy on the analogies whose four words have vectors.
+pub const ACCURACY_COVERED: &str = "accuracy_covered";
+/// Accuracy on the analogies in [`PHRASAL_CATEGORIES`].
+pub const ACCURACY_PHRASAL: &str = "accuracy_phrasal";
+/// Accuracy for each category of analogies.
+pub const ACCURACY_BY_CATEGORY: &str = "accuracy_by_category";
+/// Accuracy for each phrase length. The subset is the number of words.
+pub const ACCURACY_BY_LENGTH: &str = "accuracy_by_length";
+/// Animacy accuracy for each form of markable.
+pub const ACCURACY_BY_FORM: &str = "accuracy_by_form";
+/// Animacy accuracy on all markables, including those that some system does not cover.
+pub const ACCURACY_ALL: &str = "accuracy_all";
+/// Spearman's rank correlation, times 100.
+pub const SPEARMAN: &str = "spearman";
+/// The test items that have vectors.
+pub const COVERAGE: &str = "coverage";
+
+/// The analogy categories that the SPhrase paper calls phrasal.
+pub const PHRASAL_CATEGORIES: [&str; 3] =
+    ["capital-common-countries", "capital-world", "city-in-state"];
