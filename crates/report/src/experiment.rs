@@ -22,7 +22,7 @@ impl<'a> Experiment<'a> {
     }
 }
 
-/// A program may add rows to [`Results::rows`] but cannot describe them, so they are read as format 1.
+/// A program may add to [`Results::rows`] but cannot describe those rows, so they are upgraded.
 fn with_added_rows(mut description: Description, results: &Results) -> Description {
     if results.rows.iter().all(|row| description.covers(&row.key)) {
         return description;

@@ -29,7 +29,8 @@ pub fn declare_report(gate: &mut Gate, folder: &Path) -> Result<()> {
         .any(|name| is_ours(&folder.join(name)));
     if !holds_report && let Some(file) = first_foreign_file(folder) {
         let problem = format!(
-            "is not a file that phrasemark wrote, so {} cannot take a report; choose a new or empty folder",
+            "is not a file that phrasemark wrote, so {} cannot take a report; \
+             choose a new or empty folder",
             folder.display()
         );
         return Err(Error::in_file(file, problem));

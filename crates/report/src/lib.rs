@@ -1,4 +1,7 @@
-//! From `results.json` to verdicts, tables, plots and pages. This crate does not know how results are made.
+//! From `results.json` to verdicts, tables, plots and pages.
+//!
+//! This crate does not know how results are made. They say what their own systems and datasets are,
+//! and what is claimed of them, and a report is drawn from that alone.
 //!
 //! ```
 //! use phrasemark_report::{Key, Results, Summary, Task, write_report};
@@ -6,7 +9,10 @@
 //! let run = tempfile::tempdir()?;
 //! std::fs::write(run.path().join("results.json"), r#"{
 //!     "format": 1, "profile": "mine", "evidence": true, "settings": {}, "data": [],
-//!     "results": [{"task": "ner", "dataset": "news", "system": "a", "metric": "f1", "values": [90, 92], "runs": [{}, {}]}]
+//!     "results": [{
+//!         "task": "ner", "dataset": "news", "system": "a", "metric": "f1",
+//!         "values": [90, 92], "runs": [{}, {}]
+//!     }]
 //! }"#)?;
 //! let results = Results::read(run.path())?;
 //! let row = results.row(&Key::new(Task::Ner, "news", "a", "f1")).ok_or("no such row")?;

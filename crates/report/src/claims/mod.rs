@@ -67,7 +67,7 @@ fn candidate_claims(description: &Description, main_scores: &[&Key]) -> Vec<Clai
     claims
 }
 
-/// Each idea against the system that it builds on. Each test is a question of its own, and so a family.
+/// Each idea against the system that it builds on. The claims on one test form a family.
 fn idea_claims(description: &Description, main_scores: &[&Key], rows: &[Row]) -> Vec<Claim> {
     let mut keys = main_scores.to_vec();
     keys.retain(|key| decides_ideas(description, key));

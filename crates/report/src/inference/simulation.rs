@@ -89,7 +89,7 @@ impl NullModel {
         }
     }
 
-    /// Overwrites `trial`: each effect and interaction gets a random sign, and each seed a new effect.
+    /// Overwrites `trial` with a random sign for each effect and interaction, and new seed effects.
     fn sample(&self, trial: &mut Paired, rng: &mut Xoshiro256PlusPlus) {
         let effects: Vec<f64> = self
             .document_effects

@@ -30,7 +30,7 @@ pub(super) fn half_width(row: &Row, all_rows: &[Row]) -> f64 {
     (STANDARD_ERRORS * error).max(minimum)
 }
 
-/// The root mean square of all systems' errors on a row's test, since they have much the same noise.
+/// The root mean square of all systems' errors on a row's test. Their noise is much the same.
 fn pooled_error(row: &Row, all_rows: &[Row]) -> f64 {
     let squares: Vec<f64> = all_rows
         .iter()

@@ -168,7 +168,9 @@ impl<'a> Selection<'a> {
         metrics.iter().map(mean).collect()
     }
 
-    /// Fills `table` with means. `row_labels` give its present columns, and `column_label` new ones.
+    /// Fills `table` with means.
+    ///
+    /// `row_labels` fill the columns that it has, and each distinct `column_label` adds one.
     pub fn pivot(&self, table: Table, row_labels: &[Label], column_label: Label) -> Table {
         let columns = self.labels(column_label);
         let mut table = table.with_columns(&columns);
