@@ -1,6 +1,6 @@
 //! Where a corpus's phrases come from.
 
-use crate::Finder;
+use crate::finder::Finder;
 
 /// A source of phrases.
 #[derive(
@@ -22,7 +22,7 @@ pub enum Boundaries {
 }
 
 impl Boundaries {
-    /// What finds them, if they come from counts. With no `threshold` it takes its own.
+    /// The finder for phrases that come from counts. With no `threshold`, it has its default one.
     pub fn finder(self, threshold: Option<f64>) -> Option<Finder> {
         match self {
             Self::Marked | Self::Carried => None,

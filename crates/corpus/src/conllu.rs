@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use phrasemark_io::{Line, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Line, Result};
 use phrasemark_labels::Tag;
 
 use crate::mentions::{MentionMark, MentionNotation};

@@ -4,7 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
-use phrasemark_io::{Context, Error, Input, Result, decode};
+use phrasemark_io::internal::{Context, decode, decode_as};
+use phrasemark_io::{Error, Input, Result};
 
 use crate::cutter::{Cutter, MAX_RECORD_BYTES, piece_bytes};
 use crate::dump::{OnTruncation, is_dump, read_articles};
@@ -159,7 +160,7 @@ impl Decoded {
             Err(error) => error.into_bytes(),
         };
         if let Some(charset) = charset
-            && let Some(text) = phrasemark_io::decode_as(charset.as_bytes(), &bytes)
+            && let Some(text) = decode_as(charset.as_bytes(), &bytes)
         {
             return exact(text);
         }

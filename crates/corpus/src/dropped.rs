@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use phrasemark_io::thousands;
+use phrasemark_io::internal::thousands;
 
 use crate::format::Format;
 use crate::piece::{Piece, Syntax};

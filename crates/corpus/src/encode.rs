@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use phrasemark_io::{AtomicFile, Context, Progress, Result};
+use phrasemark_io::internal::{Context, scratch_folder};
+use phrasemark_io::{AtomicFile, Progress, Result};
 
 use crate::encoded::{EncodedCorpus, Scratch};
 use crate::encoder::{Encoder, Provenance};
@@ -22,7 +23,7 @@ pub fn encode(
     out: &mut AtomicFile,
     progress: Progress,
 ) -> Result<Stats> {
-    let mut encoder = Encoder::new(Scratch::Folder(out.scratch_folder()))?;
+    let mut encoder = Encoder::new(Scratch::Folder(scratch_folder(out)))?;
     let stats = read_into(&mut encoder, sources, options, progress)?;
     let provenance = Provenance::of_text(spelling, stats.clone());
     encoder

@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use phrasemark_io::{Context, Error, Result};
+use phrasemark_io::internal::Context;
+use phrasemark_io::{Error, Result};
 use rayon::prelude::*;
 
 use crate::encoded::{

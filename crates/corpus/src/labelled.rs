@@ -3,7 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use phrasemark_io::{Input, Lines, Result, decode};
+use phrasemark_io::internal::decode;
+use phrasemark_io::{Input, Lines, Result};
 use phrasemark_labels::{Columns, Request, Source, Tag, TokenReader, Wanted, spans};
 
 use crate::conllu::{self, is_conllu};

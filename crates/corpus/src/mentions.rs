@@ -45,41 +45,66 @@ impl MentionNotation {
         }
     }
 
-    /// Reads a token's marks, such as `(1|(2)` or `(e1-person(e2-place)`. Returns `None` for anything else.
+    /// Reads a token's marks, such as `(1|(2)` or `(e1-person(e2-place)`. Returns `None` for
+    /// anything else.
     pub fn marks(self, cell: &str) -> Option<Vec<MentionMark<'_>>> {
         let mut marks = Vec::new();
-        let mut rest = if matches!(cell, "-" | "_") { "" } else { cell };
+        if matches!(cell, "-" | "_") {
+            return Some(marks);
+        }
+        let mut rest = cell;
         while !rest.is_empty() {
-            let opens = rest.starts_with('(');
-            let body = &rest[usize::from(opens)..];
-            let (label, after) = body.split_at(body.find(['(', ')', '|']).unwrap_or(body.len()));
-            let closes = after.starts_with(')');
-            // A closing mark usually has the id alone.
-            let id = label
-                .split('-')
-                .nth(self.id_attribute.unwrap_or(0))
-                .unwrap_or(label);
-            let (chain, part) = match id.split_once('[') {
-                Some((chain, part)) => (chain, Some(parse_part(part)?)),
-                None => (id, None),
-            };
-            let is_id = match self.id_attribute {
-                Some(_) => !chain.is_empty(),
-                None => chain.ends_with(|c: char| c.is_ascii_digit()),
-            };
-            if !is_id || !(opens || closes) {
-                return None;
-            }
-            marks.push(MentionMark {
-                chain,
-                part,
-                opens,
-                closes,
-            });
-            rest = after[usize::from(closes)..].trim_start_matches('|');
+            marks.push(self.take_mark(&mut rest)?);
+            rest = rest.trim_start_matches('|');
         }
         Some(marks)
     }
+
+    /// Reads the mark that starts `rest`, and moves past it.
+    fn take_mark<'a>(self, rest: &mut &'a str) -> Option<MentionMark<'a>> {
+        let opens = take_prefix(rest, '(');
+        let label_length = rest.find(['(', ')', '|']).unwrap_or(rest.len());
+        let label = &rest[..label_length];
+        *rest = &rest[label_length..];
+        let closes = take_prefix(rest, ')');
+        if !opens && !closes {
+            return None;
+        }
+
+        // A closing mark usually has the id alone.
+        let mut attributes = label.split('-');
+        let id = attributes
+            .nth(self.id_attribute.unwrap_or(0))
+            .unwrap_or(label);
+        let mut mark = MentionMark {
+            chain: id,
+            part: None,
+            opens,
+            closes,
+        };
+        if let Some((chain, part)) = id.split_once('[') {
+            mark.chain = chain;
+            mark.part = Some(parse_part(part)?);
+        }
+        self.is_chain_id(mark.chain).then_some(mark)
+    }
+
+    /// Where the file does not say which attribute is the id, only a number shows that one is.
+    fn is_chain_id(self, text: &str) -> bool {
+        match self.id_attribute {
+            Some(_) => !text.is_empty(),
+            None => text.ends_with(|c: char| c.is_ascii_digit()),
+        }
+    }
+}
+
+/// Removes `prefix` from `text`, and returns whether it was there.
+fn take_prefix(text: &mut &str, prefix: char) -> bool {
+    let Some(rest) = text.strip_prefix(prefix) else {
+        return false;
+    };
+    *text = rest;
+    true
 }
 
 /// Reads `1/2]`.

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use foldhash::HashSet;
-use phrasemark_io::{Error, Progress, Result, thousands};
+use phrasemark_io::internal::thousands;
+use phrasemark_io::{Error, Progress, Result};
 use rayon::prelude::*;
 
 use crate::dropped::DroppedText;

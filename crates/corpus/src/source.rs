@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use phrasemark_io::list_folder;
+use phrasemark_io::internal::list_folder;
 
 use crate::format::Format;
 use crate::sentences::Sentences;

@@ -10,13 +10,31 @@ use rayon::slice::ParallelSliceMut;
 
 /// This many runs are merged into one, which keeps open files under the system's limit.
 const MAX_RUNS: usize = 100;
+const RUN_BUFFER_BYTES: usize = 1 << 16;
+
+/// A key and its count, as a run stores them.
+#[derive(
+    Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable,
+)]
+#[repr(C)]
+struct Entry {
+    key: u64,
+    count: u64,
+}
+
+/// The next entry of one of the runs that are being merged.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Head {
+    entry: Entry,
+    run: usize,
+}
 
 /// A count of keys.
 pub struct Tally {
     keys: Vec<u64>,
     capacity: usize,
     folder: PathBuf,
-    /// Nameless files of (key, count), by rising key.
+    /// Unnamed files of entries, by rising key.
     runs: Vec<File>,
 }
 
@@ -44,22 +62,22 @@ impl Tally {
     /// Gives `each` every distinct key with its count, by rising key.
     pub fn finish(mut self, mut each: impl FnMut(u64, u64)) -> io::Result<()> {
         let runs = std::mem::take(&mut self.runs);
-        self.merge(runs, |key, count| {
-            each(key, count);
+        self.merge(runs, |entry| {
+            each(entry.key, entry.count);
             Ok(())
         })
     }
 
+    /// Writes the keys in memory as a new run.
     fn spill(&mut self) -> io::Result<()> {
         let runs = if self.runs.len() == MAX_RUNS {
             std::mem::take(&mut self.runs)
         } else {
             Vec::new()
         };
-        let mut out = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&self.folder)?);
-        self.merge(runs, |key, count| {
-            out.write_all(bytemuck::bytes_of(&[key, count]))
-        })?;
+        let file = tempfile::tempfile_in(&self.folder)?;
+        let mut out = BufWriter::with_capacity(RUN_BUFFER_BYTES, file);
+        self.merge(runs, |entry| out.write_all(bytemuck::bytes_of(&entry)))?;
         let mut run = out.into_inner()?;
         run.rewind()?;
         self.runs.push(run);
@@ -70,37 +88,43 @@ impl Tally {
     fn merge(
         &mut self,
         runs: Vec<File>,
-        mut each: impl FnMut(u64, u64) -> io::Result<()>,
+        mut each: impl FnMut(Entry) -> io::Result<()>,
     ) -> io::Result<()> {
         self.keys.par_sort_unstable();
-        let mut held = self
-            .keys
-            .chunk_by(|a, b| a == b)
-            .map(|equal| [equal[0], equal.len() as u64]);
+        let mut in_memory = self.keys.chunk_by(|a, b| a == b).map(|equal| Entry {
+            key: equal[0],
+            count: equal.len() as u64,
+        });
         let mut readers: Vec<_> = runs
             .into_iter()
-            .map(|run| BufReader::with_capacity(1 << 16, run))
+            .map(|run| BufReader::with_capacity(RUN_BUFFER_BYTES, run))
             .collect();
-        let sources = readers.len() + 1;
-        let mut next = |source: usize| -> io::Result<_> {
-            let entry = match readers.get_mut(source) {
+        // The keys in memory are the last run.
+        let run_count = readers.len() + 1;
+        let mut advance = |run: usize, heads: &mut BinaryHeap<Reverse<Head>>| -> io::Result<()> {
+            let next = match readers.get_mut(run) {
                 Some(reader) => read_entry(reader)?,
-                None => held.next(),
+                None => in_memory.next(),
             };
-            Ok(entry.map(|[key, count]| Reverse((key, count, source))))
+            if let Some(entry) = next {
+                heads.push(Reverse(Head { entry, run }));
+            }
+            Ok(())
         };
-        let mut heads: BinaryHeap<_> = (0..sources)
-            .filter_map(|source| next(source).transpose())
-            .collect::<io::Result<_>>()?;
-        let mut total = 0;
-        while let Some(Reverse((key, count, source))) = heads.pop() {
-            heads.extend(next(source)?);
-            total += count;
-            if heads
-                .peek()
-                .is_none_or(|Reverse((other, ..))| *other != key)
-            {
-                each(key, std::mem::take(&mut total))?;
+
+        let mut heads = BinaryHeap::new();
+        for run in 0..run_count {
+            advance(run, &mut heads)?;
+        }
+        let mut count = 0;
+        while let Some(Reverse(head)) = heads.pop() {
+            advance(head.run, &mut heads)?;
+            count += head.entry.count;
+            let key = head.entry.key;
+            let next_key = heads.peek().map(|Reverse(next)| next.entry.key);
+            if next_key != Some(key) {
+                each(Entry { key, count })?;
+                count = 0;
             }
         }
         self.keys.clear();
@@ -108,11 +132,11 @@ impl Tally {
     }
 }
 
-fn read_entry(reader: &mut BufReader<File>) -> io::Result<Option<[u64; 2]>> {
+fn read_entry(reader: &mut BufReader<File>) -> io::Result<Option<Entry>> {
     if reader.fill_buf()?.is_empty() {
         return Ok(None);
     }
-    let mut entry = [0; 2];
+    let mut entry = Entry::default();
     reader.read_exact(bytemuck::bytes_of_mut(&mut entry))?;
     Ok(Some(entry))
 }

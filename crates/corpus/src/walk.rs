@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use phrasemark_io::{Error, Input, Result, is_own_output, list_folder};
+use phrasemark_io::internal::{for_each_member, is_archive, list_folder, open_counting};
+use phrasemark_io::{Error, Input, Result, is_own_output};
 
 use crate::document::read_document;
 use crate::format::Format;
@@ -86,7 +87,7 @@ impl Walker<'_> {
             );
             return Ok(Continue(()));
         }
-        let input = Input::open_counting(path, Some(self.bytes_read))?;
+        let input = open_counting(path, Some(self.bytes_read))?;
         self.visit_input(input, depth)
     }
 
@@ -101,7 +102,7 @@ impl Walker<'_> {
     }
 
     fn visit_input(&mut self, input: Input, depth: usize) -> Result<ControlFlow<()>> {
-        if input.is_archive() {
+        if is_archive(&input) {
             return self.visit_archive(input, depth);
         }
         if depth > 0 && skip_companion_file(input.path()) {
@@ -113,7 +114,7 @@ impl Walker<'_> {
     fn visit_archive(&mut self, archive: Input, depth: usize) -> Result<ControlFlow<()>> {
         let path = archive.path().to_owned();
         check_depth(&path, depth)?;
-        let reached_end = archive.for_each_member(|name, content| {
+        let reached_end = for_each_member(archive, |name, content| {
             let member = Input::new(format!("{}/{}", path.display(), name.display()), content)?;
             Ok(self.visit_input(member, depth + 1)?.is_continue())
         })?;

@@ -7,7 +7,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use phrasemark_io::{Context, Error, Result};
+use phrasemark_io::internal::Context;
+use phrasemark_io::{Error, Result};
 
 use super::storage::Storage;
 use super::token::Token;

@@ -8,7 +8,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Context, Result};
+use phrasemark_io::Result;
+use phrasemark_io::internal::Context;
 use rayon::prelude::*;
 
 pub(crate) use self::layout::{CorpusWriter, Index};

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
-use phrasemark_io::{Context, Result};
+use phrasemark_io::Result;
+use phrasemark_io::internal::Context;
 
 /// Where temporary data is kept.
 #[derive(Clone, Debug)]

@@ -4,136 +4,141 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::kinds::Kind;
+use super::phrase::{Kind, MAX_DISTANCE, Phrase};
 
-/// The farthest apart that a phrase's words can be: four words between them.
-pub(super) const REACH: usize = 5;
+/// A token of a rewritten sentence. The numbers are positions in the original one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// A word that is in no phrase.
+    Word(usize),
+    /// A phrase, at the position of its first word. The numbers are its first word and its second.
+    Phrase(usize, usize),
+    /// A discontinuous phrase again, at the position of its second word.
+    Echo(usize, usize),
+}
 
-/// A token as the matcher sees it.
+impl Item {
+    /// The token's text, given the original token at each position.
+    ///
+    /// The tokeniser leaves `_` in no longer token, so no word reads like a phrase.
+    pub fn text<'a>(self, token_at: impl Fn(usize) -> &'a String) -> Cow<'a, str> {
+        match self {
+            Self::Word(position) => token_at(position).into(),
+            Self::Phrase(first, second) | Self::Echo(first, second) => {
+                format!("{}_{}", token_at(first), token_at(second)).into()
+            }
+        }
+    }
+}
+
+/// All that the matcher needs to know about a word.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Part {
-    /// Its number among the lexicon's words, from 1; 0 for any other word.
+pub(super) struct WordInfo {
+    /// Its number among the lexicon's words, from 1, or [`Self::UNLISTED`].
     id: u32,
     starts_phrase: bool,
     /// The paper counts within sentences, and our paragraphs hold several.
     ends_sentence: bool,
 }
 
-/// A token of a rewritten sentence. The numbers are places in the original one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Item {
-    /// A word that is in no phrase.
-    Word(usize),
-    /// A phrase, at the place of its first word.
-    Phrase(usize, usize),
-    /// A discontinuous phrase again, at the place of its second word.
-    Echo(usize, usize),
+impl WordInfo {
+    const UNLISTED: u32 = 0;
 }
 
-impl Item {
-    /// The token. The tokeniser leaves `_` in no longer token, so no word reads like a phrase.
-    pub fn text<'a>(self, token: impl Fn(usize) -> &'a String) -> Cow<'a, str> {
-        match self {
-            Self::Word(at) => token(at).into(),
-            Self::Phrase(first, second) | Self::Echo(first, second) => {
-                format!("{}_{}", token(first), token(second)).into()
-            }
-        }
-    }
+/// An occurrence of a phrase's two words.
+#[derive(Clone, Copy)]
+pub(super) struct Match {
+    /// The phrase's index, in the order in which the matcher was given them.
+    pub phrase: usize,
+    /// The position of its first word.
+    pub start: usize,
+    /// How many positions later its second word is.
+    pub distance: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Matcher {
-    words: HashMap<String, Part>,
-    /// Each pair of ids that is a phrase, and its place in `kinds`.
-    pairs: HashMap<(u32, u32), usize>,
+    words: HashMap<String, WordInfo>,
+    /// The index of the phrase that each pair of word ids makes.
+    phrases: HashMap<(u32, u32), usize>,
     kinds: Vec<Kind>,
 }
 
 impl Matcher {
-    pub fn new<'a>(phrases: impl Iterator<Item = (&'a (String, String), Kind)>) -> Self {
-        let mut matcher = Self {
-            words: HashMap::default(),
-            pairs: HashMap::default(),
-            kinds: Vec::new(),
-        };
-        for ((first, second), kind) in phrases {
-            let mut id = |word: &String, starts_phrase: bool| {
-                let id = matcher.words.len() as u32 + 1;
-                let part = matcher.words.entry(word.clone()).or_insert(Part {
-                    id,
-                    ..Part::default()
-                });
-                part.starts_phrase |= starts_phrase;
-                part.id
-            };
-            matcher
-                .pairs
-                .insert((id(first, true), id(second, false)), matcher.kinds.len());
-            matcher.kinds.push(kind);
-        }
-        matcher
+    pub fn add(&mut self, phrase: &Phrase, kind: Kind) {
+        let first = self.intern(&phrase.first);
+        first.starts_phrase = true;
+        let first_id = first.id;
+        let second_id = self.intern(&phrase.second).id;
+        self.phrases.insert((first_id, second_id), self.kinds.len());
+        self.kinds.push(kind);
     }
 
-    pub fn parts(&self, tokens: &[String]) -> Vec<Part> {
-        let part = |token: &String| Part {
-            ends_sentence: matches!(token.as_str(), "." | "!" | "?"),
-            ..self
-                .words
-                .get(&token.to_lowercase())
-                .copied()
-                .unwrap_or_default()
+    fn intern(&mut self, word: &str) -> &mut WordInfo {
+        let new_word = WordInfo {
+            id: self.words.len() as u32 + 1,
+            ..WordInfo::default()
         };
-        tokens.iter().map(part).collect()
+        self.words.entry(word.into()).or_insert(new_word)
     }
 
-    /// Gives `each` every listed phrase whose words lie within reach, and their two places.
-    pub fn candidates(&self, parts: &[Part], mut each: impl FnMut(usize, usize, usize)) {
-        for (first, part) in parts
-            .iter()
-            .enumerate()
-            .filter(|(_, part)| part.starts_phrase)
-        {
-            let near = (first + 1..)
-                .zip(&parts[first + 1..])
-                .take(REACH)
-                .take_while(|(_, other)| !other.ends_sentence);
-            for (second, other) in near.filter(|(_, other)| other.id > 0) {
-                if let Some(phrase) = self.pairs.get(&(part.id, other.id)) {
-                    each(*phrase, first, second);
+    /// Looks up each of `words`, ignoring case.
+    pub fn look_up(&self, words: &[String]) -> Vec<WordInfo> {
+        let look_up_word = |word: &String| {
+            let listed = self.words.get(&word.to_lowercase());
+            WordInfo {
+                ends_sentence: matches!(word.as_str(), "." | "!" | "?"),
+                ..listed.copied().unwrap_or_default()
+            }
+        };
+        words.iter().map(look_up_word).collect()
+    }
+
+    /// Gives `each` every occurrence of a phrase's words within reach of each other, whatever its kind.
+    pub fn for_each_match(&self, words: &[WordInfo], mut each: impl FnMut(Match)) {
+        for (start, first) in words.iter().enumerate() {
+            if !first.starts_phrase {
+                continue;
+            }
+            for (distance, second) in (1..=MAX_DISTANCE).zip(&words[start + 1..]) {
+                if second.ends_sentence {
+                    break;
+                }
+                if second.id != WordInfo::UNLISTED
+                    && let Some(&phrase) = self.phrases.get(&(first.id, second.id))
+                {
+                    each(Match {
+                        phrase,
+                        start,
+                        distance,
+                    });
                 }
             }
         }
     }
 
-    /// Where matches overlap, the nearer pair wins, then the leftmost; a token is used once.
-    pub fn items(&self, parts: &[Part]) -> Vec<Item> {
+    /// Rewrites a sentence. Where matches overlap, the nearer pair wins, and then the leftmost. A
+    /// token is used once.
+    pub fn rewrite(&self, words: &[WordInfo]) -> Vec<Item> {
         let mut matches = Vec::new();
-        self.candidates(parts, |phrase, first, second| {
-            matches.push((second - first, first, phrase))
-        });
-        matches.sort_unstable();
-        let mut items: Vec<Option<Item>> =
-            (0..parts.len()).map(|at| Some(Item::Word(at))).collect();
-        for (distance, first, phrase) in matches {
-            let continuous = self.kinds[phrase] == Kind::Continuous;
-            let fits = if distance == 1 {
-                self.kinds[phrase] != Kind::Gapped
-            } else {
-                !continuous
-            };
-            let second = first + distance;
-            if fits
-                && [first, second]
-                    .iter()
-                    .all(|at| items[*at] == Some(Item::Word(*at)))
-            {
-                (items[first], items[second]) = (
-                    Some(Item::Phrase(first, second)),
-                    (!continuous).then_some(Item::Echo(first, second)),
-                );
+        self.for_each_match(words, |found| matches.push(found));
+        matches.sort_unstable_by_key(|found| (found.distance, found.start));
+
+        // A slot is empty where a continuous phrase has absorbed its second word.
+        let mut slots: Vec<Option<Item>> = (0..words.len()).map(Item::Word).map(Some).collect();
+        for found in matches {
+            let kind = self.kinds[found.phrase];
+            let first = found.start;
+            let second = found.start + found.distance;
+            let is_free = |position: usize| matches!(slots[position], Some(Item::Word(_)));
+            if kind.allows(found.distance) && is_free(first) && is_free(second) {
+                slots[first] = Some(Item::Phrase(first, second));
+                slots[second] = match kind {
+                    Kind::Continuous => None,
+                    Kind::Discontinuous | Kind::Gapped => Some(Item::Echo(first, second)),
+                };
             }
         }
-        items.into_iter().flatten().collect()
+        slots.into_iter().flatten().collect()
     }
 }

@@ -4,71 +4,56 @@
 //! which of them are continuous, and can find them in any sentence. Matching ignores case.
 
 mod collection;
+mod entries;
 mod inflect;
-mod kinds;
 mod matching;
+mod phrase;
+mod scan;
 mod stored;
 
 use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use phrasemark_io::{AtomicFile, Context, Error, Progress, Result};
-use rayon::prelude::*;
+use phrasemark_io::internal::Context;
+use phrasemark_io::{AtomicFile, Error, Lines, Progress, Result};
 
 pub use self::collection::Collection;
-use self::kinds::Kind;
 pub use self::matching::Item;
-use self::matching::{Matcher, Part, REACH};
+use self::matching::Matcher;
+use self::phrase::{Kind, Phrase, Usage};
+use self::scan::Scanner;
+use crate::encoded::EncodedCorpus;
 use crate::encoder::{Encoder, Provenance};
-use crate::{EncodedCorpus, Stats, Token};
-
-/// How often a phrase's words stand 1 to 5 places apart.
-type Distances = [u64; REACH];
+use crate::stats::Stats;
 
 /// The phrases that a corpus holds, with their counts.
 #[derive(Clone, Debug)]
 pub struct Lexicon {
-    phrases: BTreeMap<(String, String), (Distances, Kind)>,
+    phrases: BTreeMap<Phrase, Usage>,
     matcher: Matcher,
 }
 
 impl Lexicon {
-    fn new(phrases: BTreeMap<(String, String), (Distances, Kind)>) -> Self {
-        Self {
-            matcher: Matcher::new(phrases.iter().map(|(words, (_, kind))| (words, *kind))),
-            phrases,
+    fn new(phrases: BTreeMap<Phrase, Usage>) -> Self {
+        let mut matcher = Matcher::default();
+        for (phrase, usage) in &phrases {
+            matcher.add(phrase, usage.kind);
         }
+        Self { phrases, matcher }
     }
 
     /// Counts a collection's phrases in a corpus, and keeps those that occur.
     pub fn learn(collection: &Collection, corpus: &EncodedCorpus) -> Result<Self> {
         let listed = collection.phrases();
-        let matcher = Matcher::new(listed.iter().map(|words| (words, Kind::Discontinuous)));
-        let parts = matcher.parts(corpus.words());
-        let count = |mut counts: HashMap<usize, Distances>, chunk| {
-            for_each_paragraph(corpus, chunk, &parts, |_, parts| {
-                matcher.candidates(parts, |phrase, first, second| {
-                    counts.entry(phrase).or_default()[second - first - 1] += 1
-                });
-                Ok(())
-            })?;
-            Ok(counts)
-        };
-        let mut phrases = BTreeMap::<_, Distances>::new();
-        for counts in (0..corpus.chunks())
-            .into_par_iter()
-            .with_min_len(64)
-            .try_fold(HashMap::default, count)
-            .collect::<Result<Vec<_>>>()?
-        {
-            for (phrase, counts) in counts {
-                phrases
-                    .entry(listed[phrase].clone())
-                    .or_default()
-                    .iter_mut()
-                    .zip(counts)
-                    .for_each(|(sum, count)| *sum += count);
-            }
+        let mut matcher = Matcher::default();
+        for phrase in &listed {
+            matcher.add(phrase, Kind::Discontinuous);
+        }
+        let mut phrases = BTreeMap::new();
+        for (index, counts) in Scanner::new(corpus, &matcher).count_phrases()? {
+            phrases.insert(listed[index].clone(), Usage::by_paper(counts));
         }
         if phrases.is_empty() {
             let problem = format!(
@@ -77,53 +62,62 @@ impl Lexicon {
             );
             return Err(Error::in_file(corpus.path(), problem));
         }
-        Ok(Self::new(
-            phrases
-                .into_iter()
-                .map(|(words, counts)| (words, (counts, Kind::by_paper(counts))))
-                .collect(),
-        ))
+        Ok(Self::new(phrases))
     }
 
-    /// Keeps only the pairs that stand together in `corpus` well above chance, and tells those that
-    /// must, can and never take a gap apart. It must be the corpus that they were counted in.
+    /// Keeps only the pairs that stand together in `corpus` well above chance, and finds whether each
+    /// must, can or cannot take a gap. It must be the corpus that they were counted in.
     pub fn filtered(self, corpus: &EncodedCorpus) -> Self {
-        let mut totals = HashMap::<String, f64>::default();
-        corpus
-            .words()
-            .iter()
-            .zip(corpus.counts())
-            .for_each(|(word, count)| {
-                *totals.entry(word.to_lowercase()).or_default() += *count as f64
-            });
-        let chance = |(first, second): &(String, String)| {
-            [first, second]
-                .map(|word| totals.get(word).unwrap_or(&0.0))
-                .into_iter()
-                .product::<f64>()
-                / corpus.tokens() as f64
-        };
-        let judge = |(words, (counts, _))| {
-            Kind::by_chance(counts, chance(&words)).map(|kind| (words, (counts, kind)))
-        };
-        Self::new(self.phrases.into_iter().filter_map(judge).collect())
+        let mut word_counts = HashMap::<String, f64>::default();
+        for (word, count) in corpus.words().iter().zip(corpus.counts()) {
+            *word_counts.entry(word.to_lowercase()).or_default() += *count as f64;
+        }
+        let count_of = |word: &str| word_counts.get(word).copied().unwrap_or(0.0);
+
+        let mut kept = BTreeMap::new();
+        for (phrase, Usage { counts, .. }) in self.phrases {
+            let chance =
+                count_of(&phrase.first) * count_of(&phrase.second) / corpus.tokens() as f64;
+            if let Some(kind) = Kind::by_chance(counts, chance) {
+                kept.insert(phrase, Usage { counts, kind });
+            }
+        }
+        Self::new(kept)
     }
 
     /// How many phrases there are, and how many of them are continuous.
     pub fn sizes(&self) -> (usize, usize) {
-        (
-            self.phrases.len(),
-            self.phrases
-                .values()
-                .filter(|(_, kind)| *kind == Kind::Continuous)
-                .count(),
-        )
+        let is_continuous = |usage: &&Usage| usage.kind == Kind::Continuous;
+        let continuous = self.phrases.values().filter(is_continuous).count();
+        (self.phrases.len(), continuous)
+    }
+
+    /// Where the lexicon of a file of vectors is kept: under its name with `.phrases` added.
+    pub fn path_beside(vectors: &Path) -> PathBuf {
+        vectors.with_added_extension("phrases")
+    }
+
+    /// Whether `path` is a regular file that starts as a saved lexicon does.
+    pub fn is_at(path: &Path) -> bool {
+        stored::is_at(path)
+    }
+
+    /// Writes the lexicon into `file`, which the caller then commits.
+    pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
+        let text = stored::to_text(&self.phrases);
+        file.write_all(text.as_bytes())
+            .context("write it", file.path())
+    }
+
+    /// Reads what [`write`](Self::write) wrote.
+    pub fn read(lines: Lines) -> Result<Self> {
+        stored::read(lines).map(Self::new)
     }
 
     // TRANSITIONAL: use internal::find_phrases, then make this pub(crate)
     /// Finds the phrases of a sentence or a paragraph.
     pub fn find(&self, tokens: &[String]) -> Vec<Item> {
-        self.matcher.items(&self.matcher.parts(tokens))
+        self.matcher.rewrite(&self.matcher.look_up(tokens))
     }
 
     /// Gives `each` every paragraph with its phrases joined as `a_b`. A continuous phrase becomes
@@ -134,16 +128,9 @@ impl Lexicon {
         progress: Progress,
         mut each: impl FnMut(&[&str]) -> Result<()>,
     ) -> Result<()> {
-        let parts = self.matcher.parts(corpus.words());
+        let scanner = Scanner::new(corpus, &self.matcher);
         for chunk in 0..corpus.chunks() {
-            for_each_paragraph(corpus, chunk, &parts, |tokens, parts| {
-                let items = self.matcher.items(parts);
-                let texts: Vec<_> = items
-                    .iter()
-                    .map(|item| item.text(|at| &corpus.words()[tokens[at].word().index()]))
-                    .collect();
-                each(&texts.iter().map(|text| &**text).collect::<Vec<_>>())
-            })?;
+            scanner.rewrite_chunk(chunk, &mut each)?;
             progress(chunk as u64 + 1, corpus.chunks() as u64)?;
         }
         Ok(())
@@ -198,26 +185,6 @@ impl Lexicon {
             stats,
         })
     }
-}
-
-fn for_each_paragraph(
-    corpus: &EncodedCorpus,
-    chunk: usize,
-    parts: &[Part],
-    mut each: impl FnMut(&[Token], &[Part]) -> Result<()>,
-) -> Result<()> {
-    let mut tokens = Vec::new();
-    corpus.read_chunk(chunk, &mut tokens)?;
-    let mut paragraphs = tokens.chunk_by(|_, next| !next.starts_paragraph());
-    paragraphs.try_for_each(|tokens| {
-        each(
-            tokens,
-            &tokens
-                .iter()
-                .map(|token| parts[token.word().index()])
-                .collect::<Vec<_>>(),
-        )
-    })
 }
 
 #[cfg(test)]

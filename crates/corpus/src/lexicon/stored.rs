@@ -5,99 +5,93 @@
 //! There the kind follows from the counts. Format 2, for a filtered lexicon, may give any kind.
 
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use phrasemark_io::{AtomicFile, Context, Error, Input, Lines, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Input, Lines, Result};
 
-use super::Lexicon;
-use super::kinds::Kind;
+use super::phrase::{DistanceCounts, Kind, MAX_DISTANCE, Phrase, Usage};
 
 const MAGIC: &str = "phrasemark-lexicon";
 const COLUMNS: &str = "first\tsecond\tc1\tc2\tc3\tc4\tc5\tkind";
+const PAPER_FORMAT: &str = "1";
+const FILTERED_FORMAT: &str = "2";
+const REMEDY: &str = "restore the file, or train the lexicon model again";
 
-impl Lexicon {
-    /// Where the lexicon of a file of vectors is kept: under its name with `.phrases` added.
-    pub fn path_beside(vectors: &Path) -> PathBuf {
-        vectors.with_added_extension("phrases")
+pub(super) fn is_at(path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
     }
+    let input = Input::open(path).and_then(Input::into_text);
+    input.is_ok_and(|input| input.head().starts_with(MAGIC.as_bytes()))
+}
 
-    /// Whether `path` is a regular file that starts as a saved lexicon does.
-    pub fn is_at(path: &Path) -> bool {
-        path.is_file()
-            && Input::open(path)
-                .and_then(Input::into_text)
-                .is_ok_and(|input| input.head().starts_with(MAGIC.as_bytes()))
+/// The file's text, in the oldest format that can hold it.
+pub(super) fn to_text(phrases: &BTreeMap<Phrase, Usage>) -> String {
+    let format = if phrases.values().all(|usage| usage.follows_paper()) {
+        PAPER_FORMAT
+    } else {
+        FILTERED_FORMAT
+    };
+    let mut text = format!("{MAGIC}\t{format}\t{}\n{COLUMNS}\n", phrases.len());
+    for (Phrase { first, second }, usage) in phrases {
+        let counts = usage.counts.map(|count| count.to_string()).join("\t");
+        let kind = usage.kind.name();
+        text += &format!("{first}\t{second}\t{counts}\t{kind}\n");
     }
+    text
+}
 
-    /// Writes the lexicon into `file`, which the caller then commits.
-    pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
-        let version = 1 + u8::from(
-            self.phrases
-                .values()
-                .any(|(counts, kind)| Kind::by_paper(*counts) != *kind),
-        );
-        let mut text = format!("{MAGIC}\t{version}\t{}\n{COLUMNS}\n", self.phrases.len());
-        for ((first, second), (counts, kind)) in &self.phrases {
-            text += &format!(
-                "{first}\t{second}\t{}\t{}\n",
-                counts.map(|count| count.to_string()).join("\t"),
-                kind.name()
-            );
-        }
-        file.write_all(text.as_bytes())
-            .context("write it", file.path())
-    }
-
-    /// Reads what [`write`](Self::write) wrote.
-    pub fn read(mut lines: Lines) -> Result<Self> {
-        const REMEDY: &str = "restore the file, or train the lexicon model again";
-        let (mut promised, mut filtered, mut phrases) = (None, false, BTreeMap::new());
-        while let Some(line) = lines.read()? {
-            let fields: Vec<&str> = line.text.split_ascii_whitespace().collect();
-            let faulty = || {
-                line.error(format!(
-                    "{} is not a line of a saved lexicon; {REMEDY}",
-                    excerpt(line.text)
-                ))
-            };
-            match fields[..] {
-                [] | [_, _, "c1", ..] => {}
-                [MAGIC, format @ ("1" | "2"), count] => {
-                    (promised, filtered) = (count.parse().ok(), format == "2")
-                }
-                [MAGIC, format, ..] => {
-                    return Err(line.error(format!(
-                        "has format {format}, and this release reads 2; upgrade phrasemark"
-                    )));
-                }
-                [first, second, c1, c2, c3, c4, c5, stated] => {
-                    let counts: Option<Vec<u64>> = [c1, c2, c3, c4, c5]
-                        .iter()
-                        .map(|count| count.parse().ok())
-                        .collect();
-                    let entry = counts
-                        .and_then(|counts| counts.try_into().ok())
-                        .zip(Kind::ALL.into_iter().find(|kind| kind.name() == stated));
-                    let counts =
-                        entry.filter(|(counts, kind)| filtered || Kind::by_paper(*counts) == *kind);
-                    phrases.insert(
-                        (first.to_owned(), second.to_owned()),
-                        counts.ok_or_else(faulty)?,
-                    );
-                }
-                _ => return Err(faulty()),
+pub(super) fn read(mut lines: Lines) -> Result<BTreeMap<Phrase, Usage>> {
+    let mut promised_count = None;
+    let mut is_filtered = false;
+    let mut phrases = BTreeMap::new();
+    while let Some(line) = lines.read()? {
+        let malformed = || {
+            let text = excerpt(line.text);
+            line.error(format!("{text} is not a line of a saved lexicon; {REMEDY}"))
+        };
+        let fields: Vec<&str> = line.text.split_ascii_whitespace().collect();
+        match fields[..] {
+            // A blank line, or the names of the columns.
+            [] | [_, _, "c1", ..] => {}
+            [MAGIC, format @ (PAPER_FORMAT | FILTERED_FORMAT), count] => {
+                promised_count = count.parse().ok();
+                is_filtered = format == FILTERED_FORMAT;
             }
+            [MAGIC, format, ..] => {
+                return Err(line.error(format!(
+                    "has format {format}, and this release reads {FILTERED_FORMAT}; upgrade phrasemark"
+                )));
+            }
+            [first, second, ref counts @ .., kind] => {
+                let usage = parse_usage(counts, kind).ok_or_else(malformed)?;
+                if !is_filtered && !usage.follows_paper() {
+                    return Err(malformed());
+                }
+                phrases.insert(Phrase::new(first, second), usage);
+            }
+            _ => return Err(malformed()),
         }
-        if promised != Some(phrases.len()) {
-            return Err(Error::in_file(
-                lines.path(),
-                format!(
-                    "holds {} phrases, which its first line does not promise; {REMEDY}",
-                    phrases.len()
-                ),
-            ));
-        }
-        Ok(Self::new(phrases))
     }
+    if promised_count != Some(phrases.len()) {
+        let problem = format!(
+            "holds {} phrases, which its first line does not promise; {REMEDY}",
+            phrases.len()
+        );
+        return Err(Error::in_file(lines.path(), problem));
+    }
+    Ok(phrases)
+}
+
+fn parse_usage(count_fields: &[&str], kind: &str) -> Option<Usage> {
+    if count_fields.len() != MAX_DISTANCE {
+        return None;
+    }
+    let mut counts = DistanceCounts::default();
+    for (count, field) in counts.iter_mut().zip(count_fields) {
+        *count = field.parse().ok()?;
+    }
+    let kind = Kind::from_name(kind)?;
+    Some(Usage { counts, kind })
 }

@@ -2,21 +2,20 @@ use std::fs;
 
 use phrasemark_io::{Input, Lines};
 
+use super::phrase::DistanceCounts;
 use super::*;
 use crate::tests::encoded;
 use crate::tokenise;
 
-const TOUCHING: Distances = [9, 0, 0, 0, 0];
-const APART: Distances = [1, 1, 1, 1, 1];
+const TOUCHING: DistanceCounts = [9, 0, 0, 0, 0];
+const APART: DistanceCounts = [1, 1, 1, 1, 1];
 
-fn lexicon(phrases: &[(&str, &str, Distances)]) -> Lexicon {
-    Lexicon::new(
-        phrases
-            .iter()
-            .map(|(first, second, counts)| ((first.to_string(), second.to_string()), *counts))
-            .map(|(words, counts)| (words, (counts, Kind::by_paper(counts))))
-            .collect(),
-    )
+fn lexicon(phrases: &[(&str, &str, DistanceCounts)]) -> Lexicon {
+    let mut usages = BTreeMap::new();
+    for (first, second, counts) in phrases {
+        usages.insert(Phrase::new(first, second), Usage::by_paper(*counts));
+    }
+    Lexicon::new(usages)
 }
 
 fn rewritten(lexicon: &Lexicon, text: &str) -> String {
@@ -41,13 +40,14 @@ fn names(collection: &Collection) -> Vec<String> {
     collection
         .phrases()
         .into_iter()
-        .map(|(first, second)| format!("{first}_{second}"))
+        .map(|Phrase { first, second }| format!("{first}_{second}"))
         .collect()
 }
 
 #[test]
 fn the_papers_counts_give_the_papers_kinds() {
-    let (pick_off, cornell_university) = ([1121, 632, 337, 348, 4052], [14831, 16, 177, 331, 3471]);
+    let pick_off = [1121, 632, 337, 348, 4052];
+    let cornell_university = [14831, 16, 177, 331, 3471];
     assert!(!is_continuous(pick_off) && is_continuous(cornell_university));
     assert!(!is_continuous([10, 1, 1, 1, 1]) && is_continuous([11, 1, 1, 1, 1]));
 }
@@ -179,7 +179,7 @@ fn wordnet_inflects_verbs_at_the_front_and_nouns_at_the_back() {
     }));
 }
 
-fn is_continuous(counts: Distances) -> bool {
+fn is_continuous(counts: DistanceCounts) -> bool {
     Kind::by_paper(counts) == Kind::Continuous
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use phrasemark_io::{Error, Result, decode, unpacked_name};
+use phrasemark_io::internal::{decode, unpacked_name};
+use phrasemark_io::{Error, Result};
 use phrasemark_labels::{brat_partner, is_labelled};
 
 use super::{html, json_lines, markdown, newswire, wikiextractor, wikitext};

@@ -2,7 +2,7 @@
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
-use phrasemark_io::decode;
+use phrasemark_io::internal::decode;
 
 use crate::text::{CLOSE, OPEN, Text};
 

@@ -4,7 +4,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use phrasemark_io::{Error, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 

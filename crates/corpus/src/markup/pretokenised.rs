@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use phrasemark_io::excerpt;
+use phrasemark_io::internal::excerpt;
 
 use crate::text::{CLOSE, OPEN, Text};
 

@@ -4,7 +4,8 @@
 //! It only looks like XML. Titles are not escaped, and version 3 escapes the text after it has
 //! written the links, which then read `&lt;a href="Owl"&gt;`.
 
-use phrasemark_io::{Error, Result, decode};
+use phrasemark_io::internal::decode;
+use phrasemark_io::{Error, Result};
 
 use super::{json_lines, marked};
 use crate::format::Format;

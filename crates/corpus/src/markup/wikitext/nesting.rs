@@ -7,106 +7,96 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
-use memchr::{memchr2, memmem};
+use memchr::memmem;
 
+use super::links::Link;
+use super::tags::{NOWIKI, Tag, find_end_tag};
 use super::templates;
 use crate::text::{CLOSE, OPEN};
 
 /// Deeper than this, the outermost opening is forgotten. MediaWiki itself expands 100 levels.
 const MAX_DEPTH: usize = 100;
-/// Tags whose content is not prose.
-const HIDDEN: [&str; 20] = [
-    "ref",
-    "references",
-    "math",
-    "chem",
-    "gallery",
-    "timeline",
-    "source",
-    "syntaxhighlight",
-    "pre",
-    "score",
-    "imagemap",
-    "table",
-    "style",
-    "script",
-    "hiero",
-    "graph",
-    "includeonly",
-    "templatedata",
-    "mapframe",
-    "inputbox",
-];
-/// Tags that part the words on either side.
-const BREAKING: [&str; 9] = [
-    "br",
-    "p",
-    "div",
-    "li",
-    "blockquote",
-    "center",
-    "hr",
-    "td",
-    "dd",
-];
-const MEDIA: [&str; 10] = [
-    "jpg", "jpeg", "png", "svg", "gif", "tif", "tiff", "ogg", "ogv", "webm",
-];
+/// How far back a web link's opening bracket is looked for.
+const MAX_WEB_LINK_BYTES: usize = 1000;
+/// The length of `{{`, `}}`, `[[` and `]]`.
+const DELIMITER_BYTES: usize = 2;
+
+/// Wikitext in which nothing nests, with its links between [`OPEN`] and [`CLOSE`].
+pub(super) struct Flattened {
+    pub text: String,
+    pub dropped_templates: u64,
+}
+
+pub(super) fn flatten(source: &str, hidden_namespaces: &[String]) -> Flattened {
+    let mut flattener = Flattener {
+        hidden_namespaces,
+        out: String::with_capacity(source.len()),
+        open: VecDeque::new(),
+        never_closed: Vec::new(),
+        dropped_templates: 0,
+    };
+    let mut rest = source;
+    while let Some(plain_length) = rest.bytes().position(may_start_markup) {
+        flattener.out.push_str(&rest[..plain_length]);
+        rest = &rest[plain_length..];
+        rest = &rest[flattener.markup(rest)..];
+    }
+    Flattened {
+        text: flattener.out + rest,
+        dropped_templates: flattener.dropped_templates,
+    }
+}
+
+fn may_start_markup(byte: u8) -> bool {
+    matches!(byte, b'{' | b'}' | b'[' | b']' | b'<')
+}
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Construct {
     Template,
     Link,
 }
 
-struct Flattener<'a> {
-    source: &'a str,
-    namespaces: &'a [String],
-    out: String,
-    /// Each unclosed construct, and where in `out` its content starts.
-    open: VecDeque<(Kind, usize)>,
-    /// Tags found to have no closing tag in the rest of the page, so none is sought twice.
-    never_closed: Vec<&'static str>,
-    dropped_templates: &'a mut u64,
+/// A construct that has not been closed.
+struct Opening {
+    construct: Construct,
+    /// Where its content starts in the output.
+    start: usize,
 }
 
-pub(super) fn flatten(source: &str, namespaces: &[String], dropped_templates: &mut u64) -> String {
-    let out = String::with_capacity(source.len());
-    let mut state = Flattener {
-        source,
-        namespaces,
-        out,
-        open: VecDeque::new(),
-        never_closed: Vec::new(),
-        dropped_templates,
-    };
-    let mut at = 0;
-    while let Some(plain) = source.as_bytes()[at..]
-        .iter()
-        .position(|byte| matches!(byte, b'{' | b'}' | b'[' | b']' | b'<'))
-    {
-        state.out.push_str(&source[at..at + plain]);
-        at += plain;
-        at += state.markup(at);
-    }
-    state.out + &source[at..]
+struct Flattener<'a> {
+    hidden_namespaces: &'a [String],
+    out: String,
+    open: VecDeque<Opening>,
+    /// Tags found to have no end tag in the rest of the page, so that none is sought twice.
+    never_closed: Vec<&'static str>,
+    dropped_templates: u64,
 }
 
 impl Flattener<'_> {
-    /// Handles the markup at `at`, and returns its length.
-    fn markup(&mut self, at: usize) -> usize {
-        let rest = &self.source[at..];
+    /// Handles the markup that starts `rest`, and returns its length.
+    fn markup(&mut self, rest: &str) -> usize {
         match rest.as_bytes() {
-            [b'{', b'{', ..] => self.begin(Kind::Template),
-            [b'}', b'}', ..] => self.end_template(),
             [b'[', b'[', b'[', ..] => self.literal(rest),
-            [b'[', b'[', ..] => self.begin(Kind::Link),
-            [b']', b']', b']', ..] if self.within_external_link() => self.literal(rest),
-            [b']', b']', ..] => self.end_link(),
-            [b'<', b'!', b'-', b'-', ..] => {
-                memmem::find(rest.as_bytes(), b"-->").map_or(rest.len(), |end| end + 3)
+            [b']', b']', b']', ..] if self.is_within_web_link() => self.literal(rest),
+            [b'{', b'{', ..] => {
+                self.begin(Construct::Template);
+                DELIMITER_BYTES
             }
-            [b'<', ..] => self.tag(rest).unwrap_or_else(|| self.literal(rest)),
+            [b'}', b'}', ..] => {
+                self.end_template();
+                DELIMITER_BYTES
+            }
+            [b'[', b'[', ..] => {
+                self.begin(Construct::Link);
+                DELIMITER_BYTES
+            }
+            [b']', b']', ..] => {
+                self.end_link();
+                DELIMITER_BYTES
+            }
+            [b'<', b'!', b'-', b'-', ..] => comment_length(rest),
+            [b'<', ..] => self.tag(rest),
             _ => self.literal(rest),
         }
     }
@@ -116,128 +106,86 @@ impl Flattener<'_> {
         1
     }
 
-    fn begin(&mut self, kind: Kind) -> usize {
+    fn begin(&mut self, construct: Construct) {
         if self.open.len() == MAX_DEPTH {
             self.open.pop_front();
         }
-        self.open.push_back((kind, self.out.len()));
-        2
+        let start = self.out.len();
+        self.open.push_back(Opening { construct, start });
     }
 
-    fn end_template(&mut self) -> usize {
-        if let Some(depth) = self
-            .open
-            .iter()
-            .rposition(|(kind, _)| *kind == Kind::Template)
-        {
-            let start = self.open[depth].1;
-            self.open.truncate(depth);
-            let shown = templates::expand(&self.out[start..]);
-            *self.dropped_templates += u64::from(shown.is_none());
-            self.out.truncate(start);
-            self.out.push_str(&shown.unwrap_or_default());
+    /// Closes the innermost template, with any link that is still open inside it.
+    fn end_template(&mut self) {
+        let is_template = |opening: &Opening| opening.construct == Construct::Template;
+        let Some(depth) = self.open.iter().rposition(is_template) else {
+            return;
+        };
+        let start = self.open[depth].start;
+        self.open.truncate(depth);
+        let expansion = templates::expand(&self.out[start..]);
+        self.out.truncate(start);
+        match expansion {
+            Some(text) => self.out.push_str(&text),
+            None => self.dropped_templates += 1,
         }
-        2
     }
 
     /// Whether a caption ends in `[http://... label]`, whose bracket comes before the link's two.
-    fn within_external_link(&self) -> bool {
-        let start = self.open.back().map_or(self.out.len(), |(_, start)| *start);
-        self.out.as_bytes()[start..]
-            .iter()
-            .rev()
-            .take(1000)
-            .find(|byte| matches!(byte, b'[' | b']'))
-            == Some(&b'[')
-    }
-
-    fn end_link(&mut self) -> usize {
-        let Some((_, start)) = self.open.pop_back_if(|(kind, _)| *kind == Kind::Link) else {
-            return 2;
+    fn is_within_web_link(&self) -> bool {
+        let Some(innermost) = self.open.back() else {
+            return false;
         };
-        let body = self.out.split_off(start);
-        let (target, label) = body
-            .split_once('|')
-            .map_or((&*body, None), |(target, label)| (target, Some(label)));
-        if target.contains('\n') {
-            self.out.push_str(&body);
-        } else if !is_hidden_link(target.trim(), label.is_some(), self.namespaces) {
-            let shown = label
-                .filter(|label| !label.is_empty())
-                .unwrap_or(target.trim_start_matches(':'));
-            self.out.push(OPEN);
-            self.out.extend(shown.split([OPEN, CLOSE]));
-            self.out.push(CLOSE);
-        }
-        2
+        let content = &self.out.as_bytes()[innermost.start..];
+        let mut backwards = content.iter().rev().take(MAX_WEB_LINK_BYTES);
+        backwards.find(|byte| matches!(byte, b'[' | b']')) == Some(&b'[')
     }
 
-    /// Handles the tag that starts `rest` and returns its length, or `None` if it is no tag.
-    fn tag(&mut self, rest: &str) -> Option<usize> {
-        let end = 1 + memchr2(b'<', b'>', &rest.as_bytes()[1..])?;
-        let inside = rest[1..=end].strip_suffix('>')?;
-        let body = inside.trim_start_matches('/');
-        let (name, attributes) = body.split_at(
-            body.find(|c: char| !c.is_ascii_alphanumeric())
-                .unwrap_or(body.len()),
-        );
-        let hidden = HIDDEN
-            .iter()
-            .chain(&["nowiki"])
-            .copied()
-            .find(|known| known.eq_ignore_ascii_case(name));
-        let tag_like = hidden.is_some()
-            || attributes.trim_matches([' ', '/', '\\']).is_empty()
-            || attributes.contains('=');
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !tag_like {
-            return None;
-        }
-        let after = &rest[end + 1..];
-        let opens = body.len() == inside.len() && !inside.trim_end().ends_with('/');
-        if let Some((content, whole)) = hidden
-            .filter(|_| opens)
-            .and_then(|name| self.find_closing(after, name))
-        {
-            if hidden == Some("nowiki") {
-                self.push_escaped(&after[..content]);
+    fn end_link(&mut self) {
+        let is_link = |opening: &mut Opening| opening.construct == Construct::Link;
+        let Some(opening) = self.open.pop_back_if(is_link) else {
+            return;
+        };
+        let body = self.out.split_off(opening.start);
+        match Link::parse(&body) {
+            None => self.out.push_str(&body),
+            Some(link) if link.is_hidden(self.hidden_namespaces) => {}
+            Some(link) => {
+                self.out.push(OPEN);
+                self.out.extend(link.shown_text().split([OPEN, CLOSE]));
+                self.out.push(CLOSE);
             }
-            return Some(end + 1 + whole);
         }
-        if BREAKING
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
-        {
-            self.out.push(' ');
-        }
-        Some(end + 1)
     }
 
-    /// The offsets in `text` of the start and the end of `</name>`.
-    fn find_closing(&mut self, text: &str, name: &'static str) -> Option<(usize, usize)> {
-        if self.never_closed.contains(&name) {
-            return None;
-        }
-        let found = memchr::memchr_iter(b'<', text.as_bytes()).find_map(|start| {
-            let (candidate, after) = text[start..]
-                .strip_prefix("</")?
-                .split_at_checked(name.len())?;
-            let after = after
-                .trim_start()
-                .strip_prefix('>')
-                .filter(|_| candidate.eq_ignore_ascii_case(name))?;
-            Some((start, text.len() - after.len()))
-        });
-        if found.is_none() {
+    /// Handles the `<` that starts `rest`, and returns the length of the tag or element there.
+    fn tag(&mut self, rest: &str) -> usize {
+        let Some(tag) = Tag::parse(rest) else {
+            return self.literal(rest);
+        };
+        if let Some(name) = tag.opaque_element
+            && !self.never_closed.contains(&name)
+        {
+            let after_tag = &rest[tag.length..];
+            if let Some(end_tag) = find_end_tag(after_tag, name) {
+                if name == NOWIKI {
+                    self.push_escaped(&after_tag[..end_tag.start]);
+                }
+                return tag.length + end_tag.end;
+            }
             self.never_closed.push(name);
         }
-        found
+        if tag.separates_words() {
+            self.out.push(' ');
+        }
+        tag.length
     }
 
     /// Writes markup characters as references, which the last pass turns back into text.
     fn push_escaped(&mut self, text: &str) {
         for c in text.chars() {
             if "[]{}|'=*#:!_".contains(c) {
-                let _ = write!(self.out, "&#{};", c as u32);
+                // Writing to a string cannot fail.
+                let _ = write!(self.out, "&#{};", u32::from(c));
             } else {
                 self.out.push(c);
             }
@@ -245,26 +193,11 @@ impl Flattener<'_> {
     }
 }
 
-/// Pictures, categories and links to other languages show nothing in the running text.
-fn is_hidden_link(target: &str, labelled: bool, namespaces: &[String]) -> bool {
-    let Some((prefix, name)) = target
-        .split_once(':')
-        .filter(|(prefix, _)| !prefix.is_empty())
-    else {
-        return false;
-    };
-    let is_any = |text: &str, known: &[&str]| {
-        known
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(text.trim()))
-    };
-    let code = prefix.split('-').next().unwrap_or_default();
-    let language = prefix == "simple"
-        || (matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase()));
-    is_any(prefix, &["file", "image", "category"])
-        || name
-            .rsplit_once('.')
-            .is_some_and(|(_, extension)| is_any(extension, &MEDIA))
-        || (language && !labelled)
-        || namespaces.contains(&prefix.trim().to_lowercase())
+/// A comment that is never closed runs to the end of the page.
+fn comment_length(text: &str) -> usize {
+    const END: &[u8] = b"-->";
+    match memmem::find(text.as_bytes(), END) {
+        Some(start) => start + END.len(),
+        None => text.len(),
+    }
 }

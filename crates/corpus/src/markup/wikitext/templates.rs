@@ -2,24 +2,23 @@
 
 use crate::text::{CLOSE, OPEN};
 
+/// No template that is expanded has a longer name, so no more of a name is lower-cased.
+const MAX_NAME_BYTES: usize = 16;
+
 /// What a template shows, given its text between the braces; `None` for one that is dropped.
 pub(super) fn expand(body: &str) -> Option<String> {
     let mut fields = body.split('|').map(str::trim);
     let name = fields.next()?;
-    if let Some((_, number)) = name
-        .split_once(':')
-        .filter(|(function, _)| function.eq_ignore_ascii_case("formatnum"))
+    if let Some((function, number)) = name.split_once(':')
+        && function.eq_ignore_ascii_case("formatnum")
     {
         return Some(number.to_owned());
     }
-    let name = name.get(..name.len().min(16))?.to_ascii_lowercase();
-    // Unnamed fields, and those named as the main text. Lazy, since most templates are dropped unread.
-    let mut values = fields.filter_map(|field| match field.split_once('=') {
-        Some((key, value)) => {
-            matches!(key.trim(), "1" | "2" | "text" | "quote").then(|| value.trim())
-        }
-        None => Some(field),
-    });
+    let name = name
+        .get(..name.len().min(MAX_NAME_BYTES))?
+        .to_ascii_lowercase();
+    // The values are found lazily, since most templates are dropped unread.
+    let mut values = fields.filter_map(text_value);
     Some(match name.as_str() {
         "'" | "`" => "&#39;".into(),
         "'s" => "&#39;s".into(),
@@ -28,12 +27,7 @@ pub(super) fn expand(body: &str) -> Option<String> {
         "mdash" | "em dash" => "—".into(),
         "snd" | "spnd" | "spaced ndash" => " – ".into(),
         "convert" | "cvt" => measure(values)?,
-        "frac" | "fraction" | "sfrac" => match values.collect::<Vec<_>>()[..] {
-            [below] => format!(" 1/{below}"),
-            [above, below] => format!(" {above}/{below}"),
-            [whole, above, below, ..] => format!("{whole} {above}/{below}"),
-            [] => return None,
-        },
+        "frac" | "fraction" | "sfrac" => fraction(values)?,
         "as of" => format!("As of {}", values.next()?),
         "lang" | "transl" | "rtl-lang" => values.next_back()?.into(),
         "nowrap" | "nobr" | "small" | "big" | "smallcaps" | "sc" | "unicode" | "em" | "abbr"
@@ -51,14 +45,36 @@ pub(super) fn expand(body: &str) -> Option<String> {
     })
 }
 
+/// A field's value, if it is unnamed or is named as the main text.
+fn text_value(field: &str) -> Option<&str> {
+    let Some((key, value)) = field.split_once('=') else {
+        return Some(field);
+    };
+    matches!(key.trim(), "1" | "2" | "text" | "quote").then_some(value.trim())
+}
+
+fn fraction<'a>(values: impl Iterator<Item = &'a str>) -> Option<String> {
+    let values: Vec<&str> = values.collect();
+    match values[..] {
+        [] => None,
+        [denominator] => Some(format!(" 1/{denominator}")),
+        [numerator, denominator] => Some(format!(" {numerator}/{denominator}")),
+        [whole, numerator, denominator, ..] => Some(format!("{whole} {numerator}/{denominator}")),
+    }
+}
+
 /// A quantity or a range with its unit, without the conversion: `7|km|mi` is `7 km`.
 fn measure<'a>(mut values: impl Iterator<Item = &'a str>) -> Option<String> {
     let mut shown = values.next()?.to_owned();
     loop {
         let word = values.next()?.trim_end_matches("(-)");
-        if !matches!(word, "to" | "and" | "or" | "by" | "x" | "-" | "–") {
-            return Some(format!("{shown} {word}"));
+        shown.push(' ');
+        shown.push_str(word);
+        let joins_range = matches!(word, "to" | "and" | "or" | "by" | "x" | "-" | "–");
+        if !joins_range {
+            return Some(shown);
         }
-        shown.extend([" ", word, " ", values.next()?]);
+        shown.push(' ');
+        shown.push_str(values.next()?);
     }
 }
