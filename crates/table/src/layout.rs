@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Result, excerpt, suggestion};
+use phrasemark_io::internal::{excerpt, suggestion};
+use phrasemark_io::{Error, Result};
 
-use crate::{Column, Comments, LineBreaks, Quotes, Row, RowKind, Separator};
+use crate::choices::{Column, Comments, LineBreaks, Quotes};
+use crate::row::{Row, RowKind};
+use crate::separator::Separator;
 
 /// The layout of a table.
 #[derive(Clone, Debug)]
@@ -56,54 +59,60 @@ impl Layout {
 
     /// The index, from 0, of a column that the user chose in a table of `width` columns.
     pub fn find(&self, column: &Column, width: usize) -> Result<usize> {
-        match (column, &self.header) {
-            (Column::Number(number), _) if (1..=width).contains(number) => Ok(number - 1),
-            (Column::Number(number), _) => {
+        match column {
+            Column::Number(number) if (1..=width).contains(number) => Ok(number - 1),
+            Column::Number(number) => {
                 let problem =
                     format!("has no column {number}; they are numbered from 1 to {width}");
                 Err(Error::in_file(&self.path, problem))
             }
-            (Column::Name(name), None) => {
-                let problem = format!(
-                    "has no header row to name a column {}; give a number from 1",
-                    excerpt(name)
-                );
-                Err(Error::in_file(&self.path, problem))
-            }
-            (Column::Name(name), Some(header)) => {
-                let exact = header.cells().position(|cell| cell == name);
-                exact.or_else(|| self.find_any(&[name.as_str()])).ok_or_else(|| {
-                    let hint = suggestion(name, header.cells());
-                    let name = excerpt(name);
-                    self.error(
-                        header,
-                        format!("names no column {name}; give one of its names, or a number from 1{hint}"),
-                    )
-                })
-            }
+            Column::Name(name) => self.find_by_name(name),
         }
+    }
+
+    /// An exact match comes before one that ignores case, spaces and punctuation.
+    fn find_by_name(&self, name: &str) -> Result<usize> {
+        let Some(header) = &self.header else {
+            let problem = format!(
+                "has no header row to name a column {}; give a number from 1",
+                excerpt(name)
+            );
+            return Err(Error::in_file(&self.path, problem));
+        };
+        let exact = header.cells().position(|cell| cell == name);
+        if let Some(index) = exact.or_else(|| self.find_any(&[name])) {
+            return Ok(index);
+        }
+        let problem = format!(
+            "names no column {}; give one of its names, or a number from 1{}",
+            excerpt(name),
+            suggestion(name, header.cells())
+        );
+        Err(self.error(header, problem))
     }
 
     /// The index of the first of `names` that the header has. Case, spaces and punctuation are ignored.
     pub fn find_any(&self, names: &[&str]) -> Option<usize> {
         let header: Vec<String> = self.header.as_ref()?.cells().map(fold_name).collect();
-        let mut names = names
-            .iter()
-            .map(|name| fold_name(name))
-            .filter(|name| !name.is_empty());
-        names.find_map(|name| header.iter().position(|cell| *cell == name))
+        for name in names {
+            let name = fold_name(name);
+            if !name.is_empty()
+                && let Some(index) = header.iter().position(|cell| *cell == name)
+            {
+                return Some(index);
+            }
+        }
+        None
     }
 
     /// Names a column for a message, by its number and any name that it has.
     pub fn column_name(&self, index: usize) -> String {
-        let name = self
-            .header
-            .as_ref()
-            .map(|header| header.cell(index))
-            .filter(|name| !name.is_empty());
-        match name {
-            Some(name) => format!("column {} ({})", index + 1, excerpt(name)),
-            None => format!("column {}", index + 1),
+        let number = index + 1;
+        let name = self.header.as_ref().map_or("", |header| header.cell(index));
+        if name.is_empty() {
+            format!("column {number}")
+        } else {
+            format!("column {number} ({})", excerpt(name))
         }
     }
 
@@ -131,10 +140,13 @@ impl Layout {
 
     /// A cell as it must be written for this layout to read it back.
     pub fn quote<'a>(&self, cell: &'a str) -> Cow<'a, str> {
-        let is_csv = self
-            .quotes
-            .map_or(self.separator.implies_csv(), |quotes| quotes == Quotes::Csv);
-        if is_csv && (cell.contains(['"', '\n', '\r']) || cell.contains(self.separator.as_str())) {
+        let is_csv = match self.quotes {
+            Some(quotes) => quotes == Quotes::Csv,
+            None => self.separator.implies_csv(),
+        };
+        let needs_quotes =
+            cell.contains(['"', '\n', '\r']) || cell.contains(self.separator.as_str());
+        if is_csv && needs_quotes {
             Cow::Owned(format!("\"{}\"", cell.replace('"', "\"\"")))
         } else {
             Cow::Borrowed(cell)
@@ -164,7 +176,10 @@ impl Layout {
         let Some(header) = &self.header else {
             return false;
         };
-        // In a table of one column, the column's name may well be a value too.
-        row.number == header.number || (row.cells().eq(header.cells()) && header.filled_count() > 1)
+        if row.number == header.number {
+            return true;
+        }
+        // Joined files repeat their header. In a table of one column, its name may be a value too.
+        row.cells().eq(header.cells()) && header.filled_count() > 1
     }
 }

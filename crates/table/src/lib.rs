@@ -19,8 +19,11 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod candidate;
 mod choices;
+pub mod internal;
 mod layout;
+mod parser;
 mod quoting;
 mod reader;
 mod row;
@@ -28,19 +31,20 @@ mod sample;
 mod selection;
 mod separator;
 mod settle;
+mod split;
 
+pub use candidate::{Candidate, Fit};
 pub use choices::{Choices, Column, Comments, Header, LineBreaks, Overrides, Quotes};
 pub use layout::Layout;
-pub use reader::{Parser, Reader};
+pub use reader::Reader;
 pub use row::{Row, RowKind};
-pub use sample::{Replay, Sample};
+pub use sample::Sample;
 pub use selection::Selection;
 pub use separator::Separator;
-pub use settle::{Candidate, Fit, Settled, commonest};
+pub use settle::Settled;
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+// TRANSITIONAL: use internal::NAME
+pub use internal::{Parser, Replay, SOURCE_DIGEST, commonest};
 
 #[cfg(test)]
 mod tests;

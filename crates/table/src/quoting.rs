@@ -1,9 +1,10 @@
-//! Tells whether a row's quotes are CSV quoting.
+//! Detects whether a row's quotes are CSV quoting.
 //!
 //! The `csv` crate accepts any bytes and never reports a stray quote, which can swallow the rows after it. So a row is
 //! checked here before that crate splits it.
 
-use crate::{Quotes, Separator};
+use crate::choices::Quotes;
+use crate::separator::Separator;
 
 /// Where the scan of a row stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl Evidence {
     }
 
     /// The likelier meaning of quotes that are valid as CSV.
-    pub fn likelier(&self, separator: &Separator) -> Quotes {
+    pub fn likelier_meaning(&self, separator: &Separator) -> Quotes {
         let is_all_quoted = self.quoted_rows == self.rows;
         let is_csv = match separator {
             _ if separator.implies_csv() => true,
@@ -106,7 +107,7 @@ impl Scan {
             }
         }
         if matches!(self.state, State::AfterQuote | State::Closed) {
-            self.weigh_quoted_cell(delimiter);
+            self.record_quoted_cell(delimiter);
         }
     }
 
@@ -135,7 +136,7 @@ impl Scan {
     fn end_cell(&mut self, delimiter: u8) {
         match self.state {
             State::CellStart if delimiter == b' ' => return,
-            State::AfterQuote | State::Closed => self.weigh_quoted_cell(delimiter),
+            State::AfterQuote | State::Closed => self.record_quoted_cell(delimiter),
             _ => {}
         }
         self.bytes.push(delimiter);
@@ -143,16 +144,17 @@ impl Scan {
         self.state = State::CellStart;
     }
 
-    fn weigh_quoted_cell(&mut self, delimiter: u8) {
+    /// Adds the evidence of the quoted cell that has just ended.
+    fn record_quoted_cell(&mut self, delimiter: u8) {
         let content = &self.bytes[self.cell_start + 1..self.bytes.len() - 1];
         if content.trim_ascii().is_empty() {
             return;
         }
         self.evidence.quoted_rows = 1;
         // Excel quotes a cell that holds a comma even in a tab-separated file.
-        self.evidence.has_needed_quoting |= content
-            .iter()
-            .any(|byte| [b'"', b'\n', b',', delimiter].contains(byte));
-        self.evidence.has_stray_quote |= content.contains(&b'\n') && content.contains(&delimiter);
+        let needs_quoting = |byte: &u8| matches!(byte, b'"' | b'\n' | b',') || *byte == delimiter;
+        self.evidence.has_needed_quoting |= content.iter().any(needs_quoting);
+        let seems_to_hold_rows = content.contains(&b'\n') && content.contains(&delimiter);
+        self.evidence.has_stray_quote |= seems_to_hold_rows;
     }
 }

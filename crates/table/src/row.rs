@@ -43,9 +43,8 @@ impl Row {
 
     /// The number of cells up to the last one that is not empty.
     pub fn filled_len(&self) -> usize {
-        (0..self.len())
-            .rfind(|index| !self.cell(*index).is_empty())
-            .map_or(0, |index| index + 1)
+        let last_filled = self.cells().rposition(|cell| !cell.is_empty());
+        last_filled.map_or(0, |index| index + 1)
     }
 
     /// A cell, counted from 0, without the ASCII white space round it. It is empty past the row's end.

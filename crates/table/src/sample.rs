@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use phrasemark_io::{Line, Lines, PAUSE, Result};
+use phrasemark_io::internal::{PAUSE, new_line};
+use phrasemark_io::{Line, Lines, Result};
 
 const MAX_LINES: usize = 1000;
 const MAX_BYTES: usize = 1 << 20;
@@ -78,7 +79,7 @@ impl Sample {
 
     pub(crate) fn line(&self, index: usize) -> Option<Line<'_>> {
         let kept = self.lines.get(index)?;
-        let mut line = Line::new(&kept.text, kept.number, &self.path);
+        let mut line = new_line(&kept.text, kept.number, &self.path);
         line.gap = kept.gap;
         Some(line)
     }

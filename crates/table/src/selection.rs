@@ -3,9 +3,11 @@
 use phrasemark_io::{Error, Lines, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Candidate, Choices, Column, Fit, Header, Overrides, Quotes, Reader, Sample, Separator,
-};
+use crate::candidate::{Candidate, Fit};
+use crate::choices::{Choices, Column, Header, Overrides, Quotes};
+use crate::reader::Reader;
+use crate::sample::Sample;
+use crate::separator::Separator;
 
 /// How to read a table of texts. Whatever is left out is detected.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,12 +40,8 @@ impl Selection {
     /// Whether the user has said that there is a header, or named a column of it.
     pub fn expects_header(&self) -> bool {
         let is_name = |column: &Column| matches!(column, Column::Name(_));
-        self.header == Some(Header::Present)
-            || self
-                .text_columns
-                .iter()
-                .chain(&self.label_column)
-                .any(is_name)
+        let mut columns = self.text_columns.iter().chain(&self.label_column);
+        self.header == Some(Header::Present) || columns.any(is_name)
     }
 
     /// The indexes of the text columns that the user chose, who must choose `N` or none.
@@ -51,44 +49,40 @@ impl Selection {
         if self.text_columns.is_empty() {
             return Ok(None);
         }
-        let find = |column| candidate.layout.find(column, candidate.width());
-        let indexes: Vec<usize> = self.text_columns.iter().map(find).collect::<Result<_>>()?;
-        let wrong_count = |_| {
-            Error::Settings(format!(
+        let mut indexes = Vec::new();
+        for column in &self.text_columns {
+            indexes.push(candidate.layout.find(column, candidate.width())?);
+        }
+        match indexes.try_into() {
+            Ok(indexes) => Ok(Some(indexes)),
+            Err(_) => Err(Error::Settings(format!(
                 "this table has {N} columns of text, so give --text-column {N} times"
-            ))
-        };
-        indexes.try_into().map(Some).map_err(wrong_count)
+            ))),
+        }
     }
 
     /// The index of the label column that the user chose.
     pub fn label(&self, candidate: &Candidate) -> Result<Option<usize>> {
-        self.label_column
-            .as_ref()
-            .map(|column| candidate.layout.find(column, candidate.width()))
-            .transpose()
+        match &self.label_column {
+            Some(column) => candidate.layout.find(column, candidate.width()).map(Some),
+            None => Ok(None),
+        }
     }
 
     /// Settles a file's layout among `choices`, and returns its reader with what `judge` found.
     pub fn open<'a, T>(
         &self,
         mut lines: Lines<'a>,
-        choices: Choices,
+        mut choices: Choices,
         judge: impl FnMut(&Candidate) -> Result<Fit<T>>,
     ) -> Result<(Reader<'a>, T)> {
-        let overrides = Overrides {
+        choices.overrides = Overrides {
             separator: self.separator.clone(),
             quotes: self.quotes,
             header: self.header,
         };
         let sample = Sample::read(&mut lines)?;
-        let settled = sample.settle(
-            &Choices {
-                overrides,
-                ..choices
-            },
-            judge,
-        )?;
+        let settled = sample.settle(&choices, judge)?;
         Ok((Reader::new(sample, lines, settled.layout), settled.columns))
     }
 }

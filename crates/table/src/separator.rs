@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use phrasemark_io::excerpt;
+use phrasemark_io::internal::excerpt;
 
 /// A column separator.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
