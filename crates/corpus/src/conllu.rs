@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Line, Result};
-use phrasemark_labels::Tag;
+use phrasemark_labels::internal::Tag;
 
 use crate::mentions::{MentionMark, MentionNotation};
 use crate::paragraph::is_phrase_length;

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use phrasemark_io::internal::decode;
 use phrasemark_io::{Input, Lines, Result};
-use phrasemark_labels::{Columns, Request, Source, Tag, TokenReader, Wanted, spans};
+use phrasemark_labels::Columns;
+use phrasemark_labels::internal::{Request, Source, Tag, TokenReader, Wanted, spans};
 
 use crate::conllu::{self, is_conllu};
 use crate::mentions::MentionNotation;

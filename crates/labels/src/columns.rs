@@ -3,7 +3,8 @@
 use phrasemark_io::{Error, Result};
 use phrasemark_table::{Choices, Column, Comments, Header, LineBreaks, Overrides, Quotes};
 
-use crate::{Layout, Offsets};
+use crate::layout::Layout;
+use crate::offsets::Offsets;
 
 /// How to read a file of labels. Whatever is left out is detected from the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -54,20 +55,29 @@ impl Columns {
         names_column || self.comments || self.delimiter.is_some() || self.header.is_some()
     }
 
+    /// Whether the user has said if there is a header, or has named a column of it.
+    pub(crate) fn mentions_header(&self) -> bool {
+        let is_name = |column: &Option<Column>| matches!(column, Some(Column::Name(_)));
+        self.header.is_some()
+            || is_name(&self.token)
+            || is_name(&self.tag)
+            || is_name(&self.predicted)
+            || is_name(&self.sentence)
+    }
+
     /// The layouts of a table that these settings allow.
     pub(crate) fn choices(&self, line_breaks: LineBreaks) -> Result<Choices> {
-        let separator = self
-            .delimiter
-            .as_deref()
-            .map(str::parse)
-            .transpose()
-            .map_err(Error::Settings)?;
+        let separator = match &self.delimiter {
+            Some(delimiter) => Some(delimiter.parse().map_err(Error::Settings)?),
+            None => None,
+        };
+        let comments = if self.comments {
+            Comments::Hash
+        } else {
+            Comments::None
+        };
         Ok(Choices {
-            comments: vec![if self.comments {
-                Comments::Hash
-            } else {
-                Comments::None
-            }],
+            comments: vec![comments],
             line_breaks,
             overrides: Overrides {
                 separator,

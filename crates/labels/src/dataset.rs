@@ -3,14 +3,23 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Lines, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Lines, Result};
 
-use crate::scheme::SchemeDetector;
-use crate::tags::{Tag, spans};
-use crate::{Columns, Oddity, Request, Scheme, Source, Span, TokenReader, Wanted};
+use crate::columns::Columns;
+use crate::notes::Oddity;
+use crate::request::{Request, Wanted};
+use crate::scheme::{Scheme, SchemeDetector};
+use crate::source::Source;
+use crate::tags::{Span, Tag, spans};
+use crate::tokens::TokenReader;
 
-/// One part in this many goes into a development set that is split off.
+/// A development set that is split off takes one block in this many.
 const DEV_SHARE: usize = 10;
+/// A file is split by documents if it has this many, so that the development set gets at least five.
+const MIN_BLOCKS: usize = 5 * DEV_SHARE;
+/// The most sentences in a block that stands for a document.
+const MAX_BLOCK_SENTENCES: usize = 20;
 
 /// A sentence with its entities.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,14 +70,13 @@ impl Dataset {
     /// Reads only the tokens of a file, which need have no tags.
     pub fn read_tokens(lines: Lines, columns: &Columns) -> Result<Self> {
         let request = Request::new(columns, Wanted::Tokens);
-        let mut set = Self::collect(TokenReader::new(Source::new(lines, &request)?, &request))?;
-        for sentence in &mut set.sentences {
+        let reader = TokenReader::new(Source::new(lines, &request)?, &request);
+        let mut dataset = Self::collect(reader)?;
+        for sentence in &mut dataset.sentences {
             sentence.spans.clear();
         }
-        Ok(Self {
-            scheme: Scheme::Iob2,
-            ..set
-        })
+        dataset.scheme = Scheme::Iob2;
+        Ok(dataset)
     }
 
     fn collect(mut reader: TokenReader) -> Result<Self> {
@@ -103,40 +111,35 @@ impl Dataset {
     /// Splits off a development set: every tenth document, since a document repeats its names. With
     /// under 50 documents, runs of sentences stand for them. Returns the rest, and then that set.
     pub fn split_dev(self) -> Result<[Self; 2]> {
-        let (by_document, run) = (
-            self.documents() >= 5 * DEV_SHARE,
-            (self.sentences.len() / (5 * DEV_SHARE)).clamp(1, 20),
-        );
-        let mut parts = [(); 2].map(|()| Self {
-            path: self.path.clone(),
-            sentences: Vec::new(),
-            scheme: self.scheme,
-            oddities: BTreeMap::new(),
-        });
-        let mut last_documents = [None; 2];
-        for (at, sentence) in self.sentences.into_iter().enumerate() {
-            let side = usize::from(
-                if by_document {
-                    sentence.document
-                } else {
-                    at / run
-                } % DEV_SHARE
-                    == 1,
-            );
-            let is_new = last_documents[side].replace(sentence.document) != Some(sentence.document);
-            let document = parts[side].documents() + usize::from(is_new) - 1;
-            parts[side].sentences.push(Sentence {
-                document,
-                ..sentence
-            });
+        let by_document = self.documents() >= MIN_BLOCKS;
+        let block_sentences = (self.sentences.len() / MIN_BLOCKS).clamp(1, MAX_BLOCK_SENTENCES);
+        let mut rest = Vec::new();
+        let mut dev = Vec::new();
+        for (index, sentence) in self.sentences.into_iter().enumerate() {
+            let block = if by_document {
+                sentence.document
+            } else {
+                index / block_sentences
+            };
+            if block % DEV_SHARE == 1 {
+                dev.push(sentence);
+            } else {
+                rest.push(sentence);
+            }
         }
-        if parts.iter().any(|part| part.entities().next().is_none()) {
+        if !has_entities(&rest) || !has_entities(&dev) {
             return Err(Error::in_file(
                 self.path,
                 "has too few entities to split off a development set; give more, or such a set",
             ));
         }
-        Ok(parts)
+        let part = |sentences| Self {
+            path: self.path.clone(),
+            sentences: renumber_documents(sentences),
+            scheme: self.scheme,
+            oddities: BTreeMap::new(),
+        };
+        Ok([part(rest), part(dev)])
     }
 
     /// How many documents there are. A file with no `-DOCSTART-` line is one.
@@ -174,25 +177,45 @@ impl Dataset {
     /// How many entities there are of each type.
     pub fn kinds(&self) -> BTreeMap<&str, u64> {
         let mut kinds = BTreeMap::new();
-        self.entities()
-            .for_each(|(_, kind)| *kinds.entry(kind).or_default() += 1);
+        for (_, kind) in self.entities() {
+            *kinds.entry(kind).or_default() += 1;
+        }
         kinds
     }
 
-    /// Warns of each entity type that `training` lacks, since a tagger can only miss those.
-    #[doc(hidden)]
+    // TRANSITIONAL: use internal::warn_of_new_kinds(dataset, training)
+    /// Warns of each entity type that `training` lacks.
     pub fn warn_of_new_kinds(&self, training: &Self) {
-        let known = training.kinds();
-        for (kind, count) in self
-            .kinds()
-            .into_iter()
-            .filter(|(kind, _)| !known.contains_key(kind))
-        {
-            let (path, training) = (self.path.display(), training.path.display());
+        warn_of_new_kinds(self, training);
+    }
+}
+
+/// Warns of each entity type in `dataset` that `training` lacks, since a tagger can only miss those.
+pub fn warn_of_new_kinds(dataset: &Dataset, training: &Dataset) {
+    let known = training.kinds();
+    for (kind, count) in dataset.kinds() {
+        if !known.contains_key(kind) {
             log::warn!(
-                "{path}: the type {} is not in {training}, so its {count} entities will count as missed",
-                excerpt(kind)
+                "{}: the type {} is not in {}, so its {count} entities will count as missed",
+                dataset.path.display(),
+                excerpt(kind),
+                training.path.display()
             );
         }
     }
+}
+
+fn has_entities(sentences: &[Sentence]) -> bool {
+    sentences.iter().any(|sentence| !sentence.spans.is_empty())
+}
+
+/// Numbers the documents of some sentences from 0, with no gaps.
+fn renumber_documents(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
+    let documents = sentences.chunk_by_mut(|a, b| a.document == b.document);
+    for (number, document) in documents.enumerate() {
+        for sentence in document {
+            sentence.document = number;
+        }
+    }
+    sentences
 }

@@ -1,13 +1,10 @@
-//! Scores files of predictions, and prints the result as conlleval does.
+//! The result of scoring predictions, which prints as conlleval's does.
 
 use std::fmt;
-use std::path::Path;
 
-use phrasemark_io::{Error, Lines, Result, excerpt};
-
-use crate::score::percent;
-use crate::scorer::Scorer;
-use crate::{Columns, Counts, Request, Scheme, Score, Source, TaggedToken, TokenReader, Wanted};
+use crate::columns::Columns;
+use crate::scheme::Scheme;
+use crate::score::{Counts, Score, percent};
 
 /// What becomes of an entity whose tags break the scheme.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -25,32 +22,14 @@ pub enum Mode {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ScoreOptions {
-    /// The mode.
+    /// Whether entities with ill-formed tags count.
     pub mode: Mode,
-    /// By default it is told from the gold tags.
+    /// The tag scheme. By default it is detected from the gold tags.
     pub scheme: Option<Scheme>,
     /// If tags are bare types, each token an entity of its own: the tag that stands for none.
     pub raw_outside: Option<String>,
     /// How to read the files.
     pub columns: Columns,
-}
-
-impl ScoreOptions {
-    fn request(&self, wanted: Wanted) -> Request {
-        Request {
-            raw_outside: self.raw_outside.clone(),
-            ..Request::new(&self.columns, wanted)
-        }
-    }
-
-    /// The request for a file of predictions that goes with `gold`.
-    fn request_beside(&self, gold: &Source) -> Request {
-        let mut request = self.request(Wanted::Predicted);
-        if let Source::Rows(rows) = gold {
-            request.gold = Some(rows.schema.clone());
-        }
-        request
-    }
 }
 
 /// What conlleval reports.
@@ -63,188 +42,83 @@ pub struct Evaluation {
     pub right_tags: u64,
     /// The entities.
     pub score: Score,
-    /// The mode.
+    /// Whether entities with ill-formed tags count.
     pub mode: Mode,
-    /// The scheme that the tags were held to.
+    /// The scheme that the tags were checked against.
     pub scheme: Scheme,
-    /// Moves that the scheme forbids, in the gold tags and in the predicted ones.
+    /// Transitions that the scheme forbids, in the gold tags and in the predicted ones.
     pub illegal: [u64; 2],
 }
 
 impl Evaluation {
-    /// Scores a file that has both the gold tags and the predicted ones, in flat memory.
-    pub fn read(lines: Lines, options: &ScoreOptions) -> Result<Self> {
-        let request = options.request(Wanted::Both);
-        Self::of_one(
-            TokenReader::new(Source::new(lines, &request)?, &request),
-            options,
-        )
-    }
-
-    /// Scores two files that hold the same tokens or texts, each with its own labels.
-    pub fn read_apart<'a>(
-        gold: Lines<'a>,
-        predicted: Lines<'a>,
-        options: &ScoreOptions,
-    ) -> Result<Self> {
-        let gold = Source::new(gold, &options.request(Wanted::Gold))?;
-        let predicted = Source::new(predicted, &options.request_beside(&gold))?;
-        Self::of_two(gold, predicted, options)
-    }
-
-    /// As [`read_apart`](Self::read_apart), from files or folders of brat's files.
-    pub fn open_apart(gold: &Path, predicted: &Path, options: &ScoreOptions) -> Result<Self> {
-        let gold = Source::open(gold, &options.request(Wanted::Gold))?;
-        let predicted = Source::open(predicted, &options.request_beside(&gold))?;
-        Self::of_two(gold, predicted, options)
-    }
-
-    fn of_one(mut reader: TokenReader, options: &ScoreOptions) -> Result<Self> {
-        let mut scorer = Scorer::new(options, reader.path(), reader.path());
-        while let Some(mut token) = reader.read()? {
-            let predicted = TaggedToken {
-                tag: token.predicted.take(),
-                ..token.clone()
-            };
-            scorer.add(token, predicted);
-        }
-        scorer.finish(reader.markers())
-    }
-
-    fn of_two<'a>(gold: Source<'a>, predicted: Source<'a>, options: &ScoreOptions) -> Result<Self> {
-        let request = options.request(Wanted::Gold);
-        let later_column = match predicted {
-            // Spans are compared as text, since each file's own would cut the tokens in its own places.
-            Source::Documents(documents) if matches!(gold, Source::Documents(_)) => {
-                return Self::of_one(
-                    TokenReader::new(gold, &request).with_predictions(documents),
-                    options,
-                );
-            }
-            Source::Documents(_) => None,
-            Source::Rows(ref rows) => rows
-                .schema
-                .later_tag_column()
-                .filter(|_| options.columns.predicted.is_none()),
-        };
-        let mut gold = TokenReader::new(gold, &request);
-        let mut predicted = TokenReader::new(predicted, &request);
-        let mut scorer = Scorer::new(options, gold.path(), predicted.path());
-        loop {
-            match (gold.read()?, predicted.read()?) {
-                (None, None) => break,
-                (Some(ours), Some(theirs))
-                    if ours.text == theirs.text
-                        && ours.starts_sentence == theirs.starts_sentence =>
-                {
-                    scorer.add(ours, theirs);
-                }
-                (ours, theirs) => return Err(drift(gold.path(), ours, predicted.path(), theirs)),
-            }
-        }
-        let evaluation = scorer.finish(gold.markers())?;
-        let is_copy = evaluation.right_tags == evaluation.tokens;
-        if let Some(column) = later_column.filter(|_| is_copy) {
-            let problem = format!(
-                "the column that was read is a copy of the gold tags, and column {column} holds tags too; name the \
-                 predictions with --pred-column"
-            );
-            return Err(Error::in_file(predicted.path(), problem));
-        }
-        Ok(evaluation)
-    }
-
     /// The share of right tags, in percent.
     pub fn accuracy(&self) -> f64 {
         percent(self.right_tags, self.tokens)
     }
 
-    /// The rows of a LaTeX table, as `conlleval -l` prints them, but that the header's formula is
+    /// The rows of a LaTeX table, as `conlleval -l` prints them, except that the header's formula is
     /// closed and types are escaped, so that they compile.
     pub fn latex(&self) -> String {
-        let escape = |c: char| match c {
-            '\\' | '^' | '~' | '[' | '*' | '<' | '>' | '|' => format!("{{\\char{}}}", c as u32),
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-            _ => c.into(),
-        };
-        let row = |kind: &str, counts: Counts| {
-            let kind: String = kind.chars().map(escape).collect();
-            format!(
-                "{kind:7} &  {:6.2}\\% & {:6.2}\\% & {:6.2} \\\\",
-                counts.precision(),
-                counts.recall(),
-                counts.f1()
-            )
-        };
-        let kinds: String = self
-            .score
-            .kinds
-            .iter()
-            .map(|(kind, counts)| format!("\n{}", row(kind, *counts)))
-            .collect();
-        let overall = row("Overall", self.score.total());
-        format!(
-            "        & Precision &  Recall  & F$_{{\\beta=1}}$ \\\\\\hline{kinds}\\hline\n{overall}\\hline\n"
-        )
+        let mut table = String::from(r"        & Precision &  Recall  & F$_{\beta=1}$ \\\hline");
+        for (kind, counts) in &self.score.kinds {
+            table.push('\n');
+            table.push_str(&latex_row(kind, *counts));
+        }
+        table.push_str("\\hline\n");
+        table.push_str(&latex_row("Overall", self.score.total()));
+        table.push_str("\\hline\n");
+        table
     }
 }
 
-/// The error for the first place at which two files differ.
-fn drift(
-    gold_path: &Path,
-    gold: Option<TaggedToken>,
-    path: &Path,
-    predicted: Option<TaggedToken>,
-) -> Error {
-    let breaks_differ = gold
-        .as_ref()
-        .zip(predicted.as_ref())
-        .is_some_and(|(a, b)| a.starts_sentence != b.starts_sentence);
-    let show = |token: &Option<TaggedToken>| match token {
-        None => "no more tokens".into(),
-        Some(token) if breaks_differ && token.starts_sentence => "a new sentence".into(),
-        Some(token) => excerpt(&token.text),
-    };
-    let gold_line = gold
-        .as_ref()
-        .map(|token| format!(":{}", token.line))
-        .unwrap_or_default();
-    let problem = format!(
-        "has {} where {}{gold_line} has {}; both files must hold the same tokens and sentences",
-        show(&predicted),
-        gold_path.display(),
-        show(&gold)
-    );
-    Error::Input {
-        path: path.into(),
-        line: predicted.map(|token| token.line),
-        problem,
+fn latex_row(name: &str, counts: Counts) -> String {
+    format!(
+        r"{:7} &  {:6.2}\% & {:6.2}\% & {:6.2} \\",
+        escape_latex(name),
+        counts.precision(),
+        counts.recall(),
+        counts.f1()
+    )
+}
+
+fn escape_latex(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '\\' | '^' | '~' | '[' | '*' | '<' | '>' | '|' => {
+                escaped.push_str(&format!(r"{{\char{}}}", u32::from(c)));
+            }
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => {
+                escaped.push('\\');
+                escaped.push(c);
+            }
+            _ => escaped.push(c),
+        }
     }
+    escaped
 }
 
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shares = |counts: Counts| {
-            format!(
-                "precision: {:6.2}%; recall: {:6.2}%; FB1: {:6.2}",
-                counts.precision(),
-                counts.recall(),
-                counts.f1()
-            )
-        };
-        let total @ Counts {
-            gold,
-            found,
-            correct,
-        } = self.score.total();
+        let total = self.score.total();
         writeln!(
             f,
-            "processed {} tokens with {gold} phrases; found: {found} phrases; correct: {correct}.",
-            self.tokens
+            "processed {} tokens with {} phrases; found: {} phrases; correct: {}.",
+            self.tokens, total.gold, total.found, total.correct
         )?;
-        writeln!(f, "accuracy: {:6.2}%; {}", self.accuracy(), shares(total))?;
-        self.score.kinds.iter().try_for_each(|(kind, counts)| {
-            writeln!(f, "{kind:>17}: {}  {}", shares(*counts), counts.found)
-        })
+        writeln!(f, "accuracy: {:6.2}%; {}", self.accuracy(), metrics(total))?;
+        for (kind, counts) in &self.score.kinds {
+            writeln!(f, "{kind:>17}: {}  {}", metrics(*counts), counts.found)?;
+        }
+        Ok(())
     }
+}
+
+fn metrics(counts: Counts) -> String {
+    format!(
+        "precision: {:6.2}%; recall: {:6.2}%; FB1: {:6.2}",
+        counts.precision(),
+        counts.recall(),
+        counts.f1()
+    )
 }

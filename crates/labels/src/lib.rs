@@ -11,13 +11,18 @@
 
 mod annotations;
 mod baseline;
+mod column_names;
 mod columns;
-mod conll;
 mod convert;
+mod dataset;
+mod evaluate;
 mod evaluation;
+pub mod internal;
 mod layout;
 mod notation;
 mod notes;
+mod offsets;
+mod request;
 mod rows;
 mod scheme;
 mod score;
@@ -27,28 +32,25 @@ mod tagged;
 mod tags;
 mod tokens;
 
-pub use annotations::{
-    Document, DocumentReader, Offsets, TextSpan, brat_partner, locate_lines, tag_names, text_spans,
-};
+pub use annotations::tag_names;
 pub use baseline::NameList;
 pub use columns::Columns;
-pub use conll::{Dataset, Sentence};
-pub use convert::as_cell;
+pub use dataset::{Dataset, Sentence};
 pub use evaluation::{Evaluation, Mode, ScoreOptions};
 pub use layout::Layout;
 pub use notes::Oddity;
+pub use offsets::Offsets;
 pub use phrasemark_table::Column;
-pub use rows::{ColumnRow, Request, RowReader, RowRole};
 pub use scheme::Scheme;
 pub use score::{Counts, Score};
-pub use source::{Source, Untagged, is_labelled};
-pub use tagged::{TaggedToken, Wanted};
-pub use tags::{Place, Span, Tag, bioes, spans};
-pub use tokens::TokenReader;
+pub use tags::Span;
 
-/// A digest of this crate's source, for cache keys.
-#[doc(hidden)]
-pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
+// TRANSITIONAL: use internal::NAME
+pub use internal::{
+    ColumnRow, Document, DocumentReader, Place, Request, RowReader, RowRole, SOURCE_DIGEST, Source,
+    Tag, TaggedToken, TextSpan, TokenReader, Untagged, Wanted, as_cell, bioes, brat_partner,
+    is_labelled, locate_lines, spans, text_spans,
+};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The ways of writing a tag: `B-PER`, `PER-B`, a bare `PER`, or an integer that stands for one.
 
-use phrasemark_io::excerpt;
+use phrasemark_io::internal::excerpt;
 
 use crate::tags::{Place, Tag};
 
@@ -34,28 +34,28 @@ impl Notation {
     /// The commonest notation among some tags. A tie goes to `B-PER`.
     pub fn commonest(texts: &[&str]) -> Option<Self> {
         let shown: Vec<Self> = texts.iter().filter_map(|text| Self::of(text)).collect();
-        let count = |notation: &Self| shown.iter().filter(|other| *other == notation).count();
-        [Self::Bare, Self::Suffix, Self::Prefix]
-            .into_iter()
-            .filter(|notation| count(notation) > 0)
-            .max_by_key(count)
+        let mut best = None;
+        let mut best_count = 0;
+        for notation in [Self::Prefix, Self::Suffix, Self::Bare] {
+            let count = shown.iter().filter(|other| **other == notation).count();
+            if count > best_count {
+                best = Some(notation);
+                best_count = count;
+            }
+        }
+        best
     }
 
     fn parse(&self, text: &str) -> Option<Tag> {
-        let typed = |place| Tag {
-            place,
-            kind: text.into(),
-            bilou: false,
-        };
         match self {
             Self::Raw { outside } if text == outside || text == "O" => Some(Tag::OUTSIDE),
-            Self::Raw { .. } => (!text.is_empty()).then(|| typed(Place::Begin)),
+            Self::Raw { .. } => (!text.is_empty()).then(|| Tag::new(Place::Begin, text)),
             _ if is_outside(text) => Some(Tag::OUTSIDE),
             Self::Prefix => Tag::parse(text),
             Self::Suffix => parse_suffixed(text),
-            // `E-mail` may be a type, but `B-PER` among bare types is a slip.
+            // `E-mail` may be a type, but `B-PER` among bare types is a mistake.
             Self::Bare if text.starts_with("B-") || text.starts_with("I-") => None,
-            Self::Bare => is_bare_type(text).then(|| typed(Place::Inside)),
+            Self::Bare => is_bare_type(text).then(|| Tag::new(Place::Inside, text)),
         }
     }
 }
@@ -87,17 +87,20 @@ fn is_bare_type(text: &str) -> bool {
 /// The name that an integer tag stands for, or else the text itself.
 pub(crate) fn name_of<'a>(text: &'a str, names: &'a [String]) -> &'a str {
     // A column of integers with a gap in it comes out of pandas as `3.0`.
-    let number = text
-        .strip_suffix(".0")
-        .unwrap_or(text)
-        .parse::<usize>()
-        .ok();
-    number
-        .and_then(|number| names.get(number))
-        .map_or(text, String::as_str)
+    let digits = text.strip_suffix(".0").unwrap_or(text);
+    match digits.parse::<usize>() {
+        Ok(index) if index < names.len() => &names[index],
+        _ => text,
+    }
 }
 
-/// Reads the tags of one column, and holds them to one notation.
+/// Reads one sentence's tags in any notation. An integer is an index into `names`.
+pub(crate) fn parse_tags(texts: &[&str], names: &[String]) -> Result<Vec<Tag>, String> {
+    let mut parser = TagParser::for_sample(texts, names);
+    texts.iter().map(|text| parser.parse(text)).collect()
+}
+
+/// Reads the tags of one column, and requires them to share one notation.
 #[derive(Clone, Debug)]
 pub(crate) struct TagParser {
     /// Unknown while every tag has been `O`.
@@ -109,8 +112,12 @@ impl TagParser {
     /// A parser for the column that starts with `texts`. An integer is an index into `names`.
     pub fn for_sample(texts: &[&str], names: &[String]) -> Self {
         let has_integers = texts.iter().any(|text| name_of(text, names) != *text);
-        let names_as_texts: Vec<&str> = names.iter().map(String::as_str).collect();
-        let notation = Notation::commonest(if has_integers { &names_as_texts } else { texts });
+        let notation = if has_integers {
+            let names: Vec<&str> = names.iter().map(String::as_str).collect();
+            Notation::commonest(&names)
+        } else {
+            Notation::commonest(texts)
+        };
         Self {
             notation,
             names: names.to_vec(),
@@ -154,11 +161,12 @@ impl TagParser {
         if text.is_empty() {
             return "has an empty tag; write O for a token that is in no entity".into();
         }
-        if text.parse::<i64>().is_ok() && !self.names.is_empty() {
+        let is_integer = text.parse::<i64>().is_ok();
+        if is_integer && !self.names.is_empty() {
             let last = self.names.len() - 1;
             return format!("the tag {shown} has no name; --tag-names gives names for 0 to {last}");
         }
-        if text.parse::<i64>().is_ok() {
+        if is_integer {
             return format!(
                 "{shown} is not a tag such as O, B-PER or I-PER; if tags are integers, pass --tag-names"
             );

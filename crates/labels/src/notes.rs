@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::thousands;
+use phrasemark_io::internal::thousands;
 
 /// Something in a file of labels that could be read, but not just as it stood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -85,12 +85,12 @@ pub(crate) struct Notes(BTreeMap<Oddity, Occurrences>);
 
 impl Notes {
     pub fn add(&mut self, oddity: Oddity, path: &Path, line: u64) {
-        let first = || Occurrences {
+        let occurrences = self.0.entry(oddity).or_insert_with(|| Occurrences {
             count: 0,
             first_path: path.into(),
             first_line: line,
-        };
-        self.0.entry(oddity).or_insert_with(first).count += 1;
+        });
+        occurrences.count += 1;
     }
 
     pub fn counts(&self) -> BTreeMap<Oddity, u64> {
@@ -100,21 +100,15 @@ impl Notes {
             .collect()
     }
 
+    /// Logs one warning for each kind of oddity.
     pub fn warn(&self) {
-        for (
-            oddity,
-            Occurrences {
-                count,
-                first_path,
-                first_line,
-            },
-        ) in &self.0
-        {
-            let count = thousands(*count);
+        for (oddity, occurrences) in &self.0 {
             log::warn!(
-                "{}:{first_line}: {}: {count}, the first here",
-                first_path.display(),
-                oddity.describe()
+                "{}:{}: {}: {}, the first here",
+                occurrences.first_path.display(),
+                occurrences.first_line,
+                oddity.describe(),
+                thousands(occurrences.count)
             );
         }
     }

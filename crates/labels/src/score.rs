@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::iter::Sum;
 
-use crate::{Dataset, Span};
+use crate::dataset::Dataset;
+use crate::tags::Span;
 
 /// Entities in the gold labels, in the predictions, and in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -36,24 +37,24 @@ impl Counts {
         }
     }
 
-    /// In percent.
+    /// Precision, in percent.
     pub fn precision(self) -> f64 {
         percent(self.correct, self.found)
     }
 
-    /// In percent.
+    /// Recall, in percent.
     pub fn recall(self) -> f64 {
         percent(self.correct, self.gold)
     }
 
-    /// In percent, by conlleval's own formula, so that it rounds as conlleval does.
+    /// F1 in percent, by conlleval's own formula, so that it rounds as conlleval does.
     pub fn f1(self) -> f64 {
-        let (precision, recall) = (self.precision(), self.recall());
         if self.correct == 0 {
-            0.0
-        } else {
-            2.0 * precision * recall / (precision + recall)
+            return 0.0;
         }
+        let precision = self.precision();
+        let recall = self.recall();
+        2.0 * precision * recall / (precision + recall)
     }
 }
 
@@ -67,10 +68,11 @@ impl Sum for Counts {
     }
 }
 
-pub(crate) fn contains(spans: &[Span], span: &Span) -> bool {
+/// Whether `spans`, which are in order, include `span`.
+fn contains(spans: &[Span], span: &Span) -> bool {
     spans
         .binary_search_by_key(&span.start, |other| other.start)
-        .is_ok_and(|at| spans[at] == *span)
+        .is_ok_and(|index| spans[index] == *span)
 }
 
 /// Counts for each entity type.
@@ -85,10 +87,9 @@ impl Score {
     /// Scores one list of predictions for each sentence of `gold`.
     pub fn of(gold: &Dataset, predictions: &[Vec<Span>]) -> Self {
         let mut score = Self::default();
-        gold.sentences
-            .iter()
-            .zip(predictions)
-            .for_each(|(sentence, found)| score.add(&sentence.spans, found));
+        for (sentence, found) in gold.sentences.iter().zip(predictions) {
+            score.add(&sentence.spans, found);
+        }
         score
     }
 

@@ -1,7 +1,5 @@
 //! Tags, and the spans that they stand for.
 
-use crate::notation::TagParser;
-
 /// An entity: a run of tokens, and its type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Span {
@@ -38,6 +36,11 @@ impl Place {
     pub fn continues(self) -> bool {
         matches!(self, Self::Inside | Self::End)
     }
+
+    /// Whether this token is marked as its entity's last, as only BIOES and BILOU can mark it.
+    pub(crate) fn marks_end(self) -> bool {
+        matches!(self, Self::End | Self::Single)
+    }
 }
 
 /// The label of one token.
@@ -58,6 +61,14 @@ impl Tag {
         kind: String::new(),
         bilou: false,
     };
+
+    pub(crate) fn new(place: Place, kind: &str) -> Self {
+        Self {
+            place,
+            kind: kind.into(),
+            bilou: false,
+        }
+    }
 
     /// Reads `O`, or a letter of BIOES, BILOU or BMES with an optional `-TYPE`. A tag in lower case
     /// throughout is read as its upper-case form.
@@ -98,15 +109,16 @@ impl Tag {
 pub fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
     let mut spans = Vec::<Span>::new();
     let mut before = None;
-    for (at, tag) in tags.into_iter().enumerate() {
-        match spans.last_mut() {
-            Some(span) if before.is_some_and(|before| tag.may_follow(before)) => span.end = at + 1,
-            _ if tag.place != Place::Outside => spans.push(Span {
-                start: at,
-                end: at + 1,
+    for (index, tag) in tags.into_iter().enumerate() {
+        let continues = before.is_some_and(|before| tag.may_follow(before));
+        if continues && let Some(span) = spans.last_mut() {
+            span.end = index + 1;
+        } else if tag.place != Place::Outside {
+            spans.push(Span {
+                start: index,
+                end: index + 1,
                 kind: tag.kind.clone(),
-            }),
-            _ => {}
+            });
         }
         before = Some(tag);
     }
@@ -117,18 +129,17 @@ pub fn spans<'a>(tags: impl IntoIterator<Item = &'a Tag>) -> Vec<Span> {
 pub fn bioes(spans: &[Span], length: usize) -> Vec<Tag> {
     let mut tags = vec![Tag::OUTSIDE; length];
     for span in spans {
-        for (at, tag) in tags.iter_mut().enumerate().take(span.end).skip(span.start) {
-            let place = match (at == span.start, at + 1 == span.end) {
+        let end = span.end.min(length);
+        for (index, tag) in tags[..end].iter_mut().enumerate().skip(span.start) {
+            let is_first = index == span.start;
+            let is_last = index + 1 == span.end;
+            let place = match (is_first, is_last) {
                 (true, true) => Place::Single,
                 (true, false) => Place::Begin,
                 (false, true) => Place::End,
                 (false, false) => Place::Inside,
             };
-            *tag = Tag {
-                place,
-                kind: span.kind.clone(),
-                bilou: false,
-            };
+            *tag = Tag::new(place, &span.kind);
         }
     }
     tags
@@ -145,10 +156,4 @@ pub(crate) fn iob2(spans: &[Span], length: usize) -> Vec<Tag> {
         };
     }
     tags
-}
-
-/// Reads one sentence's tags in any notation. An integer is an index into `names`.
-pub(crate) fn parse_all(texts: &[&str], names: &[String]) -> Result<Vec<Tag>, String> {
-    let mut parser = TagParser::for_sample(texts, names);
-    texts.iter().map(|text| parser.parse(text)).collect()
 }

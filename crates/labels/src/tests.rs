@@ -272,7 +272,7 @@ fn sentence_lengths(text: &str) -> Vec<usize> {
 }
 
 #[test]
-fn an_empty_row_parts_no_sentence_where_ids_do() {
+fn an_empty_row_ends_no_sentence_where_ids_do() {
     for text in [
         "sentence_id,word,tag\n1,Ada,B-PER\n,,\n1,Byron,I-PER\n \n1,left,O\n2,Oslo,B-LOC\n",
         "Sentence #,Word,Tag\nSentence: 1,Ada,B-PER\n\n,Byron,I-PER\n,left,O\nSentence: 2,Oslo,B-LOC\n",
@@ -284,7 +284,7 @@ fn an_empty_row_parts_no_sentence_where_ids_do() {
 }
 
 #[test]
-fn blank_rows_part_the_sentences_of_one_document_id() {
+fn blank_rows_separate_the_sentences_of_one_document_id() {
     let text = "d1 Ada B-PER\nd1 left O\n\nd1 Go O\n\nd1 Stop O\nd2 Oslo B-LOC\n";
     assert_eq!(sentence_lengths(text), [2, 1, 1, 1]);
 }

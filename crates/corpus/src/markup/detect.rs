@@ -4,7 +4,7 @@ use std::path::Path;
 
 use phrasemark_io::internal::{decode, unpacked_name};
 use phrasemark_io::{Error, Result};
-use phrasemark_labels::{brat_partner, is_labelled};
+use phrasemark_labels::internal::{brat_partner, is_labelled};
 
 use super::{html, json_lines, markdown, newswire, wikiextractor, wikitext};
 use crate::conllu::is_conllu;

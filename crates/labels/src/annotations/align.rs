@@ -1,5 +1,6 @@
 //! Turns a document's spans of text into a tag for each token.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -26,159 +27,184 @@ pub fn locate_lines(text: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Located>
     sentences
 }
 
+/// A document's tokens with their tags. `index` is the document's number in its file.
+///
+/// A token is split where a span starts or ends inside it, and no sentence ends inside a span.
+pub(super) fn tag_tokens(document: &Document, index: usize, notes: &mut Notes) -> Vec<TaggedToken> {
+    let mut aligner = Aligner {
+        document,
+        notes,
+        words: words_of(document),
+    };
+    let gold = aligner.flatten_labels(&document.gold);
+    let predicted = aligner.flatten_labels(&document.predicted);
+    if let Some(edges) = span_edges(gold.iter().chain(&predicted)) {
+        aligner.split_words_at(&edges);
+    }
+    let gold_tags = gold.map(|labels| aligner.tags_of(labels));
+    let predicted_tags = predicted.map(|labels| aligner.tags_of(labels));
+
+    let mut tokens = Vec::with_capacity(aligner.words.len());
+    for (position, word) in aligner.words.into_iter().enumerate() {
+        tokens.push(TaggedToken {
+            text: word.text,
+            tag: gold_tags.as_ref().map(|tags| tags[position].clone()),
+            predicted: predicted_tags.as_ref().map(|tags| tags[position].clone()),
+            starts_sentence: word.starts_sentence,
+            document: index,
+            line: document.line,
+        });
+    }
+    tokens
+}
+
 struct Word {
     text: String,
     bytes: Range<usize>,
     starts_sentence: bool,
 }
 
-impl Document {
-    /// The document's tokens with their tags. A token is split where a span ends inside it, and no sentence ends
-    /// inside a span.
-    pub(crate) fn tagged_tokens(&self, number: usize, notes: &mut Notes) -> Vec<TaggedToken> {
-        let mut words = self.words();
-        let layers = [&self.gold, &self.predicted].map(|labels| match labels {
-            Some(Labels::Spans(spans)) => Some(Labels::Spans(self.flatten(spans, &words, notes))),
-            other => other.clone(),
-        });
-        if !layers
-            .iter()
-            .any(|labels| matches!(labels, Some(Labels::Tags(_))))
-        {
-            let spans = layers
-                .iter()
-                .flatten()
-                .flat_map(|labels| self.spans_of(labels));
-            let edges = spans
-                .flat_map(|span| [span.bytes.start, span.bytes.end])
-                .collect();
-            words = self.split_at(words, &edges);
-        }
-        let [gold, predicted] = layers.map(|labels| match labels? {
-            Labels::Tags(tags) => Some(tags),
-            Labels::Spans(spans) => Some(self.tags_of(&spans, &mut words, notes)),
-        });
-        let tag_at =
-            |tags: &Option<Vec<Tag>>, index: usize| tags.as_ref().map(|tags| tags[index].clone());
-        let token = |(index, word): (usize, Word)| TaggedToken {
-            text: word.text,
-            tag: tag_at(&gold, index),
-            predicted: tag_at(&predicted, index),
-            starts_sentence: word.starts_sentence,
-            document: number,
-            line: self.line,
-        };
-        words.into_iter().enumerate().map(token).collect()
-    }
-
-    fn words(&self) -> Vec<Word> {
-        let sentences = self
-            .tokens
-            .clone()
-            .map_or_else(|| locate_lines(&self.text, &|_| false), |given| vec![given]);
-        let mut words = Vec::new();
-        for sentence in sentences {
-            for (index, (text, bytes)) in
-                sentence.tokens.into_iter().zip(sentence.places).enumerate()
-            {
-                words.push(Word {
-                    text,
-                    bytes,
-                    starts_sentence: index == 0,
-                });
-            }
-        }
-        words
-    }
-
-    /// The spans in order, without the white space at their edges. Of two that overlap, the longer is kept.
-    fn flatten(&self, spans: &[TextSpan], words: &[Word], notes: &mut Notes) -> Vec<TextSpan> {
-        let trim = |span: &TextSpan| {
-            let text = &self.text[span.bytes.clone()];
-            let start = span.bytes.end - text.trim_start().len();
-            TextSpan {
-                bytes: start..start + text.trim().len(),
-                kind: span.kind.clone(),
-            }
-        };
-        let mut spans: Vec<TextSpan> = spans.iter().map(trim).collect();
-        spans.sort_by_key(|span| (std::cmp::Reverse(span.bytes.len()), span.bytes.start));
-        spans.dedup();
-        let mut kept = BTreeMap::<usize, TextSpan>::new();
-        for span in spans {
-            let covered = &words[words_in(words, &span.bytes)];
-            let previous = kept.range(..span.bytes.end).next_back();
-            let Some((first, last)) = covered
-                .first()
-                .zip(covered.last())
-                .filter(|_| !span.bytes.is_empty())
-            else {
-                notes.add(Oddity::EmptySpan, &self.path, self.line);
-                continue;
-            };
-            if previous.is_some_and(|(_, previous)| previous.bytes.end > span.bytes.start) {
-                notes.add(Oddity::OverlappingSpan, &self.path, self.line);
-                continue;
-            }
-            if first.bytes.start < span.bytes.start || last.bytes.end > span.bytes.end {
-                notes.add(Oddity::CutSpan, &self.path, self.line);
-            }
-            kept.insert(span.bytes.start, span);
-        }
-        kept.into_values().collect()
-    }
-
-    fn split_at(&self, words: Vec<Word>, edges: &BTreeSet<usize>) -> Vec<Word> {
-        let mut pieces = Vec::with_capacity(words.len());
-        for mut word in words {
-            for &edge in edges.range(word.bytes.clone()) {
-                if edge > word.bytes.start {
-                    let bytes = word.bytes.start..edge;
-                    pieces.push(Word {
-                        text: self.text[bytes.clone()].into(),
-                        bytes,
-                        starts_sentence: word.starts_sentence,
-                    });
-                    let bytes = edge..word.bytes.end;
-                    word = Word {
-                        text: self.text[bytes.clone()].into(),
-                        bytes,
-                        starts_sentence: false,
-                    };
-                }
-            }
-            pieces.push(word);
-        }
-        pieces
-    }
-
-    fn tags_of(&self, spans: &[TextSpan], words: &mut [Word], notes: &mut Notes) -> Vec<Tag> {
-        let mut token_spans = Vec::<Span>::new();
-        for span in spans {
-            let Range { start, end } = words_in(words, &span.bytes);
-            // Two spans can meet in a token that was not split.
-            if token_spans.last().is_some_and(|last| last.end > start) {
-                notes.add(Oddity::OverlappingSpan, &self.path, self.line);
-                continue;
-            }
-            for word in words[start..end].iter_mut().skip(1) {
-                word.starts_sentence = false;
-            }
-            token_spans.push(Span {
-                start,
-                end,
-                kind: span.kind.clone(),
+/// The document's own tokens, or else those that the tokeniser finds.
+fn words_of(document: &Document) -> Vec<Word> {
+    let sentences = match &document.tokens {
+        Some(given) => vec![given.clone()],
+        None => locate_lines(&document.text, &|_| false),
+    };
+    let mut words = Vec::new();
+    for sentence in sentences {
+        let mut starts_sentence = true;
+        for (text, bytes) in sentence.tokens.into_iter().zip(sentence.places) {
+            words.push(Word {
+                text,
+                bytes,
+                starts_sentence,
             });
+            starts_sentence = false;
         }
-        iob2(&token_spans, words.len())
     }
+    words
 }
 
-/// The words that have any of these bytes.
-fn words_in(words: &[Word], bytes: &Range<usize>) -> Range<usize> {
-    let start = words.partition_point(|word| word.bytes.end <= bytes.start);
-    start
-        ..words
-            .partition_point(|word| word.bytes.start < bytes.end)
-            .max(start)
+/// The bytes at which spans start or end, or `None` if some labels are tags, which fix the tokens.
+fn span_edges<'a>(layers: impl Iterator<Item = &'a Labels>) -> Option<BTreeSet<usize>> {
+    let mut edges = BTreeSet::new();
+    for labels in layers {
+        let Labels::Spans(spans) = labels else {
+            return None;
+        };
+        for span in spans {
+            edges.insert(span.bytes.start);
+            edges.insert(span.bytes.end);
+        }
+    }
+    Some(edges)
+}
+
+struct Aligner<'a> {
+    document: &'a Document,
+    notes: &'a mut Notes,
+    words: Vec<Word>,
+}
+
+impl Aligner<'_> {
+    fn flatten_labels(&mut self, labels: &Option<Labels>) -> Option<Labels> {
+        match labels {
+            Some(Labels::Spans(spans)) => Some(Labels::Spans(self.flatten(spans))),
+            other => other.clone(),
+        }
+    }
+
+    /// The spans in order, without the white space at their edges. Of two that overlap, the longer is
+    /// kept.
+    fn flatten(&mut self, spans: &[TextSpan]) -> Vec<TextSpan> {
+        let mut spans: Vec<TextSpan> = spans.iter().map(|span| self.trim(span)).collect();
+        spans.sort_by_key(|span| (Reverse(span.bytes.len()), span.bytes.start));
+        spans.dedup();
+
+        let mut kept_by_start = BTreeMap::<usize, TextSpan>::new();
+        for span in spans {
+            let covered = self.words_in(&span.bytes);
+            if covered.is_empty() || span.bytes.is_empty() {
+                self.document.note(Oddity::EmptySpan, self.notes);
+                continue;
+            }
+            if let Some((_, nearest)) = kept_by_start.range(..span.bytes.end).next_back()
+                && nearest.bytes.end > span.bytes.start
+            {
+                self.document.note(Oddity::OverlappingSpan, self.notes);
+                continue;
+            }
+            let first = &self.words[covered.start];
+            let last = &self.words[covered.end - 1];
+            if first.bytes.start < span.bytes.start || last.bytes.end > span.bytes.end {
+                self.document.note(Oddity::CutSpan, self.notes);
+            }
+            kept_by_start.insert(span.bytes.start, span);
+        }
+        kept_by_start.into_values().collect()
+    }
+
+    fn trim(&self, span: &TextSpan) -> TextSpan {
+        let text = &self.document.text[span.bytes.clone()];
+        let start = span.bytes.end - text.trim_start().len();
+        TextSpan {
+            bytes: start..start + text.trim().len(),
+            kind: span.kind.clone(),
+        }
+    }
+
+    fn split_words_at(&mut self, edges: &BTreeSet<usize>) {
+        let text = &self.document.text;
+        for mut word in std::mem::take(&mut self.words) {
+            for &edge in edges.range(word.bytes.clone()) {
+                if edge == word.bytes.start {
+                    continue;
+                }
+                self.words.push(Word {
+                    text: text[word.bytes.start..edge].into(),
+                    bytes: word.bytes.start..edge,
+                    starts_sentence: word.starts_sentence,
+                });
+                word = Word {
+                    text: text[edge..word.bytes.end].into(),
+                    bytes: edge..word.bytes.end,
+                    starts_sentence: false,
+                };
+            }
+            self.words.push(word);
+        }
+    }
+
+    /// A tag for each word. It also removes any sentence break within a span.
+    fn tags_of(&mut self, labels: Labels) -> Vec<Tag> {
+        let text_spans = match labels {
+            Labels::Tags(tags) => return tags,
+            Labels::Spans(spans) => spans,
+        };
+        let mut token_spans = Vec::<Span>::new();
+        for TextSpan { bytes, kind } in text_spans {
+            let Range { start, end } = self.words_in(&bytes);
+            // Two spans can meet in a token that was not split.
+            if token_spans.last().is_some_and(|last| last.end > start) {
+                self.document.note(Oddity::OverlappingSpan, self.notes);
+                continue;
+            }
+            for word in self.words[start..end].iter_mut().skip(1) {
+                word.starts_sentence = false;
+            }
+            token_spans.push(Span { start, end, kind });
+        }
+        iob2(&token_spans, self.words.len())
+    }
+
+    /// The words that have any of these bytes.
+    fn words_in(&self, bytes: &Range<usize>) -> Range<usize> {
+        let start = self
+            .words
+            .partition_point(|word| word.bytes.end <= bytes.start);
+        let end = self
+            .words
+            .partition_point(|word| word.bytes.start < bytes.end);
+        start..end.max(start)
+    }
 }

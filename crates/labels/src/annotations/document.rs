@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use phrasemark_io::{Error, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Result};
 use phrasemark_runtime::Located;
 
-use super::offsets::{self, Offsets, SavedSpan};
+use super::resolve::{ByteRanges, SavedSpan, Unit, resolve};
 use crate::notes::{Notes, Oddity};
 use crate::tags::{self, Tag};
 
@@ -48,6 +49,14 @@ pub struct Document {
 }
 
 impl Document {
+    pub(super) fn of_text(text: &str, tokens: Option<Located>) -> Self {
+        Self {
+            text: text.into(),
+            tokens,
+            ..Self::default()
+        }
+    }
+
     /// A document of tokens alone.
     pub(super) fn of_tokens(tokens: &[String]) -> Self {
         Self {
@@ -57,7 +66,12 @@ impl Document {
         }
     }
 
-    pub(super) fn error(&self, problem: impl Into<String>) -> Error {
+    /// Counts an oddity of this document.
+    pub(super) fn note(&self, oddity: Oddity, notes: &mut Notes) {
+        notes.add(oddity, &self.path, self.line);
+    }
+
+    fn error(&self, problem: impl Into<String>) -> Error {
         Error::at_line(&self.path, self.line, problem)
     }
 
@@ -66,7 +80,7 @@ impl Document {
         self.gold.as_ref().map(|labels| self.spans_of(labels))
     }
 
-    pub(super) fn spans_of(&self, labels: &Labels) -> Vec<TextSpan> {
+    fn spans_of(&self, labels: &Labels) -> Vec<TextSpan> {
         match (labels, &self.tokens) {
             (Labels::Spans(spans), _) => spans.clone(),
             (Labels::Tags(tags), Some(sentence)) => text_spans(sentence, tags::spans(tags)),
@@ -74,80 +88,80 @@ impl Document {
         }
     }
 
-    /// Finds saved spans in the text.
-    pub(super) fn place(
+    /// Finds saved spans in the text. Each part of a discontinuous span becomes a span of its own.
+    pub(super) fn resolve_spans(
         &self,
         saved: &[SavedSpan],
-        usual: Offsets,
-        chosen: Option<Offsets>,
+        unit: Unit,
         notes: &mut Notes,
     ) -> Result<Labels> {
-        let resolved = offsets::resolve(&self.text, saved, usual, chosen)
-            .map_err(|problem| self.error(problem))?;
+        let resolved = resolve(&self.text, saved, unit).map_err(|problem| self.error(problem))?;
         if resolved.is_recounted {
-            notes.add(Oddity::RecountedRecord, &self.path, self.line);
+            self.note(Oddity::RecountedRecord, notes);
         }
         let mut spans = Vec::new();
-        for (span, mut parts) in saved.iter().zip(resolved.parts) {
-            // brat cuts a span at each line break.
-            parts.dedup_by(|next, last| {
-                let touches = self
-                    .text
-                    .get(last.end..next.start)
-                    .is_some_and(|gap| gap.trim().is_empty());
-                if touches {
-                    last.end = next.end;
-                }
-                touches
-            });
+        for (span, parts) in saved.iter().zip(resolved.spans) {
+            let parts = self.merge_adjacent(parts);
             if parts.len() > 1 {
-                notes.add(Oddity::DiscontinuousSpan, &self.path, self.line);
+                self.note(Oddity::DiscontinuousSpan, notes);
             }
-            spans.extend(parts.into_iter().map(|bytes| TextSpan {
-                bytes,
-                kind: span.kind.clone(),
-            }));
+            for bytes in parts {
+                let kind = span.kind.clone();
+                spans.push(TextSpan { bytes, kind });
+            }
         }
         Ok(Labels::Spans(spans))
     }
 
+    /// Merges the parts that have only white space between them. brat cuts a span at each line break.
+    fn merge_adjacent(&self, parts: ByteRanges) -> ByteRanges {
+        let mut merged = ByteRanges::new();
+        for part in parts {
+            if let Some(last) = merged.last_mut()
+                && let Some(gap) = self.text.get(last.end..part.start)
+                && gap.trim().is_empty()
+            {
+                last.end = part.end;
+            } else {
+                merged.push(part);
+            }
+        }
+        merged
+    }
+
     /// Takes the labels of another file's copy of this document as its predictions.
     pub(crate) fn take_predictions(&mut self, other: Self) -> Result<()> {
-        let words = |document: &Self| {
-            document
-                .tokens
-                .as_ref()
-                .map(|sentence| sentence.tokens.clone())
+        let has_same_tokens = match (&self.tokens, &other.tokens) {
+            (Some(ours), Some(theirs)) => ours.tokens == theirs.tokens,
+            _ => false,
         };
-        let has_same_tokens = self.tokens.is_some() && words(self) == words(&other);
-        self.predicted = match &other.gold {
-            Some(tags @ Labels::Tags(_)) if has_same_tokens => Some(tags.clone()),
-            labels if self.text == other.text => Some(Labels::Spans(
-                labels
-                    .as_ref()
-                    .map(|labels| other.spans_of(labels))
-                    .unwrap_or_default(),
-            )),
-            _ => {
-                return Err(other.error(format!(
-                    "has {} where {}:{} has {}; both files must hold the same texts, in the same order",
-                    excerpt(&other.text),
-                    self.path.display(),
-                    self.line,
-                    excerpt(&self.text)
-                )));
-            }
-        };
+        if has_same_tokens && matches!(other.gold, Some(Labels::Tags(_))) {
+            self.predicted = other.gold;
+            return Ok(());
+        }
+        if self.text != other.text {
+            return Err(other.error(format!(
+                "has {} where {}:{} has {}; both files must hold the same texts, in the same order",
+                excerpt(&other.text),
+                self.path.display(),
+                self.line,
+                excerpt(&self.text)
+            )));
+        }
+        self.predicted = Some(Labels::Spans(other.gold_spans().unwrap_or_default()));
         Ok(())
     }
 }
 
 /// Spans of a sentence's tokens as bytes of its text.
 pub fn text_spans(sentence: &Located, spans: Vec<tags::Span>) -> Vec<TextSpan> {
-    let places = &sentence.places;
-    let in_bytes = |span: tags::Span| TextSpan {
-        bytes: places[span.start].start..places[span.end - 1].end,
-        kind: span.kind,
+    let to_bytes = |span: tags::Span| {
+        let first = &sentence.places[span.start];
+        let last = &sentence.places[span.end - 1];
+        TextSpan {
+            bytes: first.start..last.end,
+            kind: span.kind,
+        }
     };
-    spans.into_iter().map(in_bytes).collect()
+    spans.into_iter().map(to_bytes).collect()
 }

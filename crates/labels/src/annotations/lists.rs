@@ -1,137 +1,23 @@
 //! A table with a sentence on each row: its tokens in one cell, and its tags or spans in another.
 
+use std::cmp::Reverse;
+
 use phrasemark_io::{Error, Result};
-use phrasemark_table::{Candidate, Fit, Layout, LineBreaks, Row, Sample, Separator, Settled};
+use phrasemark_table::{
+    Candidate, Column, Fit, Layout, LineBreaks, Row, Sample, Separator, Settled,
+};
 use serde_json::{Map, Value};
 
 use super::json_spans::may_be_spans;
+use crate::column_names::{GOLD_NAMES, TOKEN_NAMES};
 use crate::notation::is_clear_tag;
-use crate::rows::{GOLD_NAMES, Request, TOKEN_NAMES};
+use crate::request::Request;
 
 /// Which column is which, counted from 0.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ListColumns {
     text: usize,
     labels: usize,
-}
-
-/// The items of a cell: words with spaces between, or a list as Python, NumPy or JSON prints it.
-fn items(cell: &str) -> Vec<String> {
-    let inside = cell
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
-    let Some(inside) = inside.filter(|inside| inside.starts_with(['\'', '"'])) else {
-        return cell.split_ascii_whitespace().map(String::from).collect();
-    };
-    if let Ok(items) = serde_json::from_str(cell) {
-        return items;
-    }
-    let mut items = Vec::new();
-    let mut chars = inside.chars();
-    while let Some(quote) = chars.find(|c| matches!(c, '\'' | '"')) {
-        let mut item = String::new();
-        while let Some(c) = chars.next().filter(|c| *c != quote) {
-            item.extend(if c == '\\' { chars.next() } else { Some(c) });
-        }
-        items.push(item);
-    }
-    items
-}
-
-/// Tags may also have commas between them, and integers have no quotes.
-fn tags(cell: &str) -> Vec<String> {
-    if cell.starts_with("['") || cell.starts_with("[\"") {
-        return items(cell);
-    }
-    cell.split([' ', ',', '\n', '[', ']'])
-        .filter(|tag| !tag.is_empty())
-        .map(String::from)
-        .collect()
-}
-
-/// Spans as JSON, as in Label Studio's CSV, or as Python prints them.
-fn spans(cell: &str) -> Option<Value> {
-    let as_json = || cell.replace('\'', "\"").replace('(', "[").replace(')', "]");
-    let parsed = serde_json::from_str(cell).or_else(|_| serde_json::from_str(&as_json()));
-    parsed.ok().filter(may_be_spans)
-}
-
-/// Whether a row's two cells go together, and are more than one token and its tag.
-fn is_sentence(row: &Row, columns: ListColumns, request: &Request) -> bool {
-    let cell = row.cell(columns.labels);
-    if cell.starts_with('[') && spans(cell).is_some_and(|spans| !spans[0].is_null()) {
-        return true;
-    }
-    let tags = tags(cell);
-    let is_integer = |tag: &String| {
-        tag.parse::<u32>().is_ok()
-            && (cell.starts_with('[') || !request.columns.tag_names.is_empty())
-    };
-    let has_tags = tags.iter().any(|tag| is_clear_tag(tag)) || tags.iter().all(is_integer);
-    let text = row.cell(columns.text);
-    let are_lists = cell.starts_with('[') && text.starts_with('[');
-    (tags.len() > 1 || are_lists) && has_tags && items(text).len() == tags.len()
-}
-
-fn judge(candidate: &Candidate, request: &Request) -> Result<Fit<ListColumns>> {
-    let layout = candidate.layout;
-    let width = candidate.width();
-    let find = |column, names: &[&str]| match column {
-        Some(column) => layout.find(column, width).map(Some),
-        None => Ok(layout.find_any(names)),
-    };
-    let named_text = find(
-        request.columns.token.as_ref(),
-        &[TOKEN_NAMES, &["sentence"]].concat(),
-    )?;
-    let named_labels = find(request.columns.tag.as_ref(), GOLD_NAMES)?;
-    let mut best: Option<Fit<ListColumns>> = None;
-    for labels in (0..width)
-        .rev()
-        .filter(|index| named_labels.is_none_or(|named| named == *index))
-    {
-        // With spans, nothing shows which column is the text but its length.
-        let mut texts: Vec<usize> = (0..width)
-            .filter(|index| *index != labels && named_text.is_none_or(|named| named == *index))
-            .collect();
-        texts.sort_by_key(|index| {
-            std::cmp::Reverse(
-                candidate
-                    .data()
-                    .map(|row| row.cell(*index).len())
-                    .sum::<usize>(),
-            )
-        });
-        for text in texts {
-            let columns = ListColumns { text, labels };
-            let score = candidate
-                .data()
-                .filter(|row| is_sentence(row, columns, request))
-                .count() as u32;
-            if score > best.as_ref().map_or(0, |best| best.score) {
-                best = Some(Fit { score, columns });
-            }
-        }
-    }
-    // Many rows may have no span, but a stray row among tokens must not count.
-    let best = best.filter(|best| 10 * best.score as usize >= candidate.data().count());
-    let problem =
-        "has no column of tags that match the tokens of another; give a tag for each token";
-    let mut fit = best.ok_or_else(|| Error::in_file(layout.path(), problem))?;
-    let is_header = |header: &Row| {
-        !is_clear_tag(header.cell(fit.columns.labels))
-            && tags(header.cell(fit.columns.labels)).len() == 1
-    };
-    fit.score = 2 * fit.score + u32::from(layout.header().is_some_and(is_header));
-    Ok(fit)
-}
-
-pub(crate) fn settle(sample: &Sample, request: &Request) -> Result<Settled<ListColumns>> {
-    let mut choices = request.columns.choices(LineBreaks::AllowedInQuotes)?;
-    choices
-        .separators
-        .retain(|separator| *separator != Separator::Spaces);
-    sample.settle(&choices, |candidate| judge(candidate, request))
 }
 
 impl ListColumns {
@@ -144,28 +30,170 @@ impl ListColumns {
     }
 
     /// A row as the record that it would be in JSON Lines.
-    pub(super) fn record(self, row: &Row, layout: &Layout) -> Map<String, Value> {
+    pub(super) fn to_fields(self, row: &Row, layout: &Layout) -> Map<String, Value> {
         let mut fields = Map::new();
-        let names = layout.header().into_iter().flat_map(Row::cells).enumerate();
-        for (index, name) in names.filter(|(index, _)| *index != self.text && *index != self.labels)
-        {
-            fields.insert(name.into(), row.cell(index).into());
+        if let Some(header) = layout.header() {
+            for (index, name) in header.cells().enumerate() {
+                if index != self.text && index != self.labels {
+                    fields.insert(name.into(), row.cell(index).into());
+                }
+            }
         }
-        let cell = row.cell(self.labels);
-        match if cell.is_empty() {
-            Some(Value::Array(Vec::new()))
+        let labels = row.cell(self.labels);
+        if let Some(spans) = parse_spans(labels) {
+            fields.insert("text".into(), row.raw_cell(self.text).into());
+            fields.insert("spans".into(), spans);
         } else {
-            spans(cell)
-        } {
-            Some(spans) => {
-                fields.insert("text".into(), row.raw_cell(self.text).into());
-                fields.insert("spans".into(), spans);
-            }
-            None => {
-                fields.insert("tokens".into(), items(row.cell(self.text)).into());
-                fields.insert("ner_tags".into(), tags(cell).into());
-            }
+            fields.insert("tokens".into(), split_items(row.cell(self.text)).into());
+            fields.insert("ner_tags".into(), split_tags(labels).into());
         }
         fields
     }
+
+    /// Whether a row's two cells go together, and are more than one token and its tag.
+    fn hold_sentence(self, row: &Row, request: &Request) -> bool {
+        let text = row.cell(self.text);
+        let labels = row.cell(self.labels);
+        let labels_are_list = labels.starts_with('[');
+        if labels_are_list && parse_spans(labels).is_some_and(|spans| !spans[0].is_null()) {
+            return true;
+        }
+        let tags = split_tags(labels);
+        let may_be_integers = labels_are_list || !request.columns.tag_names.is_empty();
+        let is_integer = |tag: &String| may_be_integers && tag.parse::<u32>().is_ok();
+        let has_tags = tags.iter().any(|tag| is_clear_tag(tag)) || tags.iter().all(is_integer);
+        let is_sentence = tags.len() > 1 || (labels_are_list && text.starts_with('['));
+        is_sentence && has_tags && split_items(text).len() == tags.len()
+    }
+}
+
+/// Chooses the layout and the two columns under which most rows of a sample are sentences.
+pub(crate) fn settle_lists(sample: &Sample, request: &Request) -> Result<Settled<ListColumns>> {
+    let mut choices = request.columns.choices(LineBreaks::AllowedInQuotes)?;
+    choices
+        .separators
+        .retain(|separator| *separator != Separator::Spaces);
+    sample.settle(&choices, |candidate| fit(candidate, request))
+}
+
+fn fit(candidate: &Candidate, request: &Request) -> Result<Fit<ListColumns>> {
+    let mut best = None;
+    let mut best_count = 0;
+    for columns in column_pairs(candidate, request)? {
+        let sentences = candidate
+            .data()
+            .filter(|row| columns.hold_sentence(row, request));
+        let count = sentences.count();
+        if count > best_count {
+            best = Some(columns);
+            best_count = count;
+        }
+    }
+    // Many rows may have no span, but a stray row among tokens must not count.
+    if 10 * best_count < candidate.data().count() {
+        best = None;
+    }
+    let Some(columns) = best else {
+        return Err(Error::in_file(
+            candidate.layout.path(),
+            "has no column of tags that match the tokens of another; give a tag for each token",
+        ));
+    };
+    // A plausible header only breaks a tie.
+    let has_header = candidate.layout.header().is_some_and(|header| {
+        let name = header.cell(columns.labels);
+        !is_clear_tag(name) && split_tags(name).len() == 1
+    });
+    let score = 2 * best_count as u32 + u32::from(has_header);
+    Ok(Fit { score, columns })
+}
+
+/// The pairs of columns to try, the likeliest first.
+fn column_pairs(candidate: &Candidate, request: &Request) -> Result<Vec<ListColumns>> {
+    let text_names = [TOKEN_NAMES, &["sentence"]].concat();
+    let mut text_columns = possible_columns(candidate, &request.columns.token, &text_names)?;
+    let label_columns = possible_columns(candidate, &request.columns.tag, GOLD_NAMES)?;
+    // With spans, nothing shows which column is the text but its length.
+    let total_length =
+        |index: usize| -> usize { candidate.data().map(|row| row.cell(index).len()).sum() };
+    text_columns.sort_by_cached_key(|index| Reverse(total_length(*index)));
+
+    let mut pairs = Vec::new();
+    for &labels in label_columns.iter().rev() {
+        for &text in &text_columns {
+            if text != labels {
+                pairs.push(ListColumns { text, labels });
+            }
+        }
+    }
+    Ok(pairs)
+}
+
+/// The column that the user chose, or the first of `names` in the header, or else every column.
+fn possible_columns(
+    candidate: &Candidate,
+    chosen: &Option<Column>,
+    names: &[&str],
+) -> Result<Vec<usize>> {
+    let width = candidate.width();
+    let named = match chosen {
+        Some(column) => Some(candidate.layout.find(column, width)?),
+        None => candidate.layout.find_any(names),
+    };
+    let is_possible = |index: &usize| named.is_none_or(|named| named == *index);
+    Ok((0..width).filter(is_possible).collect())
+}
+
+/// Whether a cell starts as a printed list of strings does.
+fn starts_string_list(cell: &str) -> bool {
+    cell.starts_with("['") || cell.starts_with("[\"")
+}
+
+/// The items of a cell: words with spaces between, or a list as Python, NumPy or JSON prints it.
+fn split_items(cell: &str) -> Vec<String> {
+    if !starts_string_list(cell) || !cell.ends_with(']') {
+        return cell.split_ascii_whitespace().map(String::from).collect();
+    }
+    serde_json::from_str(cell).unwrap_or_else(|_| quoted_strings(&cell[1..cell.len() - 1]))
+}
+
+/// Every string in single or double quotes, whatever stands between them.
+fn quoted_strings(text: &str) -> Vec<String> {
+    let mut strings = Vec::new();
+    let mut chars = text.chars();
+    while let Some(quote) = chars.find(|c| matches!(c, '\'' | '"')) {
+        let mut string = String::new();
+        while let Some(c) = chars.next()
+            && c != quote
+        {
+            if c != '\\' {
+                string.push(c);
+            } else if let Some(escaped) = chars.next() {
+                string.push(escaped);
+            }
+        }
+        strings.push(string);
+    }
+    strings
+}
+
+/// Tags may also have commas between them, and integers have no quotes.
+fn split_tags(cell: &str) -> Vec<String> {
+    if starts_string_list(cell) {
+        return split_items(cell);
+    }
+    cell.split([' ', ',', '\n', '[', ']'])
+        .filter(|tag| !tag.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// Spans as JSON, as in Label Studio's CSV, or as Python prints them. An empty cell has no span.
+fn parse_spans(cell: &str) -> Option<Value> {
+    if cell.is_empty() {
+        return Some(Value::Array(Vec::new()));
+    }
+    let from_python = || cell.replace('\'', "\"").replace('(', "[").replace(')', "]");
+    let parsed = serde_json::from_str(cell).or_else(|_| serde_json::from_str(&from_python()));
+    parsed.ok().filter(may_be_spans)
 }

@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use phrasemark_io::{Error, Lines, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Lines, Result};
 use serde_json::{Map, Value};
 
 /// A file of names is small; this only stops a wrong file from being read whole.
 const MAX_BYTES: usize = 16 << 20;
 /// doccano numbers its labels across all projects, so a list may have gaps, but not beyond this.
 const MAX_NUMBER: u64 = 100_000;
-/// The features of a Hugging Face dataset that hold entity tags, in order of preference.
-const FEATURES: [&str; 5] = ["ner_tags", "ner", "tags", "labels", "label"];
+/// The keys that lead to the names in a Hugging Face model's or dataset's JSON, in order of preference.
+const NESTING_KEYS: [&str; 10] = [
+    "id2label", "label2id", "names", "feature", "features", "ner_tags", "ner", "tags", "labels",
+    "label",
+];
+const NO_NAMES: &str = "holds no list of tag names";
 
 /// The names of integer tags, from 0. A number that has no name gets an empty one.
 ///
@@ -23,6 +28,21 @@ pub fn tag_names(argument: &str) -> Result<Vec<String>> {
     if argument.contains(',') && !path.exists() {
         return Ok(split_list(argument));
     }
+    let text = read_text(path)?;
+    if !text.trim_start().starts_with(['[', '{']) {
+        return Ok(split_list(&text));
+    }
+    let value = serde_json::from_str(&text).map_err(|error| {
+        let problem = format!("is not JSON ({error}); give the names with commas");
+        Error::at_line(path, error.line() as u64, problem)
+    })?;
+    from_json(&value).map_err(|problem| {
+        let remedy = "give the names with commas, as O,B-PER,I-PER";
+        Error::in_file(path, format!("{problem}; {remedy}"))
+    })
+}
+
+fn read_text(path: &Path) -> Result<String> {
     let mut lines = Lines::open(path)?;
     let mut text = String::new();
     while let Some(line) = lines.read()? {
@@ -34,24 +54,7 @@ pub fn tag_names(argument: &str) -> Result<Vec<String>> {
             );
         }
     }
-    let names = if text.trim_start().starts_with(['[', '{']) {
-        let value = serde_json::from_str(&text).map_err(|error| {
-            Error::at_line(
-                path,
-                error.line() as u64,
-                format!("is not JSON ({error}); give the names with commas"),
-            )
-        })?;
-        from_json(&value)
-    } else {
-        Ok(split_list(&text))
-    };
-    names.map_err(|problem| {
-        Error::in_file(
-            path,
-            format!("{problem}; give the names with commas, as O,B-PER,I-PER"),
-        )
-    })
+    Ok(text)
 }
 
 /// Also takes a list as Python prints it, with brackets and quotes.
@@ -68,81 +71,83 @@ fn split_list(list: &str) -> Vec<String> {
 
 fn from_json(value: &Value) -> Result<Vec<String>, String> {
     match value {
-        Value::Array(items) if !items.is_empty() => numbered(items.iter().zip(0..).map(list_entry)),
+        Value::Array(items) => from_list(items),
         Value::Object(fields) => from_object(fields),
-        _ => Err("holds no list of tag names".into()),
+        _ => Err(NO_NAMES.into()),
     }
 }
 
-/// A name at its place in a list, or one of doccano's labels, which has a number of its own.
-fn list_entry((item, place): (&Value, u64)) -> Option<(u64, &str)> {
-    match item.as_str() {
-        Some(name) => Some((place, name)),
-        None => item["id"].as_u64().zip(item["text"].as_str()),
+/// Reads names in order, or doccano's labels, which have numbers of their own.
+fn from_list(items: &[Value]) -> Result<Vec<String>, String> {
+    let mut names = NumberedNames::default();
+    for (index, item) in items.iter().enumerate() {
+        if let Some(name) = item.as_str() {
+            names.insert(index as u64, name)?;
+        } else {
+            let number = item["id"].as_u64().ok_or(NO_NAMES)?;
+            names.insert(number, item["text"].as_str().ok_or(NO_NAMES)?)?;
+        }
     }
+    names.into_list()
 }
 
 fn from_object(fields: &Map<String, Value>) -> Result<Vec<String>, String> {
-    for key in ["id2label", "label2id", "names", "feature", "features"]
-        .into_iter()
-        .chain(FEATURES)
-    {
-        if let Some(inner) = fields
-            .get(key)
-            .filter(|inner| inner.is_object() || inner.is_array())
-        {
+    for key in NESTING_KEYS {
+        match fields.get(key) {
             // A list feature may be written as a JSON list of its one element.
-            return from_json(if inner[0].get("names").is_some() {
-                &inner[0]
-            } else {
-                inner
-            });
+            Some(inner) if inner[0].get("names").is_some() => return from_json(&inner[0]),
+            Some(inner) if inner.is_object() || inner.is_array() => return from_json(inner),
+            _ => {}
         }
     }
     // A `dataset_infos.json` has an entry for each of the dataset's configurations.
     let mut configurations = fields
         .values()
         .filter(|inner| inner.get("features").is_some());
-    if let Some(first) = configurations.next() {
-        let names = from_json(first)?;
-        if configurations.any(|other| from_json(other).as_ref() != Ok(&names)) {
-            return Err("has configurations with different tag names".into());
-        }
-        return Ok(names);
+    let Some(first) = configurations.next() else {
+        return from_map(fields);
+    };
+    let names = from_json(first)?;
+    if configurations.any(|other| from_json(other).as_ref() != Ok(&names)) {
+        return Err("has configurations with different tag names".into());
     }
-    numbered(fields.iter().map(|(key, value)| match value {
-        Value::String(name) => key.parse().ok().map(|number| (number, name.as_str())),
-        _ => value.as_u64().map(|number| (number, key.as_str())),
-    }))
+    Ok(names)
 }
 
-fn numbered<'a>(
-    entries: impl Iterator<Item = Option<(u64, &'a str)>>,
-) -> Result<Vec<String>, String> {
-    let mut by_number = BTreeMap::new();
-    for entry in entries {
-        let (number, name) = entry.ok_or("holds no list of tag names")?;
-        if number > MAX_NUMBER {
-            return Err(format!(
-                "gives {} a number over the limit of 100,000",
-                excerpt(name)
-            ));
-        }
-        if by_number.insert(number, name).is_some() {
-            return Err(format!("gives the number {number} to two names"));
+/// Reads a map from numbers to names, or from names to numbers.
+fn from_map(fields: &Map<String, Value>) -> Result<Vec<String>, String> {
+    let mut names = NumberedNames::default();
+    for (key, value) in fields {
+        match value {
+            Value::String(name) => names.insert(key.parse().map_err(|_| NO_NAMES)?, name)?,
+            number => names.insert(number.as_u64().ok_or(NO_NAMES)?, key)?,
         }
     }
-    let last = *by_number
-        .keys()
-        .next_back()
-        .ok_or("holds no list of tag names")?;
-    Ok((0..=last)
-        .map(|number| {
-            by_number
-                .get(&number)
-                .copied()
-                .unwrap_or_default()
-                .to_owned()
-        })
-        .collect())
+    names.into_list()
+}
+
+#[derive(Default)]
+struct NumberedNames<'a>(BTreeMap<u64, &'a str>);
+
+impl<'a> NumberedNames<'a> {
+    fn insert(&mut self, number: u64, name: &'a str) -> Result<(), String> {
+        if number > MAX_NUMBER {
+            let name = excerpt(name);
+            return Err(format!("gives {name} a number over the limit of 100,000"));
+        }
+        if self.0.insert(number, name).is_some() {
+            return Err(format!("gives the number {number} to two names"));
+        }
+        Ok(())
+    }
+
+    /// The names by number, with an empty one in each gap.
+    fn into_list(self) -> Result<Vec<String>, String> {
+        let highest = *self.0.keys().next_back().ok_or(NO_NAMES)?;
+        let mut list = vec![String::new(); highest as usize + 1];
+        for (number, name) in self.0 {
+            list[number as usize] = name.into();
+        }
+        Ok(list)
+    }
 }

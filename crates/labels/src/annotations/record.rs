@@ -1,43 +1,22 @@
-//! Finds the text, tokens and labels among the fields of a JSON record.
+//! Finds the text and the tokens among the fields of a JSON record.
 
 use std::path::Path;
 
-use phrasemark_io::{Error, Result, excerpt};
+use phrasemark_io::internal::excerpt;
+use phrasemark_io::{Error, Result};
 use phrasemark_runtime::Located;
 use phrasemark_table::Column;
 use serde_json::{Map, Value};
 
-use super::document::{Document, Labels};
-use super::json_spans::{self, may_be_spans};
-use crate::notation::is_clear_tag;
-use crate::notes::{Notes, Oddity};
-use crate::rows::Request;
-use crate::tagged::Wanted;
-use crate::tags::parse_all;
+use super::document::Document;
+use crate::request::Request;
 
-const TEXTS: &[&str] = &["text", "content", "sentence", "body", "data"];
-const TOKENS: &[&str] = &["tokens", "words"];
-/// The fields of a record's own labels, in order of preference. `entities` is one only if there is no other.
-const GOLD: &[&str] = &[
-    "gold_entities",
-    "ner_tags",
-    "tags",
-    "ner",
-    "labels",
-    "label",
-    "spans",
-    "ents",
-    "annotations",
-    "completions",
-];
-const PREDICTED: &[&str] = &[
-    "entities",
-    "predicted_tags",
-    "pred_tags",
-    "predicted",
-    "predictions",
-    "pred",
-];
+const TEXT_FIELDS: &[&str] = &["text", "content", "sentence", "body", "data"];
+const TOKEN_FIELDS: &[&str] = &["tokens", "words"];
+/// How many of a record's fields an error lists.
+const MAX_FIELDS_SHOWN: usize = 10;
+/// Every token of white space alone is read as this.
+const BLANK_TOKEN: &str = " ";
 
 pub(super) struct Record<'a> {
     pub fields: &'a Map<String, Value>,
@@ -46,111 +25,106 @@ pub(super) struct Record<'a> {
     pub request: &'a Request,
 }
 
-impl Record<'_> {
-    fn error(&self, problem: impl Into<String>) -> Error {
+impl<'a> Record<'a> {
+    pub fn error(&self, problem: impl Into<String>) -> Error {
         Error::at_line(self.path, self.line, problem)
     }
 
-    fn field(&self, name: &str) -> Option<&Value> {
-        self.fields
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value)
+    /// The field with this name, in any case.
+    pub fn field(&self, name: &str) -> Option<&'a Value> {
+        let mut fields = self.fields.iter();
+        let (_, value) = fields.find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        Some(value)
     }
 
-    fn field_names(&self) -> String {
-        self.fields
-            .keys()
-            .take(10)
-            .map(|key| excerpt(key))
-            .collect::<Vec<_>>()
-            .join(", ")
+    /// The names of the first fields, for a message.
+    pub fn field_names(&self) -> String {
+        let shown = self.fields.keys().take(MAX_FIELDS_SHOWN);
+        let names: Vec<String> = shown.map(|key| excerpt(key)).collect();
+        names.join(", ")
     }
 
-    fn text(&self) -> Option<&str> {
-        // Label Studio keeps what was imported under `data`, with any name.
-        let data = self.fields.get("data").and_then(Value::as_object);
+    pub fn text(&self) -> Option<&'a str> {
         if let Some(name) = &self.request.columns.text_field {
-            let (outer, inner) = name.split_once('.').unwrap_or((name, ""));
-            let nested = || {
-                self.fields
-                    .get(outer)?
-                    .pointer(&format!("/{}", inner.replace('.', "/")))
-            };
-            return self
-                .fields
-                .get(name)
-                .or_else(nested)
-                .or_else(|| data?.get(name))
-                .and_then(text_of);
+            return text_of(self.named_text_field(name)?);
         }
-        let in_data = || {
-            let data = data?;
-            let mut strings = data.values().filter(|value| value.is_string());
-            let only = strings.next().filter(|_| strings.next().is_none());
-            TEXTS
-                .iter()
-                .find_map(|name| data.get(*name))
-                .or(only)
-                .and_then(text_of)
-        };
-        TEXTS
+        let top_level = TEXT_FIELDS
             .iter()
-            .find_map(|name| self.field(name).and_then(text_of))
-            .or_else(in_data)
+            .find_map(|name| text_of(self.field(name)?));
+        top_level.or_else(|| self.label_studio_text())
     }
 
-    /// Strings, or Prodigy's objects without those for white space.
+    /// The field with this name, or the nested one that its dots lead to, or one in `data`.
+    fn named_text_field(&self, name: &str) -> Option<&'a Value> {
+        if let Some(value) = self.fields.get(name) {
+            return Some(value);
+        }
+        if let Some((outer, inner)) = name.split_once('.')
+            && let Some(object) = self.fields.get(outer)
+            && let Some(value) = object.pointer(&format!("/{}", inner.replace('.', "/")))
+        {
+            return Some(value);
+        }
+        self.fields.get("data")?.get(name)
+    }
+
+    /// Label Studio keeps what was imported under `data`, with any name.
+    fn label_studio_text(&self) -> Option<&'a str> {
+        let data = self.fields.get("data")?.as_object()?;
+        if let Some(value) = TEXT_FIELDS.iter().find_map(|name| data.get(*name)) {
+            return text_of(value);
+        }
+        let strings: Vec<&str> = data.values().filter_map(Value::as_str).collect();
+        match strings[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// The tokens, given as strings or as Prodigy's objects.
     fn tokens(&self) -> Result<Option<Vec<String>>> {
-        let named = field_name(self.request.columns.token.as_ref());
-        let field = named.map_or_else(
-            || TOKENS.iter().find_map(|name| self.field(name)),
-            |name| self.field(name),
-        );
-        let Some(items) = field.and_then(Value::as_array) else {
+        let field = match field_name(&self.request.columns.token) {
+            Some(name) => self.field(name),
+            None => TOKEN_FIELDS.iter().find_map(|name| self.field(name)),
+        };
+        let Some(Value::Array(items)) = field else {
             return Ok(None);
         };
         let mut tokens = Vec::new();
         for item in items {
-            match (item.as_str(), item["text"].as_str()) {
-                (Some(token), _) => tokens.push(if token.trim().is_empty() {
-                    " ".into()
-                } else {
-                    token.into()
-                }),
-                (_, Some(token)) => {
-                    tokens.extend((!token.trim().is_empty()).then(|| token.to_owned()))
-                }
-                // spaCy's own JSON has only offsets, so the text is split again.
-                _ if item.is_object() => return Ok(None),
+            match item {
+                Value::String(token) if token.trim().is_empty() => tokens.push(BLANK_TOKEN.into()),
+                Value::String(token) => tokens.push(token.clone()),
+                Value::Object(_) => match item["text"].as_str() {
+                    Some(token) if token.trim().is_empty() => {}
+                    Some(token) => tokens.push(token.into()),
+                    // spaCy's own JSON has only offsets, so the text is split again.
+                    None => return Ok(None),
+                },
                 _ => {
-                    return Err(self.error(format!(
-                        "the token {item} is not a string; write every token in quotes"
-                    )));
+                    let remedy = "write every token in quotes";
+                    return Err(self.error(format!("the token {item} is not a string; {remedy}")));
                 }
             }
         }
         Ok(Some(tokens))
     }
 
-    /// Whether the record holds a text, and is not a wrapper round a list of records.
-    pub fn has_text(&self) -> bool {
-        self.text().is_some() || self.tokens().is_ok_and(|tokens| tokens.is_some())
+    /// The records inside this one, if it has no text and is just a wrapper round one list of them.
+    pub fn wrapped_records(&self) -> Option<Vec<&'a Value>> {
+        let mut lists = self.fields.values().filter_map(as_records);
+        let records = lists.next()?;
+        let has_text = self.text().is_some() || matches!(self.tokens(), Ok(Some(_)));
+        (!has_text && lists.next().is_none()).then_some(records)
     }
 
-    fn unlabelled(&self) -> Result<Document> {
+    /// The record as a document with no labels.
+    pub fn unlabelled_document(&self) -> Result<Document> {
         let mut document = match (self.text(), self.tokens()?) {
-            (Some(text), None) => Document {
-                text: text.into(),
-                ..Document::default()
-            },
+            (Some(text), None) => Document::of_text(text, None),
             (None, Some(tokens)) => Document::of_tokens(&tokens),
-            (Some(text), Some(tokens)) => match find_in_order(text, &tokens) {
-                Some(found) => Document {
-                    text: text.into(),
-                    tokens: Some(found),
-                    ..Document::default()
-                },
+            (Some(text), Some(tokens)) => match locate_tokens(text, &tokens) {
+                Some(located) => Document::of_text(text, Some(located)),
                 None => Document::of_tokens(&tokens),
             },
             (None, None) => {
@@ -165,197 +139,54 @@ impl Record<'_> {
         document.number = self.fields.get("document").and_then(Value::as_u64);
         Ok(document)
     }
+}
 
-    /// Whether a field holds spans or tags, and not something else under the same name, such as a text's class.
-    fn holds_labels(&self, name: &str, document: &Document) -> bool {
-        let Some(value @ Value::Array(items)) = self.field(name) else {
-            return false;
-        };
-        let is_clear = |item: &Value| item.as_str().is_some_and(is_clear_tag);
-        may_be_spans(value) || document.tokens.is_some() || items.iter().all(is_clear)
-    }
-
-    /// The first of `names` that holds labels. One that is empty gives way to one that is not.
-    fn find<'n>(
-        &self,
-        named: Option<&'n Column>,
-        names: &[&'n str],
-        document: &Document,
-    ) -> Result<Option<&'n str>> {
-        if let Some(name) = field_name(named) {
-            let problem = || {
-                format!(
-                    "has no list under {}; its fields are {}",
-                    excerpt(name),
-                    self.field_names()
-                )
-            };
-            return self
-                .field(name)
-                .filter(|value| value.is_array())
-                .map(|_| Some(name))
-                .ok_or_else(|| self.error(problem()));
-        }
-        let found = names
-            .iter()
-            .copied()
-            .filter(|name| self.holds_labels(name, document));
-        Ok(found
-            .clone()
-            .find(|name| self.field(name).is_some_and(|value| !value[0].is_null()))
-            .or(found.clone().next()))
-    }
-
-    /// The record as a document, or `None` if its annotator rejected it.
-    pub fn document(&self, notes: &mut Notes) -> Result<Option<Document>> {
-        let mut document = self.unlabelled()?;
-        let columns = &self.request.columns;
-        let wanted = self.request.wanted;
-        let mut predicted = self.find(columns.predicted.as_ref(), PREDICTED, &document)?;
-        let named_gold = columns
-            .tag
-            .as_ref()
-            .filter(|_| wanted != Wanted::Predicted || predicted.is_none());
-        // Label Studio's short export names the field after the project's own control.
-        let has_label_lists = |(_, value): &(&String, &Value)| value[0].get("labels").is_some();
-        let other = self
-            .fields
-            .iter()
-            .find(has_label_lists)
-            .map(|(name, _)| name.as_str());
-        let mut gold = self
-            .find(named_gold, GOLD, &document)?
-            .or(other)
-            .filter(|name| Some(*name) != predicted);
-        if gold.is_none() && predicted == Some("entities") {
-            document.has_gold_in_entities = true;
-            gold = predicted.take();
-        }
-        if wanted == Wanted::Tokens {
-            document.gold = gold.and_then(|name| {
-                self.labels(name, &mut document, &mut Notes::default())
-                    .ok()?
-            });
-            return Ok(Some(document));
-        }
-        let is_rejected = self
-            .fields
-            .get("answer")
-            .is_some_and(|answer| answer == "reject" || answer == "ignore");
-        let own_labels = gold.filter(|_| wanted != Wanted::Predicted || predicted.is_none());
-        document.gold = own_labels
-            .map(|name| self.labels(name, &mut document, notes))
-            .transpose()?
-            .flatten();
-        if is_rejected || self.is_cancelled(gold) {
-            notes.add(Oddity::RejectedRecord, self.path, self.line);
-            return Ok(None);
-        }
-        if let Some(name) = predicted.filter(|_| wanted != Wanted::Gold) {
-            let labels = self.labels(name, &mut document, notes)?;
-            *(if wanted == Wanted::Both {
-                &mut document.predicted
-            } else {
-                &mut document.gold
-            }) = labels;
-        } else if wanted == Wanted::Both {
-            let names = self.field_names();
-            return Err(self.error(format!(
-                "does not have both gold labels and predicted `entities`; its fields are {names}, so pass --gold and --pred"
-            )));
-        }
-        Ok(Some(document))
-    }
-
-    /// Whether every one of Label Studio's annotators skipped the task.
-    fn is_cancelled(&self, gold: Option<&str>) -> bool {
-        let saved = gold.and_then(|name| json_spans::read(name, self.field(name)?, &[]).ok());
-        saved.is_some_and(|saved| saved.annotations == Some(0))
-    }
-
-    fn labels(
-        &self,
-        name: &str,
-        document: &mut Document,
-        notes: &mut Notes,
-    ) -> Result<Option<Labels>> {
-        let columns = &self.request.columns;
-        let Some(value @ Value::Array(items)) = self.field(name) else {
-            return Ok(None);
-        };
-        let lacks_tags = items.is_empty()
-            && name.ends_with("tags")
-            && !document.text.is_empty()
-            && document.tokens.is_some();
-        if may_be_spans(value) && !lacks_tags {
-            let saved = json_spans::read(name, value, &columns.tag_names)
-                .map_err(|problem| self.error(problem))?;
-            if !saved.spans.is_empty() && self.text().is_none() {
-                return Err(self.error(
-                    "has spans but no text, so they could count characters or tokens; add the text, or give tags",
-                ));
-            }
-            if saved.annotations > Some(1) {
-                notes.add(Oddity::SeveralAnnotations, self.path, self.line);
-            }
-            return document
-                .place(&saved.spans, saved.usual_unit, columns.offsets, notes)
-                .map(Some);
-        }
-        if document.tokens.is_none() {
-            let words: Vec<String> = document.text.split_whitespace().map(String::from).collect();
-            document.tokens =
-                find_in_order(&document.text, &words).filter(|_| words.len() == items.len());
-        }
-        let tokens = document.tokens.as_ref().map_or_else(
-            || document.text.split_whitespace().count(),
-            |own| own.tokens.len(),
-        );
-        if tokens != items.len() {
-            return Err(self.error(format!(
-                "has {tokens} tokens and {} tags in `{name}`; give one tag for each",
-                items.len()
-            )));
-        }
-        let texts: Vec<String> = items
-            .iter()
-            .map(|item| item.as_str().map_or_else(|| item.to_string(), String::from))
-            .collect();
-        let texts: Vec<&str> = texts.iter().map(|text| text.trim()).collect();
-        Ok(Some(Labels::Tags(
-            parse_all(&texts, &columns.tag_names).map_err(|problem| self.error(problem))?,
-        )))
+/// The name of the field that the user chose. A column's number means nothing in JSON.
+pub(super) fn field_name(column: &Option<Column>) -> Option<&str> {
+    match column {
+        Some(Column::Name(name)) => Some(name),
+        Some(Column::Number(_)) | None => None,
     }
 }
 
-fn field_name(column: Option<&Column>) -> Option<&str> {
-    match column? {
-        Column::Name(name) => Some(name),
-        Column::Number(_) => None,
-    }
-}
-
-/// A missing text, as pandas writes it, is an empty one.
+/// A missing text, which pandas writes as `null`, is an empty one.
 fn text_of(value: &Value) -> Option<&str> {
-    value.as_str().or(value.is_null().then_some(""))
+    match value {
+        Value::String(text) => Some(text),
+        Value::Null => Some(""),
+        _ => None,
+    }
+}
+
+/// The records in a list of them. A `null` stands for a text that was skipped.
+fn as_records(value: &Value) -> Option<Vec<&Value>> {
+    let items = value.as_array()?.iter();
+    let records: Vec<&Value> = items.filter(|item| !item.is_null()).collect();
+    let is_record = |item: &&Value| {
+        let is_spacy_pair = item[0].is_string();
+        is_spacy_pair || item.get("text").is_some() || item.get("tokens").is_some()
+    };
+    (!records.is_empty() && records.iter().all(is_record)).then_some(records)
 }
 
 /// Finds tokens in their text, with only white space between them.
-fn find_in_order(text: &str, tokens: &[String]) -> Option<Located> {
-    let mut places = Vec::with_capacity(tokens.len());
+pub(super) fn locate_tokens(text: &str, tokens: &[String]) -> Option<Located> {
+    let mut ranges = Vec::with_capacity(tokens.len());
     let mut end = 0;
     for token in tokens {
         let rest = &text[end..];
-        let start = if token == " " {
-            end + usize::from(rest.starts_with("  "))
+        let gap = if token == BLANK_TOKEN {
+            // Of two spaces, the first follows the previous token and the second is this one.
+            usize::from(rest.starts_with("  "))
         } else {
-            text.len() - rest.trim_start().len()
+            rest.len() - rest.trim_start().len()
         };
-        end = start
-            + text[start..]
-                .starts_with(token.as_str())
-                .then_some(token.len())?;
-        places.push(start..end);
+        if !rest[gap..].starts_with(token.as_str()) {
+            return None;
+        }
+        let start = end + gap;
+        end = start + token.len();
+        ranges.push(start..end);
     }
-    Some(Located::new(tokens.to_vec(), places))
+    Some(Located::new(tokens.to_vec(), ranges))
 }

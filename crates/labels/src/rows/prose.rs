@@ -1,20 +1,35 @@
-//! Tells a file of columns from running text. When in doubt, it is text.
+//! Distinguishes a file of columns from running text. When in doubt, it is text.
 
 use phrasemark_runtime::is_unspaced;
-use phrasemark_table::{Parser, RowKind, Sample, Separator, Settled};
+use phrasemark_table::internal::Parser;
+use phrasemark_table::{Layout, Row, RowKind, Sample, Separator};
 
-use super::schema::{Content, Request, Schema};
-use super::settle;
+use super::detect::settle;
+use super::parse::{Content, TokenRow, parse_row};
+use super::schema::Schema;
+use crate::request::Request;
 use crate::tags::{Place, Tag};
 
 /// Rows that all end in `O` are columns, and not lines about blood types, from this many up.
-const ROWS_WITHOUT_ENTITIES: usize = 8;
+const MIN_ROWS_WITHOUT_ENTITIES: usize = 8;
 /// A longer run of Chinese characters is more likely a sentence than a word.
 const LONGEST_UNSPACED_WORD: usize = 4;
 
-/// What a sample shows when it is read as columns.
+/// Whether a sample clearly has a token and a tag on each row.
+pub(crate) fn holds_tagged_tokens(sample: &Sample, request: &Request) -> bool {
+    Trial::run(sample, request).is_some_and(|trial| trial.is_tagged())
+}
+
+/// Whether a sample clearly has a token on each row, with or without tags.
+pub(crate) fn holds_tokens(sample: &Sample, request: &Request) -> bool {
+    let Some(trial) = Trial::run(sample, request) else {
+        return false;
+    };
+    trial.is_tagged() || trial.counts.document_markers > 0 || trial.is_untagged_table()
+}
+
 #[derive(Default)]
-struct Evidence {
+struct RowCounts {
     rows: usize,
     /// Rows whose token is one word, and whose tag parses if the file has tags.
     regular_rows: usize,
@@ -23,7 +38,88 @@ struct Evidence {
     clear_tags: usize,
     /// Tags that start an entity of any type, even one such as `B-X`.
     begin_tags: usize,
-    has_marker: bool,
+    document_markers: usize,
+}
+
+/// What a sample shows when it is read as columns.
+struct Trial {
+    layout: Layout,
+    schema: Schema,
+    counts: RowCounts,
+}
+
+impl Trial {
+    /// Returns `None` if the sample does not read as columns.
+    fn run(sample: &Sample, request: &Request) -> Option<Self> {
+        let settled = settle(sample, request).ok()?;
+        let mut parser = Parser::new(settled.layout.clone());
+        let mut trial = Self {
+            layout: settled.layout,
+            schema: settled.columns,
+            counts: RowCounts::default(),
+        };
+        for line in sample.lines() {
+            if let Some(row) = parser.push(line).ok()?
+                && row.kind == RowKind::Data
+            {
+                trial.add_row(row);
+            }
+        }
+        // Nine rows in ten must fit, so that a faulty line is reported and does not make the file text.
+        let counts = &trial.counts;
+        let mostly_fits = counts.rows > 0 && 10 * counts.regular_rows >= 9 * counts.rows;
+        mostly_fits.then_some(trial)
+    }
+
+    fn add_row(&mut self, row: &Row) {
+        match parse_row(&mut self.schema, row, &self.layout) {
+            Ok(Content::Token(parsed)) => self.add_token(&parsed, &row.text),
+            Ok(Content::DocumentMarker) => self.counts.document_markers += 1,
+            Ok(Content::SentenceBreak | Content::Comment) => {}
+            Err(_) => self.counts.rows += 1,
+        }
+    }
+
+    fn add_token(&mut self, parsed: &TokenRow, row_text: &str) {
+        let lacks_tag = self.schema.tag.is_some() && parsed.tag.is_none();
+        let is_delimited = *self.layout.separator() != Separator::Spaces && parsed.tag.is_some();
+        let is_token = is_delimited || (is_one_word(&parsed.token) && !parsed.is_odd);
+        let counts = &mut self.counts;
+        counts.rows += 1;
+        counts.regular_rows += usize::from(is_token && !lacks_tag);
+        if let Some(tag) = &parsed.tag {
+            counts.outside_tags += usize::from(*tag == Tag::OUTSIDE);
+            counts.begin_tags += usize::from(tag.place == Place::Begin);
+            counts.clear_tags += usize::from(is_unlike_a_word(tag, row_text));
+        }
+    }
+
+    fn is_tagged(&self) -> bool {
+        if self.schema.tag_columns.is_empty() {
+            return false;
+        }
+        let counts = &self.counts;
+        let has_two_columns = self.schema.width == 2;
+        let has_structure = counts.document_markers > 0
+            || self.layout.header().is_some()
+            || *self.layout.separator() == Separator::Tab;
+        let has_clear_tags = counts.clear_tags > 0 && (has_two_columns || counts.rows > 1);
+        let has_mixed_tags = has_two_columns && counts.begin_tags > 0 && counts.outside_tags > 1;
+        has_structure
+            || has_clear_tags
+            || has_mixed_tags
+            || counts.outside_tags >= MIN_ROWS_WITHOUT_ENTITIES
+    }
+
+    fn is_untagged_table(&self) -> bool {
+        let is_table = match self.layout.separator() {
+            _ if self.schema.width == 1 => true,
+            Separator::Tab => true,
+            Separator::Spaces => false,
+            _ => self.layout.header().is_some(),
+        };
+        is_table && self.counts.rows > 1
+    }
 }
 
 fn is_one_word(token: &str) -> bool {
@@ -39,75 +135,4 @@ fn is_unlike_a_word(tag: &Tag, row: &str) -> bool {
         && !tag.kind.ends_with(['.', '!', '?']);
     let is_in_capitals = !tag.kind.contains(char::is_lowercase) && row.contains(&tag.kind);
     is_name && (is_in_capitals || tag.place == Place::Begin)
-}
-
-fn gather(sample: &Sample, request: &Request) -> Option<(Settled<Schema>, Evidence)> {
-    let mut settled = settle(sample, request).ok()?;
-    let mut parser = Parser::new(settled.layout.clone());
-    let mut evidence = Evidence::default();
-    for line in sample.lines() {
-        let Some(row) = parser
-            .push(line)
-            .ok()?
-            .filter(|row| row.kind == RowKind::Data)
-        else {
-            continue;
-        };
-        match settled.columns.read(row, &settled.layout) {
-            Ok(Content::Token(read)) => {
-                let has_tag = read.tag.is_some() == settled.columns.tag.is_some();
-                let is_delimited =
-                    *settled.layout.separator() != Separator::Spaces && read.tag.is_some();
-                let is_token = is_delimited || (is_one_word(&read.token) && !read.is_odd);
-                evidence.rows += 1;
-                evidence.regular_rows += usize::from(has_tag && is_token);
-                evidence.outside_tags += usize::from(read.tag == Some(Tag::OUTSIDE));
-                evidence.begin_tags += usize::from(
-                    read.tag
-                        .as_ref()
-                        .is_some_and(|tag| tag.place == Place::Begin),
-                );
-                evidence.clear_tags += usize::from(
-                    read.tag
-                        .is_some_and(|tag| is_unlike_a_word(&tag, &row.text)),
-                );
-            }
-            Ok(Content::Marker) => evidence.has_marker = true,
-            Ok(Content::Break | Content::Comment) => {}
-            Err(_) => evidence.rows += 1,
-        }
-    }
-    // Nine rows in ten must fit, so that a faulty line is reported and does not make the file text.
-    (evidence.rows > 0 && 10 * evidence.regular_rows >= 9 * evidence.rows)
-        .then_some((settled, evidence))
-}
-
-fn is_tagged(settled: &Settled<Schema>, evidence: &Evidence) -> bool {
-    let is_pair = settled.columns.width == 2;
-    let has_structure = evidence.has_marker
-        || settled.layout.header().is_some()
-        || *settled.layout.separator() == Separator::Tab;
-    let has_clear_tags = evidence.clear_tags > 0 && (is_pair || evidence.rows > 1);
-    let has_mixed_tags = is_pair && evidence.begin_tags > 0 && evidence.outside_tags > 1;
-    !settled.columns.tag_columns.is_empty()
-        && (has_structure
-            || has_clear_tags
-            || has_mixed_tags
-            || evidence.outside_tags >= ROWS_WITHOUT_ENTITIES)
-}
-
-/// Whether a sample clearly has a token and a tag on each row.
-pub(crate) fn holds_tagged_tokens(sample: &Sample, request: &Request) -> bool {
-    gather(sample, request).is_some_and(|(settled, evidence)| is_tagged(&settled, &evidence))
-}
-
-/// Whether a sample clearly has a token on each row, with or without tags.
-pub(crate) fn holds_tokens(sample: &Sample, request: &Request) -> bool {
-    gather(sample, request).is_some_and(|(settled, evidence)| {
-        let is_table = settled.columns.width == 1
-            || *settled.layout.separator() == Separator::Tab
-            || (settled.layout.header().is_some()
-                && *settled.layout.separator() != Separator::Spaces);
-        is_tagged(&settled, &evidence) || evidence.has_marker || (is_table && evidence.rows > 1)
-    })
 }
