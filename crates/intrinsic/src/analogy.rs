@@ -1,9 +1,11 @@
-//! Word analogies by 3CosAdd (Mikolov et al. 2013): a is to b as c is to the word nearest b − a + c.
+//! Word analogies by 3CosAdd (Mikolov et al. 2013): a is to b as c is to the word nearest b − a +
+//! c.
 
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Error, Lines, Result};
 use phrasemark_simd::Level;
-use phrasemark_vectors::{Lookup, Search, Vectors};
+use phrasemark_vectors::internal::Search;
+use phrasemark_vectors::{Lookup, Vectors};
 
 /// One question.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +32,8 @@ pub struct Analogies {
 pub struct AnalogyRules {
     /// Only this many words, from the start of the vocabulary, can be in a question or an answer.
     pub cap: usize,
-    /// Unless set, words that differ only in case are one word, with the most frequent one's vector.
+    /// Unless set, words that differ only in case are one word, with the most frequent one's
+    /// vector.
     pub exact_case: bool,
 }
 

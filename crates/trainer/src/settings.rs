@@ -4,13 +4,15 @@ use std::str::FromStr;
 
 use phrasemark_io::internal::check_range;
 use phrasemark_io::{Error, Result};
+use phrasemark_vectors::internal::NgramLengths;
 
 /// The loss that training minimises.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Objective {
-    /// word2vec's logistic loss on the context and a few random words, with stochastic gradient descent.
+    /// word2vec's logistic loss on the context and a few random words, with stochastic gradient
+    /// descent.
     #[default]
     NegativeSampling,
     /// The SPhrase paper's softmax over the context and thousands of sampled candidates, with Adam.
@@ -48,8 +50,8 @@ pub struct Settings {
     pub sample: f64,
     /// The initial learning rate; `None` takes the objective's default.
     pub learning_rate: Option<f64>,
-    /// The maximum number of shards, a power of two, which limits the threads that can update at once. Like the
-    /// seed, it changes the result. A small vocabulary gets fewer.
+    /// The maximum number of shards, a power of two, which limits the threads that can update at
+    /// once. Like the seed, it changes the result. A small vocabulary gets fewer.
     pub shards: usize,
     /// The objective.
     pub objective: Objective,
@@ -80,6 +82,11 @@ pub struct Subwords {
 }
 
 impl Subwords {
+    pub(crate) fn ngram_lengths(self) -> NgramLengths {
+        let [shortest, longest] = self.lengths;
+        NgramLengths { shortest, longest }
+    }
+
     fn check(self) -> Result<()> {
         let [shortest, longest] = self.lengths;
         check_range("the longest subword", longest, 1..=20)?;

@@ -5,6 +5,7 @@ use phrasemark_io::internal::thousands;
 use phrasemark_io::{Checkpoint, Error, Progress, Result};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
+use phrasemark_vectors::internal::with_subwords;
 
 use crate::checkpoint::RunCheckpoint;
 use crate::job::Job;
@@ -54,7 +55,8 @@ impl<'a> Training<'a> {
         }
     }
 
-    /// Makes the run save its state to `checkpoint`, and resume from any state that is already there.
+    /// Makes the run save its state to `checkpoint`, and resume from any state that is already
+    /// there.
     pub fn with_checkpoint(self, checkpoint: Option<&'a Checkpoint>) -> Self {
         Self { checkpoint, ..self }
     }
@@ -106,7 +108,7 @@ impl<'a> Training<'a> {
 
         let mut vectors = Vectors::new(vocabulary.names, settings.dim, learnt.word_vectors)?;
         if let Some(subwords) = settings.subwords {
-            vectors = vectors.with_subwords(subwords.lengths, learnt.bucket_vectors)?;
+            vectors = with_subwords(vectors, subwords.ngram_lengths(), learnt.bucket_vectors)?;
         }
         Ok(Trained {
             vectors,
@@ -114,7 +116,8 @@ impl<'a> Training<'a> {
         })
     }
 
-    /// Refuses a corpus with no frequent word, and warns if the model needs phrases and it has none.
+    /// Refuses a corpus with no frequent word, and warns if the model needs phrases and it has
+    /// none.
     fn check_corpus(&self) -> Result<()> {
         let corpus = self.corpus;
         let min_count = self.settings.min_count;

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use phrasemark_vectors::for_each_hash;
+use phrasemark_vectors::internal::for_each_ngram_hash;
 use rayon::prelude::*;
 
 use super::embeddings::ShardedEmbeddings;
@@ -100,7 +100,8 @@ impl SubwordEmbeddings {
         TargetVectors { words, vectors }
     }
 
-    /// Ends an episode: adds each target's change since `start` to its word's and its n-grams' rows.
+    /// Ends an episode: adds each target's change since `start` to its word's and its n-grams'
+    /// rows.
     pub fn propagate(&mut self, start: TargetVectors, targets: &ShardedEmbeddings) {
         let dim = self.dim;
         let mut changes = start;
@@ -123,13 +124,14 @@ impl SubwordEmbeddings {
 
 fn hash_ngrams(name: &str, subwords: Subwords) -> Box<[u32]> {
     let mut buckets = Vec::new();
-    for_each_hash(name.as_bytes(), subwords.lengths, |hash| {
+    for_each_ngram_hash(name.as_bytes(), subwords.ngram_lengths(), |hash| {
         buckets.push(hash % subwords.buckets as u32);
     });
     buckets.into()
 }
 
-/// Adds the words' `changes`, in order of word, to `rows`, which are the buckets from `first_bucket`.
+/// Adds the words' `changes`, in order of word, to `rows`, which are the buckets from
+/// `first_bucket`.
 fn update_buckets(
     rows: &mut [f32],
     first_bucket: usize,
