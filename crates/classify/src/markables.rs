@@ -14,7 +14,8 @@ const OTHER_PRONOUNS: [&str; 22] = [
     "yours", "yourself", "we", "us", "our", "they", "them", "their", "thou", "thee", "thy",
 ];
 
-/// The form of a mention. Pronouns occur in distinctive contexts, so they are also scored separately.
+/// The form of a mention. Pronouns occur in distinctive contexts, so they are also scored
+/// separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Form {
@@ -32,7 +33,8 @@ pub enum Form {
 pub struct Markable {
     /// Its document, from 0. The parts of one document share a number.
     pub document: usize,
-    /// The tokens to its left and right, as the corpus's tokeniser has them; `None` at a document's edge.
+    /// The tokens to its left and right, as the corpus's tokeniser has them; `None` at a document's
+    /// edge.
     pub context: Option<[String; 2]>,
     /// The two tokens beyond each of those, the nearer first; empty at a document's edge.
     pub beyond: [String; 4],

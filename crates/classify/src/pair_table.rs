@@ -236,7 +236,8 @@ impl Pairs {
             let path = layout.path().display();
             let count = incomplete_lines.len();
             log::warn!(
-                "{path}:{line}: pairs with an empty sentence, which were left out: {count}, the first here"
+                "{path}:{line}: pairs with an empty sentence, which were left out: {count}, the \
+                 first here"
             );
         }
         if pairs.is_empty() {

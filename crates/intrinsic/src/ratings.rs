@@ -32,7 +32,8 @@ impl RatingColumns {
         let words = self.words.map(|column| row.cell(column).to_owned());
         let has_words = words.iter().all(|word| !word.is_empty());
         let is_too_long = row.filled_len() > self.width;
-        // With spaces for a separator, an empty cell leaves no trace, and shifts the cells after it.
+        // With spaces for a separator, an empty cell leaves no trace, and shifts the cells after
+        // it.
         let may_be_shifted = row.len() != self.width && *layout.separator() == Separator::Spaces;
         if let Some(rating) = parse_number(row.cell(self.rating))
             && has_words

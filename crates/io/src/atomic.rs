@@ -187,13 +187,14 @@ impl AtomicFile {
 /// The error for a side file of an output that is a stream.
 pub(crate) fn no_place_beside(stream: &Path) -> Error {
     Error::Settings(format!(
-        "this output is saved as two files, so it cannot go to {}; give a file's name, or choose a format or \
-         model that has no .words or .phrases file",
+        "this output is saved as two files, so it cannot go to {}; give a file's name, or \
+         choose a format or model that has no .words or .phrases file",
         stream.display()
     ))
 }
 
-/// Gives a new file the owner, group and mode of an old one, as far as the user and the file system allow.
+/// Gives a new file the owner, group and mode of an old one, as far as the user and the file system
+/// allow.
 fn copy_access(old: &fs::Metadata, new: &File) {
     #[cfg(unix)]
     {

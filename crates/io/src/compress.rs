@@ -27,7 +27,8 @@ impl Compression {
     pub fn from_content(head: &[u8]) -> Option<Self> {
         match head {
             [0x1f, 0x8b, 8, ..] => Some(Self::Gzip),
-            // A bzip2 header is followed by the mark of a block, or by that of an empty stream's end.
+            // A bzip2 header is followed by the mark of a block, or by that of an empty stream's
+            // end.
             [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
             | [b'B', b'Z', b'h', _, 0x17, 0x72, ..] => Some(Self::Bzip2),
             [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
@@ -47,7 +48,8 @@ impl Compression {
         }
     }
 
-    /// A decoder of any number of concatenated streams. A plain one would end silently after the first.
+    /// A decoder of any number of concatenated streams. A plain one would end silently after the
+    /// first.
     pub fn decoder<'a>(self, compressed: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(compressed)),
@@ -96,7 +98,8 @@ pub fn unpacked_name(path: &Path) -> PathBuf {
     }
 }
 
-/// Calls `write` with `file`, wrapped in a gzip, bzip2, xz or zstd encoder if its extension names one.
+/// Calls `write` with `file`, wrapped in a gzip, bzip2, xz or zstd encoder if its extension names
+/// one.
 pub fn write_packed(
     file: &mut AtomicFile,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

@@ -13,12 +13,14 @@ use crate::error::{Error, Result};
 use crate::own_output::is_checkpoint;
 use crate::paths::{STANDARD_OUTPUT, is_standard_stream, is_stream, resolve};
 
-/// The files that a job reads and writes. The job declares them all, and is then checked as a whole.
+/// The files that a job reads and writes. The job declares them all, and is then checked as a
+/// whole.
 ///
 /// The check changes nothing on the disk. It refuses:
 ///
 /// - an output that is an input, by any path or link;
-/// - an output that would replace a member of an input folder, unless that is [our own](crate::is_own_output);
+/// - an output that would replace a member of an input folder, unless that is [our
+///   own](crate::is_own_output);
 /// - two outputs that are one file;
 /// - someone else's file, at a name that the job chose and the user did not;
 /// - a target that cannot be written.
@@ -48,7 +50,8 @@ impl Gate {
         Self::default()
     }
 
-    /// Declares an input: a file, a folder, `archive.zip/member`, or `-` for standard input. It need not exist.
+    /// Declares an input: a file, a folder, `archive.zip/member`, or `-` for standard input. It
+    /// need not exist.
     pub fn reads(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.inputs.push(path.as_ref().into());
         self
@@ -60,7 +63,8 @@ impl Gate {
         self
     }
 
-    /// Declares an output whose name the job chose. A file that is there already must be empty, or pass `is_ours`.
+    /// Declares an output whose name the job chose. A file that is there already must be empty, or
+    /// pass `is_ours`.
     pub fn writes_own(&mut self, path: impl AsRef<Path>, is_ours: fn(&Path) -> bool) -> &mut Self {
         self.outputs.push(Output {
             path: path.as_ref().into(),
@@ -69,7 +73,8 @@ impl Gate {
         self
     }
 
-    /// As [`writes_own`](Self::writes_own), for a file that `output` cannot do without. That must then be no stream.
+    /// As [`writes_own`](Self::writes_own), for a file that `output` cannot do without. That must
+    /// then be no stream.
     pub fn writes_side_file(
         &mut self,
         output: &Path,
@@ -80,8 +85,8 @@ impl Gate {
         self.writes_own(side_file, is_ours)
     }
 
-    /// Declares the [`Checkpoint`](crate::Checkpoint) beside `output`, and returns whether there is one.
-    /// A stream has none.
+    /// Declares the [`Checkpoint`](crate::Checkpoint) beside `output`, and returns whether there is
+    /// one. A stream has none.
     pub fn writes_checkpoint(&mut self, output: &Path) -> bool {
         if is_stream(output) {
             return false;

@@ -16,7 +16,8 @@ const STANDARD_INPUT: &str = "standard input";
 pub struct Input<'a>(pub(crate) Stream<'a>);
 
 impl<'a> Input<'a> {
-    /// Opens a file, standard input for `-`, or one member of a zip archive as `archive.zip/member`.
+    /// Opens a file, standard input for `-`, or one member of a zip archive as
+    /// `archive.zip/member`.
     pub fn open(path: &Path) -> Result<Self> {
         open_counting(path, None)
     }

@@ -1,5 +1,6 @@
-//! Input and output for every phrasemark crate: one error type that names the file and line, readers
-//! that detect compression and text encoding, and writers that either finish or leave nothing.
+//! Input and output for every phrasemark crate: one error type that names the file and line,
+//! readers that detect compression and text encoding, and writers that either finish or leave
+//! nothing.
 //!
 //! ```
 //! use phrasemark_io::Lines;

@@ -118,7 +118,8 @@ impl<'a> Lines<'a> {
         self.reader.fill_buf().context("read it", &self.path)
     }
 
-    /// Whether this is a pipe from [`Input::open_interactive`] that stays open and sends nothing within `limit`.
+    /// Whether this is a pipe from [`Input::open_interactive`] that stays open and sends nothing
+    /// within `limit`.
     pub fn is_idle(&mut self, limit: Duration) -> Result<bool> {
         let Some(timeout) = self.timeout.clone() else {
             return Ok(false);

@@ -22,8 +22,9 @@ const RANGES: &[u8] = b"profile,task,dataset,system,metric,seeds,low,high\n";
 const TRAINER_CHECKPOINT: u8 = b'V';
 const TAGGER_CHECKPOINT: u8 = b'K';
 
-/// Whether a file is of a kind that phrasemark writes: vectors in any format, their `.words` or `.phrases`,
-/// an encoded corpus, a tagger, a checkpoint, a plan, ranges, exported rows, or a part of a report.
+/// Whether a file is of a kind that phrasemark writes: vectors in any format, their `.words` or
+/// `.phrases`, an encoded corpus, a tagger, a checkpoint, a plan, ranges, exported rows, or a part
+/// of a report.
 ///
 /// Such a file is no part of the data in the folder that holds it.
 pub fn is_own_output(path: &Path) -> bool {
@@ -40,7 +41,8 @@ fn has_own_start(head: &[u8]) -> bool {
     has_magic || is_matrix(head) || is_word_vectors(head)
 }
 
-/// Whether a file is a checkpoint of the trainer or of a tagger, or the little that a crash left of one.
+/// Whether a file is a checkpoint of the trainer or of a tagger, or the little that a crash left of
+/// one.
 pub(crate) fn is_checkpoint(path: &Path) -> bool {
     head_passes(path, |head| match head.strip_prefix(STORED) {
         Some([letter, ..]) => matches!(*letter, TRAINER_CHECKPOINT | TAGGER_CHECKPOINT),
@@ -58,7 +60,8 @@ fn is_matrix(head: &[u8]) -> bool {
     head.starts_with(NPY) || matches!(head, [_, _, _, _, 0, 0, 0, 0, b'{', ..])
 }
 
-/// Whether a file is one of the three that `--export` writes for a model: its rows for LIBLINEAR, or our answers.
+/// Whether a file is one of the three that `--export` writes for a model: its rows for LIBLINEAR,
+/// or our answers.
 fn is_exported(path: &Path) -> bool {
     has_extension(path, &["train", "test", "ours"])
         && head_passes(&path.with_extension("ours"), starts_with_cost)

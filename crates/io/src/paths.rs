@@ -8,7 +8,8 @@ use crate::error::{Context, Result};
 /// What messages call the output `-`.
 pub(crate) const STANDARD_OUTPUT: &str = "standard output";
 
-/// Whether a path is `-`, which is standard input or output, or the system's own name for standard output.
+/// Whether a path is `-`, which is standard input or output, or the system's own name for standard
+/// output.
 ///
 /// That name may be a link to a file that the shell appends to, which must not be replaced.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {

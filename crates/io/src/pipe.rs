@@ -27,7 +27,8 @@ impl Timeout {
     }
 }
 
-/// A stream that is read on a thread of its own, since the standard library has no timed read of a pipe.
+/// A stream that is read on a thread of its own, since the standard library has no timed read of a
+/// pipe.
 pub(crate) struct Pipe {
     chunks: Receiver<io::Result<Vec<u8>>>,
     current: Cursor<Vec<u8>>,

@@ -1,4 +1,5 @@
-//! A stream of bytes whose start can be inspected, and whose compression is detected from that start.
+//! A stream of bytes whose start can be inspected, and whose compression is detected from that
+//! start.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
@@ -25,7 +26,8 @@ pub(crate) struct Stream<'a> {
     /// The first bytes, which have already been taken from `rest`.
     pub head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
-    /// The file itself, if the stream is exactly its bytes. A zip archive needs it in order to seek.
+    /// The file itself, if the stream is exactly its bytes. A zip archive needs it in order to
+    /// seek.
     pub file: Option<File>,
     /// Counts the bytes that are read from the disk.
     pub counter: Option<&'a AtomicU64>,
@@ -89,7 +91,8 @@ impl<'a> Stream<'a> {
             if head.is_empty() {
                 return Err(error).context("read it", path);
             }
-            // The error is deferred until the head has been read, so that a parser can say how far it got.
+            // The error is deferred until the head has been read, so that a parser can say how far
+            // it got.
             rest = Box::new(FailedReader(error));
         }
         Ok(Self {

@@ -29,7 +29,8 @@ fn free_in_cgroup(system: &mut System) -> Option<u64> {
     Some(limit.saturating_sub(process.memory()))
 }
 
-/// Whether the allocator would give this much, and an eighth more for stacks and waste. No page is touched.
+/// Whether the allocator would give this much, and an eighth more for stacks and waste. No page is
+/// touched.
 fn can_reserve(bytes: u64) -> bool {
     let mut probe = Vec::<u8>::new();
     let has_room = usize::try_from(bytes + bytes / 8)

@@ -1,7 +1,8 @@
 //! The container of taggers and checkpoints.
 //!
-//! Little-endian: `PHRASEMARK\0`, a letter for the kind, the version as a `u32`, any number of parts
-//! that each start with their length in bytes as a `u64`, and the BLAKE3 digest of all of that.
+//! Little-endian: `PHRASEMARK\0`, a letter for the kind, the version as a `u32`, any number of
+//! parts that each start with their length in bytes as a `u64`, and the BLAKE3 digest of all of
+//! that.
 
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use serde::de::DeserializeOwned;
 const MAGIC: &[u8] = b"PHRASEMARK\0";
 /// The magic, the kind's letter and the version.
 pub(crate) const HEADER_BYTES: usize = MAGIC.len() + 1 + size_of::<u32>();
-/// Data is hashed and copied in pieces of this size, so that each is still in the cache for the second pass.
+/// Data is hashed and copied in pieces of this size, so that each is still in the cache for the
+/// second pass.
 const PIECE_BYTES: usize = 1 << 18;
 
 /// What a stored file holds.
@@ -152,7 +154,8 @@ impl<'a> StoredReader<'a> {
         Ok(bytes)
     }
 
-    /// Reads the next part. Pages are touched only as bytes arrive, so a false length costs no memory.
+    /// Reads the next part. Pages are touched only as bytes arrive, so a false length costs no
+    /// memory.
     fn part<T: bytemuck::Pod>(&mut self) -> Result<Vec<T>> {
         let length = u64::from_le_bytes(self.take()?) as usize;
         let count = length / size_of::<T>();

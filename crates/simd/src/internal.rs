@@ -1,5 +1,5 @@
-//! The kernels that phrasemark's own crates share. **This module is outside the stability promise**,
-//! and may change in any release.
+//! The kernels that phrasemark's own crates share. **This module is outside the stability
+//! promise**, and may change in any release.
 //!
 //! A [`Kernel`] is written once against [`Lanes`] and compiled for every instruction set.
 //! [`run_kernel`] dispatches once, outside the hot loop.

@@ -83,7 +83,8 @@ impl Lanes for pulp::Scalar {}
 #[cfg(target_arch = "aarch64")]
 impl Lanes for pulp::aarch64::Neon {}
 
-/// On x86, `sums` is a tree that transposes as it adds, which is about a third of the work of eight reductions.
+/// On x86, `sums` is a tree that transposes as it adds, which is about a third of the work of eight
+/// reductions.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{__m256, __m512};

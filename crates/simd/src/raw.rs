@@ -15,11 +15,16 @@ pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch is a hint that cannot fault, and changes no register or flag.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _line, options(nostack, readonly, preserves_flags));
+        std::arch::asm!(
+            "prfm pldl1keep, [{}]",
+            in(reg) _line,
+            options(nostack, readonly, preserves_flags)
+        );
     }
 }
 
-/// `c += a × b` for `ROWS` rows and `WIDE` registers of columns, the last of which may be part full.
+/// `c += a × b` for `ROWS` rows and `WIDE` registers of columns, the last of which may be part
+/// full.
 #[inline(always)]
 pub(crate) fn add_tile<S: Lanes, const ROWS: usize, const WIDE: usize>(
     simd: S,
@@ -75,8 +80,9 @@ fn is_in_bounds(matrix: Matrix) -> bool {
 ///
 /// # Safety
 ///
-/// `a` must be `ROWS × b.rows`, `b` row-major, both must satisfy [`is_in_bounds`], and `WIDE` registers,
-/// the last under the mask `last_mask` if there is one, must cover no more than `b.columns`.
+/// `a` must be `ROWS × b.rows`, `b` row-major, both must satisfy [`is_in_bounds`], and `WIDE`
+/// registers, the last under the mask `last_mask` if there is one, must cover no more than
+/// `b.columns`.
 #[inline(always)]
 unsafe fn add_terms<S: Lanes, const ROWS: usize, const WIDE: usize>(
     simd: S,

@@ -25,7 +25,8 @@ use crate::lock::Package;
 /// - The `src/` of each such package that lies beside it and has no build script. That package has
 ///   no digest for a cache key to name, and its version does not change when it is edited.
 ///
-/// Files named `tests.rs` and folders named `tests` are left out, since they cannot change a result.
+/// Files named `tests.rs` and folders named `tests` are left out, since they cannot change a
+/// result.
 pub fn emit() -> io::Result<()> {
     let mut sources = vec![PathBuf::from("src")];
     let mut hasher = DefaultHasher::new();
@@ -45,7 +46,8 @@ pub fn emit() -> io::Result<()> {
     Ok(())
 }
 
-/// The crate that is being built and all that it depends on, from the first lock file that lists it.
+/// The crate that is being built and all that it depends on, from the first lock file that lists
+/// it.
 fn locked_packages() -> Option<BTreeSet<Package>> {
     let name = env::var("CARGO_PKG_NAME").ok()?;
     // The lock file in force is that of the workspace being built, which usually holds the target

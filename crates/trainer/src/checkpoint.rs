@@ -1,6 +1,7 @@
 //! A training run's checkpoint, which holds its state and its matrices.
 //!
-//! Negative sampling stores no generator, since each random stream follows from a position in the run.
+//! Negative sampling stores no generator, since each random stream follows from a position in the
+//! run.
 
 use phrasemark_io::{Checkpoint, Result};
 use phrasemark_job::{Checkpointer, FileKind};
@@ -33,7 +34,8 @@ struct Identity {
 impl Identity {
     fn of(job: &Job) -> Result<Self> {
         let settings = Settings {
-            // This changes no result, and a run that was killed for its memory may resume with less.
+            // This changes no result, and a run that was killed for its memory may resume with
+            // less.
             count_memory: 1,
             learning_rate: Some(job.settings.initial_rate()),
             ..job.settings.clone()

@@ -70,7 +70,10 @@ impl Job<'_> {
         let epoch = summary.losses.len();
         let epochs = self.settings.epochs;
         let loss = summary.losses.last().unwrap_or(&0.0);
-        log::info!(target: "phrasemark_trainer::epochs", "epoch {epoch} of {epochs}, loss {loss:.3}");
+        log::info!(
+            target: "phrasemark_trainer::epochs",
+            "epoch {epoch} of {epochs}, loss {loss:.3}"
+        );
     }
 
     /// Checks for divergence, given the latest loss as a multiple of that of untrained vectors.

@@ -8,8 +8,9 @@
 //! let text = [Source::bytes("text", "flights to [[New York]] leave daily\n".repeat(10))];
 //! let folder = std::env::temp_dir();
 //! let no_progress = &|_, _| Ok(());
-//! let corpus =
-//!     EncodedCorpus::temporary(&text, &Default::default(), Default::default(), &folder, no_progress)?;
+//! let options = Default::default();
+//! let spelling = Default::default();
+//! let corpus = EncodedCorpus::temporary(&text, &options, spelling, &folder, no_progress)?;
 //!
 //! let settings = Settings::default();
 //! let training = Training::new(&corpus, Model::SphraseR, &settings, 1, Level::best());
@@ -20,7 +21,8 @@
 //! ```
 //!
 //! A [`Model`] is a way to make (target, context) pairs, in the module `pairs`. An [`Objective`] is
-//! a way to train on them, in `negative_sampling` or `softmax`. Work runs on the current rayon pool.
+//! a way to train on them, in `negative_sampling` or `softmax`. Work runs on the current rayon
+//! pool.
 
 mod arithmetic;
 mod checkpoint;

@@ -100,14 +100,16 @@ impl Brackets {
         for (chain, mentions) in self.open {
             for Unfinished { line, .. } in mentions {
                 log::warn!(
-                    "{path}:{line}: a mention of chain {chain} opens but never closes; it is left out"
+                    "{path}:{line}: a mention of chain {chain} opens but never closes; it is \
+                     left out"
                 );
             }
         }
         for (chain, mentions) in self.between_parts {
             for Unfinished { line, tokens, .. } in mentions {
                 log::warn!(
-                    "{path}:{line}: a mention of chain {chain} lacks its last part; the rest of it is kept"
+                    "{path}:{line}: a mention of chain {chain} lacks its last part; the rest \
+                     of it is kept"
                 );
                 document.add_mention(&chain, tokens, "_");
             }

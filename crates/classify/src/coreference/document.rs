@@ -13,8 +13,8 @@ pub struct Document {
     pub part: String,
     /// All its tokens, with no breaks between sentences.
     pub tokens: Vec<String>,
-    /// Each chain's mentions, as their first and last tokens. A discontinuous mention runs from the start
-    /// of its first part to the end of its last.
+    /// Each chain's mentions, as their first and last tokens. A discontinuous mention runs from the
+    /// start of its first part to the end of its last.
     pub chains: BTreeMap<String, BTreeSet<(usize, usize)>>,
     /// Each chain's mentions that lie wholly on empty nodes, and so have no tokens.
     pub(crate) zeros: BTreeMap<String, BTreeSet<ZeroMention>>,

@@ -1,4 +1,5 @@
-//! Parses one file into documents. Rows after a `#begin document` are CoNLL-2012, and others CoNLL-U.
+//! Parses one file into documents. Rows after a `#begin document` are CoNLL-2012, and others
+//! CoNLL-U.
 
 use std::path::Path;
 

@@ -6,7 +6,8 @@ use super::objective::{Objective, dot, norm};
 /// The line search gives up after halving a step this many times.
 const MAX_HALVINGS: i32 = 40;
 const MAX_CONJUGATE_GRADIENT_STEPS: usize = 250;
-/// A Newton step is accurate enough when its squared residual is this fraction of the squared gradient.
+/// A Newton step is accurate enough when its squared residual is this fraction of the squared
+/// gradient.
 const RESIDUAL_FRACTION: f64 = 0.01;
 
 pub(super) fn fit(

@@ -9,7 +9,8 @@ use super::sentence::{MAX_WORDS, Sentence, push_symmetric};
 use super::weights::TermWeights;
 
 const LONGEST_PHRASE: usize = 3;
-/// A word has a likely synonym if its best cosine with the other side's unmatched words is above this.
+/// A word has a likely synonym if its best cosine with the other side's unmatched words is above
+/// this.
 const SYNONYM_COSINE: f32 = 0.7;
 /// It has no likely synonym if that cosine is below this.
 const UNRELATED_COSINE: f32 = 0.5;
@@ -159,7 +160,8 @@ impl Alignment {
 
 fn unit_vector(tokens: &[String], lookup: &Lookup) -> Option<Vec<f32>> {
     let text = tokens.join("_");
-    // A phrase must be in the vocabulary, since subwords would make up a vector for any run of words.
+    // A phrase must be in the vocabulary, since subwords would make up a vector for any run of
+    // words.
     if tokens.len() > 1 && lookup.row(&text).is_none() {
         return None;
     }

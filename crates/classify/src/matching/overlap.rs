@@ -72,7 +72,8 @@ fn directed_features(own: &Sentence, other: &Sentence) -> Vec<f32> {
         }
     }
 
-    // A clause that only one sentence has is a long run of unmatched words. A synonym is a short one.
+    // A clause that only one sentence has is a long run of unmatched words. A synonym is a short
+    // one.
     let runs: Vec<usize> = is_unmatched
         .split(|unmatched| !unmatched)
         .map(<[bool]>::len)

@@ -33,7 +33,8 @@ fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
 #[test]
 fn only_vectors_can_tell_a_phrase_put_another_way_from_a_different_one() {
     let pairs = |rows: String| Pairs::read(Lines::from_bytes("f", rows).unwrap()).unwrap();
-    // Each word is in one pair alone, so that no weight can be learnt for it, and every fold is balanced.
+    // Each word is in one pair alone, so that no weight can be learnt for it, and every fold is
+    // balanced.
     let words = Vec::from_iter(('一'..).take(51).map(String::from));
     let same = |at: usize| u8::from((at / FOLDS).is_multiple_of(2));
     let row = |at: usize| format!("{}\tit {}\tit went down\n", same(at), words[at]);

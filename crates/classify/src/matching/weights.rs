@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::sentence::{Sentence, push_symmetric};
 
-/// Each term's probabilities are smoothed towards the average term's, with the weight of this many pairs.
+/// Each term's probabilities are smoothed towards the average term's, with the weight of this many
+/// pairs.
 const PRIOR_PAIRS: f32 = 10.0;
 
 /// Which of a pair's sentences have a term.

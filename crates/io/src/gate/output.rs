@@ -70,7 +70,8 @@ impl Output {
         let NamedBy::Job { is_ours } = self.named_by else {
             return Ok(());
         };
-        // Links are left as they are, since a file may be known by its name and by what lies beside it.
+        // Links are left as they are, since a file may be known by its name and by what lies beside
+        // it.
         let path = if self.path.exists() {
             self.path.clone()
         } else {
@@ -83,7 +84,8 @@ impl Output {
         if !found.is_file() || (found.len() > 0 && !is_ours(&path)) {
             return Err(Error::in_file(
                 &self.path,
-                "is not a file that phrasemark wrote, and would be replaced; move it away, or write somewhere else",
+                "is not a file that phrasemark wrote, and would be replaced; move it away, or \
+                 write somewhere else",
             ));
         }
         Ok(())

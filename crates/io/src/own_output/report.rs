@@ -1,4 +1,5 @@
-//! Recognises the files of a report by their names and by what the first release already wrote in them.
+//! Recognises the files of a report by their names and by what the first release already wrote in
+//! them.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,7 +10,8 @@ use crate::paths::folder_of;
 /// The marks of a page or a table may stand at its end, so a file is read this far.
 const MAX_BYTES: u64 = 64 << 20;
 
-/// Whether a file is a part of a report that phrasemark drew, and not a user's file of the same name.
+/// Whether a file is a part of a report that phrasemark drew, and not a user's file of the same
+/// name.
 pub fn is_report_file(path: &Path) -> bool {
     match path.file_name().and_then(|name| name.to_str()) {
         Some("README.md") => text_passes(path, is_readme),
@@ -85,7 +87,8 @@ fn has_source_column(text: &str) -> bool {
     has_header && (has_source || lines.next().is_none())
 }
 
-/// Whether a JSON object starts with these keys, one on each line. The rest may be cut off or damaged.
+/// Whether a JSON object starts with these keys, one on each line. The rest may be cut off or
+/// damaged.
 fn has_keys(text: &str, keys: &[&str]) -> bool {
     let found = text
         .lines()

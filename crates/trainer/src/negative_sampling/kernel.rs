@@ -41,7 +41,8 @@ impl Kernel for BlockUpdate<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Loss {
-        // The common sizes are compiled as constants, which unrolls loops and removes bounds checks.
+        // The common sizes are compiled as constants, which unrolls loops and removes bounds
+        // checks.
         match (self.dim, self.stride) {
             (100, 112) => self.update(simd, 100, 112),
             (200, 208) => self.update(simd, 200, 208),
@@ -65,7 +66,8 @@ impl BlockUpdate<'_> {
             let (pairs, later_pairs) = pairs_left.split_at(BATCH.min(pairs_left.len()));
             let negatives_left = &self.negatives[batch * negatives_per_batch..];
             let (negatives, later_negatives) = negatives_left.split_at(negatives_per_batch);
-            // The last batch is measured too, so that divergence shows in the block where it happens.
+            // The last batch is measured too, so that divergence shows in the block where it
+            // happens.
             let is_measured = batch % LOSS_EVERY == LOSS_EVERY - 1 || later_pairs.is_empty();
 
             for (number, negatives) in negatives.chunks(NEGATIVES).enumerate() {

@@ -230,7 +230,8 @@ impl PairMaker for PhrasePairs<'_> {
 }
 
 impl PhrasePairs<'_> {
-    /// Fills `words` with the ids that a paragraph keeps, and adds to `spans` the phrases beside them.
+    /// Fills `words` with the ids that a paragraph keeps, and adds to `spans` the phrases beside
+    /// them.
     fn subsample(
         &self,
         paragraph: &[Token],

@@ -24,7 +24,8 @@ pub(super) fn scatter(tokens: &mut [Token], rng: &mut Rng) {
     let mut failed_length = None;
     for length in lengths {
         if failed_length == Some(length) {
-            // The search would fail again. A skipped span takes one draw, and later places depend on that.
+            // The search would fail again. A skipped span takes one draw, and later places depend
+            // on that.
             below(rng, tokens.len());
             continue;
         }
@@ -51,7 +52,8 @@ fn find_place(tokens: &[Token], length: usize, rng: &mut Rng) -> Option<usize> {
 
 /// Whether a span would lie within one paragraph and overlap no other.
 fn is_free(tokens: &[Token], start: usize, length: usize) -> bool {
-    // The token after the span counts too: if it is joined, then the span's last token starts a phrase.
+    // The token after the span counts too: if it is joined, then the span's last token starts a
+    // phrase.
     let mut with_next = tokens[start..].iter().take(length + 1);
     if with_next.any(|token| token.joined()) {
         return false;

@@ -3,7 +3,8 @@
 //! For a target t, a word w has the logit t·w + bias(w) − ln E(w), where E(w) is how often w is
 //! expected among the candidates. A pair's loss is −ln of its context's softmax among the
 //! candidates and itself. The candidates' logits depend only on the target, so they are computed
-//! once for each distinct target of a batch. That is about a tenth of the work of once for each pair.
+//! once for each distinct target of a batch. That is about a tenth of the work of once for each
+//! pair.
 //!
 //! A name that starts with `d_` is the gradient of the loss with respect to that value.
 

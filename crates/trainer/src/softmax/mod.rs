@@ -79,7 +79,8 @@ pub(crate) fn train(job: &Job, mut checkpoint: RunCheckpoint) -> Result<Learnt> 
     })
 }
 
-/// Takes a step for each full batch of pending pairs. At the end of an epoch, a short batch counts too.
+/// Takes a step for each full batch of pending pairs. At the end of an epoch, a short batch counts
+/// too.
 fn train_pending(job: &Job, adam: &mut Adam, state: &mut RunState<SoftmaxState>) -> Loss {
     let settings = job.settings;
     let rate = (settings.initial_rate() * RATE_DECAY.powi(state.epoch as i32)) as f32;
