@@ -27,11 +27,13 @@ impl fmt::Display for Error {
         match self {
             Self::WrongKind { expected } => write!(
                 f,
-                "these bytes are not a phrasemark {expected}; pass the whole model file, uncompressed"
+                "these bytes are not a phrasemark {expected}; \
+                 pass the whole model file, uncompressed"
             ),
             Self::NewerFormat { found, supported } => write!(
                 f,
-                "the model has format {found}, and this release reads {supported}; upgrade phrasemark"
+                "the model has format {found}, and this release reads {supported}; \
+                 upgrade phrasemark"
             ),
             Self::Damaged => {
                 f.write_str("the model is truncated or damaged; copy or download it again")

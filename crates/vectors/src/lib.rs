@@ -27,26 +27,8 @@ pub use read::ReadOptions;
 pub use search::Neighbour;
 pub use table::Vectors;
 
-// TRANSITIONAL: use phrasemark_vectors::internal::{the same names}
-pub use internal::{SOURCE_DIGEST, Search};
-
-// TRANSITIONAL: use phrasemark_vectors::internal::for_each_ngram_hash, with NgramLengths
-/// Hashes each n-gram of a word.
-pub fn for_each_hash(word: &[u8], [shortest, longest]: [u32; 2], visit: impl FnMut(u32)) {
-    internal::for_each_ngram_hash(word, internal::NgramLengths { shortest, longest }, visit);
-}
-
-// TRANSITIONAL: use phrasemark_vectors::internal::with_subwords, with NgramLengths
-impl Vectors {
-    /// Adds the vectors of n-grams.
-    pub fn with_subwords(
-        self,
-        [shortest, longest]: [u32; 2],
-        values: Vec<f32>,
-    ) -> phrasemark_io::Result<Self> {
-        internal::with_subwords(self, internal::NgramLengths { shortest, longest }, values)
-    }
-}
+// TRANSITIONAL: use phrasemark_vectors::internal::SOURCE_DIGEST
+pub use internal::SOURCE_DIGEST;
 
 // TRANSITIONAL: use phrasemark_vectors::internal::check_output_path
 impl Format {

@@ -3,7 +3,7 @@
 use phrasemark_io::Result;
 use phrasemark_runtime::internal::entities_from_tokens;
 use phrasemark_runtime::{LineBreaks, Located, Span};
-use phrasemark_table::Replay;
+use phrasemark_table::internal::Replay;
 use serde_json::json;
 
 use super::options::OutputFormat;

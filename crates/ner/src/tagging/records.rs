@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use phrasemark_io::{Error, Result};
-use phrasemark_labels::{Document, DocumentReader, TaggedToken, as_cell, spans};
+use phrasemark_labels::internal::{Document, DocumentReader, TaggedToken, as_cell, spans};
 use phrasemark_runtime::internal::{PASSAGE, entities_from_bytes, entities_from_tokens};
 use phrasemark_runtime::{Entity, LineBreaks, Located, Span};
 use serde_json::value::{RawValue, to_raw_value};

@@ -1,7 +1,7 @@
 //! Tags a file of columns. Each row is written as it came, with a tag added.
 
 use phrasemark_io::Result;
-use phrasemark_labels::{ColumnRow, RowReader, RowRole, TaggedToken, spans};
+use phrasemark_labels::internal::{ColumnRow, RowReader, RowRole, TaggedToken, spans};
 use phrasemark_runtime::internal::{
     PASSAGE, Sentence, WINDOW, entities_from_tokens, tag_first_window,
 };

@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use phrasemark_io::{Error, Lines, Result};
-use phrasemark_labels::{Layout, Source, Untagged};
+use phrasemark_labels::Layout;
+use phrasemark_labels::internal::{Source, Untagged};
 use phrasemark_runtime::LineBreaks;
 
 use super::options::{InputLayout, OutputFormat, StreamOptions};
@@ -40,7 +41,8 @@ impl Tagger {
             }
             Untagged::Structured(Source::Rows(reader)) => {
                 if line_breaks == LineBreaks::Wrap {
-                    let problem = "--wrapped applies only to text, and this is read as columns; pass --input text";
+                    let problem = "--wrapped applies only to text, and this is read as columns; \
+                        pass --input text";
                     return Err(Error::Settings(problem.into()));
                 }
                 tag_rows(self, *reader, output)

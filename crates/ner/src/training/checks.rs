@@ -29,7 +29,8 @@ pub(super) fn check_labels(train: &Dataset, dev: &Dataset) -> Result<()> {
     }
     for sentence in &train.sentences {
         if sentence.tokens.len() > MAX_SENTENCE {
-            let problem = "this sentence is over the limit of 5,000 tokens; put a blank line after each sentence";
+            let problem = "this sentence is over the limit of 5,000 tokens; \
+                put a blank line after each sentence";
             return Err(Error::at_line(&train.path, sentence.line, problem));
         }
     }

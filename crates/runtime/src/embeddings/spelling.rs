@@ -74,6 +74,10 @@ impl Spelling {
         let mut lower_case_forms = Vocabulary::default();
         let mut capitalised_rows = Vec::new();
         for (row, word) in vocabulary.words().enumerate() {
+            let is_lower_ascii = |byte: u8| byte.is_ascii() && !byte.is_ascii_uppercase();
+            if word.bytes().all(is_lower_ascii) {
+                continue;
+            }
             let lower = word.to_lowercase();
             if lower != word && lower_case_forms.insert(&lower) {
                 capitalised_rows.push(row);

@@ -15,7 +15,7 @@ struct WordList {
 }
 
 impl WordList {
-    #[inline]
+    #[inline(always)]
     fn get(&self, row: usize) -> &str {
         let start = if row == 0 { 0 } else { self.ends[row - 1] };
         &self.text[start..self.ends[row]]
@@ -37,8 +37,23 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Makes room for at least `capacity` words in all.
+    pub(crate) fn grow_to(&mut self, capacity: usize) {
+        // The table's own growth would visit the words in random order, and miss the cache for each.
+        let mut rows = HashTable::with_capacity(capacity);
+        let hash_of = |&row: &usize| self.hasher.hash_one(self.words.get(row));
+        for row in 0..self.len() {
+            rows.insert_unique(hash_of(&row), row, hash_of);
+        }
+        self.rows = rows;
+    }
+
     /// Gives a word the next row. Returns `false`, and changes nothing, if it already has a row.
     pub fn insert(&mut self, word: &str) -> bool {
+        if self.len() == self.rows.capacity() {
+            // The table rounds this up, which doubles its size.
+            self.grow_to(self.len() + 1);
+        }
         let entry = self.rows.entry(
             self.hasher.hash_one(word),
             |&row| self.words.get(row) == word,

@@ -138,6 +138,7 @@ fn build_embeddings(
     let (dim, ngram_lengths, words): (usize, Option<[u32; 2]>, Vec<String>) =
         serde_json::from_slice(vocabulary_json).ok()?;
     let mut vocabulary = Vocabulary::default();
+    vocabulary.grow_to(words.len());
     for word in words {
         if !vocabulary.insert(&word) {
             return None;

@@ -84,7 +84,8 @@ impl RowCollector {
     pub(super) fn set_dim(&mut self, dim: u64) -> Result<()> {
         if !(1..=MAX_DIM).contains(&dim) {
             let problem = format!(
-                "{dim} dimensions are outside the limits of 1 to {MAX_DIM}; check that this is a vector file"
+                "{dim} dimensions are outside the limits of 1 to {MAX_DIM}; \
+                 check that this is a vector file"
             );
             return Err(Error::at_line(&self.path, 1, problem));
         }

@@ -7,8 +7,8 @@ use super::collector::{Header, MAX_WORD};
 /// Only ASCII separates fields: a no-break space may be part of a word, or a whole one.
 pub(super) const SEPARATORS: [char; 2] = [' ', '\t'];
 /// The remedy for a line that is not a row.
-pub(super) const ROW_LAYOUT: &str = "a row is one word and then its values, with spaces (not commas or \
-    semicolons) between and a point for decimals, and there is no title";
+pub(super) const ROW_LAYOUT: &str = "a row is one word and then its values, with spaces \
+    (not commas or semicolons) between and a point for decimals, and there is no title";
 /// What a data frame calls its column of words.
 const WORD_COLUMN_NAMES: [&str; 5] = ["word", "words", "token", "term", "vocab"];
 

@@ -100,7 +100,8 @@ impl<R: BufRead> ModelFile<R> {
         }
         let is_quantised = header.pruned_ngrams >= 0 || self.record::<u8>()? != 0;
         if is_quantised {
-            let problem = "is a quantised fastText model (.ftz), which is not read; give the .bin or the .vec";
+            let problem = "is a quantised fastText model (.ftz), which is not read; \
+                give the .bin or the .vec";
             return Err(Error::in_file(&self.path, problem));
         }
         let shape: MatrixShape = self.record()?;
