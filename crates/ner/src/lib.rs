@@ -1,7 +1,7 @@
 //! Named entities: trains a BiLSTM-CRF, tags files with it, and scores tags as conlleval does.
 //!
-//! [`Training`] makes a [`Tagger`]. A program that only tags can use `phrasemark-runtime`, which does
-//! the tagging here and builds far faster.
+//! [`Training`] makes a [`Tagger`]. A program that only tags can use `phrasemark-runtime`, which
+//! does the tagging here and builds far faster.
 //!
 //! ```
 //! use phrasemark_io::Lines;

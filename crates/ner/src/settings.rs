@@ -45,7 +45,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The best tagger that we know, as chosen on CoNLL-2003's development set. Tuning added nothing there.
+    /// The best tagger that we know, as chosen on CoNLL-2003's development set. Tuning added
+    /// nothing there.
     pub fn strong() -> Self {
         let features = vec![
             Feature::Case,

@@ -21,6 +21,7 @@ pub(crate) fn to_runtime(spans: Vec<labels::Span>) -> Vec<runtime::Span> {
 pub(crate) fn text_spans_to_runtime(
     spans: Vec<labels::internal::TextSpan>,
 ) -> Vec<runtime::internal::TextSpan> {
-    let convert = |labels::internal::TextSpan { bytes, kind }| runtime::internal::TextSpan { bytes, kind };
+    let convert =
+        |labels::internal::TextSpan { bytes, kind }| runtime::internal::TextSpan { bytes, kind };
     spans.into_iter().map(convert).collect()
 }

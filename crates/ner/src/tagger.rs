@@ -41,8 +41,8 @@ impl Tagger {
 
     /// The entities of each sentence, found on the current rayon pool.
     ///
-    /// Each sentence comes with a number. Consecutive sentences with the same number are a document,
-    /// and may affect each other's tags.
+    /// Each sentence comes with a number. Consecutive sentences with the same number are a
+    /// document, and may affect each other's tags.
     pub fn tag<'s>(
         &self,
         sentences: impl IntoIterator<Item = (usize, &'s [String])>,

@@ -1,5 +1,5 @@
-//! Training must not start Candle's thread pool. This counts the threads of the process, so it is the
-//! only test in its binary.
+//! Training must not start Candle's thread pool. This counts the threads of the process, so it is
+//! the only test in its binary.
 #![cfg(target_os = "linux")]
 
 use phrasemark_io::{Lines, Result};
@@ -13,7 +13,8 @@ fn threads() -> usize {
 
 #[test]
 fn training_starts_no_thread() -> Result<()> {
-    // Candle uses its pool from 65,536 values on. The inputs, the states and the weights all have more.
+    // Candle uses its pool from 65,536 values on. The inputs, the states and the weights all have
+    // more.
     let sentence = format!("Ada B-PER\n{}\n", "left O\n".repeat(19));
     let set = Dataset::read(Lines::from_bytes("train.conll", sentence.repeat(32))?)?;
     let vectors = Vectors::new(["Ada", "left"], 50, vec![0.0; 100])?.randomised(1);

@@ -82,8 +82,8 @@ impl<'a> ContainerReader<'a> {
 
     /// Reads the next part.
     ///
-    /// If the stream's length is unknown, the part's stated length is reserved as address space. Its
-    /// pages are touched only as bytes arrive, so a false length costs no memory.
+    /// If the stream's length is unknown, the part's stated length is reserved as address space.
+    /// Its pages are touched only as bytes arrive, so a false length costs no memory.
     pub fn part<T: bytemuck::Pod>(&mut self) -> Result<Vec<T>, ReadError> {
         let stated = u64::from_le_bytes(self.read_array()?);
         let length = usize::try_from(stated).map_err(|_| Error::Damaged)?;

@@ -14,7 +14,8 @@
 //!
 //! This crate is all of phrasemark's inference code: the tokeniser, the features, the network and
 //! the decoder. It opens no files, starts no threads, reads no clock and links no C library. A
-//! [`Tagger`] is `Send` and `Sync`, and each call has its own scratch space, so threads can share one.
+//! [`Tagger`] is `Send` and `Sync`, and each call has its own scratch space, so threads can share
+//! one.
 //!
 //! The optional feature `serde` makes [`Entity`], [`Span`] and [`Feature`] serialisable.
 

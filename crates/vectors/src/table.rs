@@ -14,7 +14,8 @@ const SKIP_BIGRAM_RATIO: usize = 10;
 
 /// Distinct words, usually by falling frequency, each with a row of finite numbers.
 ///
-/// A clone shares the table's memory. Tables are equal if they have the same rows in the same order.
+/// A clone shares the table's memory. Tables are equal if they have the same rows in the same
+/// order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vectors {
     embeddings: Arc<Embeddings>,
@@ -74,7 +75,8 @@ impl Vectors {
         self
     }
 
-    /// The same words and vectors, paired at random: a control that keeps the numbers' distribution.
+    /// The same words and vectors, paired at random: a control that keeps the numbers'
+    /// distribution.
     pub fn shuffled(mut self, seed: u64) -> Self {
         let mut rows: Vec<&[f32]> = self.values().chunks(self.dim()).collect();
         rows.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
@@ -129,7 +131,8 @@ impl Vectors {
         to_unit_length(self.vector(row))
     }
 
-    /// Whether this is a table of skip-bigrams such as `the*of`, and not one with a few `*` in words.
+    /// Whether this is a table of skip-bigrams such as `the*of`, and not one with a few `*` in
+    /// words.
     pub fn has_skip_bigrams(&self) -> bool {
         let skip_bigrams = self.words().filter(|word| is_skip_bigram(word)).count();
         skip_bigrams * SKIP_BIGRAM_RATIO > self.len()

@@ -13,8 +13,9 @@ use crate::table::Vectors;
 const ARCHIVES: [&str; 3] = ["zip", "7z", "tar"];
 
 impl Vectors {
-    /// Writes the table into `file`, which the caller then commits. A name that ends in `.gz`, `.bz2`, `.xz`
-    /// or `.zst` is compressed. Text has the fewest digits that read back to the same values.
+    /// Writes the table into `file`, which the caller then commits. A name that ends in `.gz`,
+    /// `.bz2`, `.xz` or `.zst` is compressed. Text has the fewest digits that read back to the same
+    /// values.
     pub fn write(&self, file: &mut AtomicFile, format: Format) -> Result<()> {
         let path = file.path().to_owned();
         let spec = format.spec();

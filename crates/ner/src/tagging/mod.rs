@@ -1,4 +1,5 @@
-//! Tags a file or a pipe in flat memory. Each layout of input has a module that reads it in batches.
+//! Tags a file or a pipe in flat memory. Each layout of input has a module that reads it in
+//! batches.
 
 mod options;
 mod output;

@@ -12,7 +12,8 @@ use phrasemark_runtime::Span;
 use super::options::OutputFormat;
 use crate::spans::from_runtime;
 
-/// A pipe of separate texts is tagged when it has sent nothing for this long. No tag depends on when.
+/// A pipe of separate texts is tagged when it has sent nothing for this long. No tag depends on
+/// when.
 pub(super) const TEXT_PAUSE: Duration = Duration::from_millis(1);
 /// The sentences of a document affect each other's tags, so only a long pause ends a passage early.
 pub(super) const PASSAGE_PAUSE: Duration = Duration::from_millis(300);

@@ -10,7 +10,8 @@ use super::options::OutputFormat;
 use super::output::{Output, TEXT_PAUSE, batch_tokens};
 use crate::tagger::{NO_PROGRESS, Tagger, document_sentences};
 
-/// Wrapped text with no blank line is cut at the first line that ends a sentence after this many bytes.
+/// Wrapped text with no blank line is cut at the first line that ends a sentence after this many
+/// bytes.
 const LONG_PARAGRAPH: usize = 1 << 16;
 /// After this many bytes it is cut at any line.
 const MAX_PARAGRAPH: usize = 1 << 20;

@@ -186,7 +186,8 @@ fn write_json(
     output.line(json)
 }
 
-/// A record with its predicted `entities`. Its own `entities`, if it has any, move to another field.
+/// A record with its predicted `entities`. Its own `entities`, if it has any, move to another
+/// field.
 fn with_entities(document: &Document, predicted: &[Entity]) -> serde_json::Result<String> {
     let mut fields = match &document.json {
         Some(json) => serde_json::from_str(json)?,

@@ -58,7 +58,8 @@ impl Pending {
         self.sentences_in_document += 1;
     }
 
-    /// The number of rows before the token with this index, or of all rows if there is no such token.
+    /// The number of rows before the token with this index, or of all rows if there is no such
+    /// token.
     fn rows_before_token(&self, token: usize) -> usize {
         let mut token_rows =
             (0..self.rows.len()).filter(|&row| token_of(&self.rows[row]).is_some());

@@ -16,7 +16,8 @@ use crate::tagger::Tagger;
 
 impl Tagger {
     /// Tags a file, and writes the results to `out` as they are ready. Open a pipe with
-    /// [`Input::open_interactive`](phrasemark_io::Input::open_interactive) to have each line tagged at once.
+    /// [`Input::open_interactive`](phrasemark_io::Input::open_interactive) to have each line tagged
+    /// at once.
     pub fn tag_stream(
         &self,
         lines: Lines,

@@ -1,7 +1,7 @@
 //! What a tagger's checkpoint holds.
 //!
-//! After the run's identity come its state as JSON, the best weights, the current weights, and Adam's
-//! running means.
+//! After the run's identity come its state as JSON, the best weights, the current weights, and
+//! Adam's running means.
 
 use phrasemark_io::Result;
 use phrasemark_job::{FileKind, StoredReader, StoredWriter};
@@ -29,7 +29,8 @@ pub(super) struct Identity {
     pub simd: String,
 }
 
-/// A digest of a dataset's documents, tokens and entities. Checkpoints hold it, so it must not change.
+/// A digest of a dataset's documents, tokens and entities. Checkpoints hold it, so it must not
+/// change.
 pub(super) fn dataset_digest(dataset: &Dataset) -> String {
     let mut hasher = blake3::Hasher::new();
     for sentence in &dataset.sentences {

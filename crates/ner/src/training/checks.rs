@@ -10,7 +10,8 @@ use crate::settings::Settings;
 
 /// A longer sentence means a file with no blank lines, and a batch of them would take gigabytes.
 const MAX_SENTENCE: usize = 5000;
-/// The weights, Adam's two means, the best epoch's weights, a checkpoint's, and three in a backward pass.
+/// The weights, Adam's two means, the best epoch's weights, a checkpoint's, and three in a backward
+/// pass.
 const COPIES_OF_WEIGHTS: usize = 8;
 
 pub(super) fn check_labels(train: &Dataset, dev: &Dataset) -> Result<()> {

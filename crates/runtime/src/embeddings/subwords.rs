@@ -26,7 +26,8 @@ pub struct Subwords {
 }
 
 impl Subwords {
-    /// Returns `None` unless `values` are whole rows of finite numbers and the lengths are sensible.
+    /// Returns `None` unless `values` are whole rows of finite numbers and the lengths are
+    /// sensible.
     pub fn new(lengths: NgramLengths, dim: usize, values: Vec<f32>) -> Option<Self> {
         let has_whole_rows = !values.is_empty() && values.len().is_multiple_of(dim);
         if !has_whole_rows || !all_finite(&values) || lengths.longest > MAX_NGRAM_LENGTH {

@@ -39,7 +39,8 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// Makes room for at least `capacity` words in all.
     pub(crate) fn grow_to(&mut self, capacity: usize) {
-        // The table's own growth would visit the words in random order, and miss the cache for each.
+        // The table's own growth would visit the words in random order, and miss the cache for
+        // each.
         let mut rows = HashTable::with_capacity(capacity);
         let hash_of = |&row: &usize| self.hasher.hash_one(self.words.get(row));
         for row in 0..self.len() {

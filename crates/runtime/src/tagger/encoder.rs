@@ -6,7 +6,8 @@ use super::feature_table::{FeatureTable, Mask};
 use super::features::{Feature, TokenFeatures, character_ngram_keys, word_key};
 use crate::embeddings::Embeddings;
 
-/// All embeddings are scaled to this standard deviation, so that none gains by the size of its numbers.
+/// All embeddings are scaled to this standard deviation, so that none gains by the size of its
+/// numbers.
 const DEVIATION: f64 = 0.5;
 
 /// The frozen word vectors, and the learnt vectors of the sparse features.

@@ -22,7 +22,8 @@ pub struct InputColumns {
 }
 
 impl InputColumns {
-    /// The layout for word vectors of `dim` values, these features, and these learnt sparse features.
+    /// The layout for word vectors of `dim` values, these features, and these learnt sparse
+    /// features.
     pub fn new(dim: usize, features: &[Feature], keys: &[FeatureKey]) -> Self {
         // A width that saturates fits no weights, so a file that asks for one is refused.
         let dense = dim.saturating_mul(vectors_per_token(features));
@@ -56,7 +57,8 @@ impl InputColumns {
     }
 }
 
-/// What training hides of a token, so that the tagger does not rely on one source. Tagging hides nothing.
+/// What training hides of a token, so that the tagger does not rely on one source. Tagging hides
+/// nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mask {
     /// Whether the word's own vector is hidden.

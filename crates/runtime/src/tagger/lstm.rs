@@ -222,7 +222,8 @@ impl<'a> Recurrence<'a> {
         &self.states
     }
 
-    /// Takes the step for these `rows` of the batch, and writes their states into the layer's `outputs`.
+    /// Takes the step for these `rows` of the batch, and writes their states into the layer's
+    /// `outputs`.
     ///
     /// `gates` has `x × w + b` for each of the rows, and is overwritten.
     pub fn step(

@@ -75,7 +75,8 @@ impl Model {
         self.level = level;
     }
 
-    /// Splits a text into sentences. Scripts with no spaces are split into the words that training saw.
+    /// Splits a text into sentences. Scripts with no spaces are split into the words that training
+    /// saw.
     pub fn split(&self, text: &str, line_breaks: LineBreaks) -> Vec<Located> {
         locate_paragraphs(text, line_breaks, &|word| self.encoder.knows_word(word))
     }
@@ -126,8 +127,8 @@ impl Model {
         emissions
     }
 
-    /// The same for a tagger with no features. A token's input then depends only on its word's vector,
-    /// so each distinct vector is projected once.
+    /// The same for a tagger with no features. A token's input then depends only on its word's
+    /// vector, so each distinct vector is projected once.
     fn emissions_by_word(&self, batches: &[Batch]) -> Vec<Vec<f32>> {
         let mut distinct = DistinctWords::default();
         let mut input_rows: Vec<Vec<usize>> = Vec::with_capacity(batches.len());

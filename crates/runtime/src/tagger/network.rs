@@ -95,8 +95,8 @@ impl Network {
         Projection { by_direction }
     }
 
-    /// As [`emissions`](Self::emissions), where `input_rows` gives each token's row of `projection`.
-    /// Tokens with equal inputs can share a row.
+    /// As [`emissions`](Self::emissions), where `input_rows` gives each token's row of
+    /// `projection`. Tokens with equal inputs can share a row.
     pub(super) fn emissions_from(
         &self,
         level: Level,

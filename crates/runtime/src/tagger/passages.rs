@@ -2,7 +2,8 @@
 
 /// A longer document, or a file that marks none, is read as passages of this many sentences.
 pub const PASSAGE: usize = 100;
-/// The sentences that are tagged at once, rounded up to whole passages. It bounds the scratch space.
+/// The sentences that are tagged at once, rounded up to whole passages. It bounds the scratch
+/// space.
 const GROUP: usize = 4096;
 
 /// A sentence to be tagged.

@@ -36,12 +36,13 @@ impl TypeTags {
 
 /// The BIOES tags of some entity types, numbered: `O`, and then B, I, E and S for each type.
 ///
-/// There are two kinds of legal transition. Between entities, any closing tag (O, E or S) may be followed by any
-/// opening tag (O, B or S). Within an entity, B or I is followed by I or E of the same type. So about a quarter of
-/// all pairs of tags are legal, and they form one dense block and four pairs for each type.
+/// There are two kinds of legal transition. Between entities, any closing tag (O, E or S) may be
+/// followed by any opening tag (O, B or S). Within an entity, B or I is followed by I or E of the
+/// same type. So about a quarter of all pairs of tags are legal, and they form one dense block and
+/// four pairs for each type.
 ///
-/// Transition scores are stored as a matrix of (tags + 2) × tags: a row for each tag that is left, then a row of
-/// scores for starting a sentence with each tag, and a row for ending one.
+/// Transition scores are stored as a matrix of (tags + 2) × tags: a row for each tag that is left,
+/// then a row of scores for starting a sentence with each tag, and a row for ending one.
 #[derive(Clone, Debug)]
 pub struct TagSet {
     types: Vec<String>,

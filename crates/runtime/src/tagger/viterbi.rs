@@ -13,7 +13,8 @@ const STRIP: usize = 16;
 pub struct Decoder {
     tags: TagSet,
     transitions: Vec<f32>,
-    /// The scores from closing to opening tags: for each strip of opening tags, a row for each closing tag.
+    /// The scores from closing to opening tags: for each strip of opening tags, a row for each
+    /// closing tag.
     between_entities: Vec<[f32; STRIP]>,
 }
 
@@ -37,7 +38,8 @@ impl Decoder {
         }
     }
 
-    /// The best tag for each token, from each token's score for every tag. A tie goes to the lower number.
+    /// The best tag for each token, from each token's score for every tag. A tie goes to the lower
+    /// number.
     pub fn best_path(&self, level: Level, emissions: &[&[f32]]) -> Vec<usize> {
         let forward_pass = ForwardPass {
             decoder: self,
@@ -45,7 +47,8 @@ impl Decoder {
         };
         let scores = run_kernel(level, forward_pass);
 
-        // Only the scores were kept, since finding one predecessor again costs less than recording them all.
+        // Only the scores were kept, since finding one predecessor again costs less than recording
+        // them all.
         let mut path: Vec<usize> = Vec::with_capacity(emissions.len());
         for token_scores in scores.chunks(self.tags.count()).rev() {
             let tag = match path.last() {

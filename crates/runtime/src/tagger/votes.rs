@@ -1,4 +1,5 @@
-//! A word tends to keep its entity type within a passage, so its mentions vote on each other's tags.
+//! A word tends to keep its entity type within a passage, so its mentions vote on each other's
+//! tags.
 
 use std::collections::HashMap;
 
@@ -23,7 +24,8 @@ struct Tally {
     mentions: f32,
 }
 
-/// Adds to each mention's scores the mean probabilities of the word's other mentions, times `weight`.
+/// Adds to each mention's scores the mean probabilities of the word's other mentions, times
+/// `weight`.
 pub(super) fn add_votes(mentions: Vec<Mention>, weight: f32) {
     let mut tallies: HashMap<Location, Tally, RandomState> = HashMap::default();
     let mut votes = Vec::with_capacity(mentions.len());

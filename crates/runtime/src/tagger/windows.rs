@@ -76,7 +76,8 @@ pub fn tag_first_window<E>(
     Ok(TaggedWindow { length, spans })
 }
 
-/// The last position before the overlap that is in no entity and has none within `clearance` after it.
+/// The last position before the overlap that is in no entity and has none within `clearance` after
+/// it.
 fn last_cut(spans: &[Span], clearance: usize) -> Option<usize> {
     (WINDOW / 2..=WINDOW - OVERLAP).rev().find(|&cut| {
         spans

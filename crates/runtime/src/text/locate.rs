@@ -17,7 +17,8 @@ const NUMBERED: &[&str] = &[
     "apr", "art", "ca", "ch", "chap", "eq", "eqs", "ext", "fig", "figs", "jul", "jun", "mar", "no",
     "nos", "nr", "op", "p", "para", "pt", "ref", "refs", "sec", "sep", "tab", "tel", "vols",
 ];
-/// Other abbreviations that keep their full stop. The corpus's own list is fixed, since results depend on it.
+/// Other abbreviations that keep their full stop. The corpus's own list is fixed, since results
+/// depend on it.
 const ABBREVIATIONS: &[&str] = &[
     "assn", "blvd", "cmdr", "dept", "fr", "ft", "hon", "messrs", "mme", "pres", "supt", "univ",
     "viz",
@@ -39,7 +40,8 @@ impl Located {
         Self { tokens, places }
     }
 
-    /// A sentence of tokens that are already split, located in the text that joins them with spaces.
+    /// A sentence of tokens that are already split, located in the text that joins them with
+    /// spaces.
     pub fn spaced(tokens: &[String]) -> Self {
         let mut places = Vec::with_capacity(tokens.len());
         let mut start = 0;
@@ -56,8 +58,8 @@ impl Located {
 
 /// Splits a paragraph into sentences, and those into tokens. It reads no markup.
 ///
-/// Tokens are those of a corpus, except that URLs, addresses, @names, #tags and graphemes stay whole, and that
-/// scripts with no spaces are split into graphemes.
+/// Tokens are those of a corpus, except that URLs, addresses, @names, #tags and graphemes stay
+/// whole, and that scripts with no spaces are split into graphemes.
 pub fn locate(paragraph: &str) -> Vec<Located> {
     locate_with(paragraph, &|_| false)
 }
@@ -80,7 +82,8 @@ pub fn locate_with(paragraph: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Loca
 /// A text in plain typography.
 struct PlainText {
     text: String,
-    /// For each byte, the grapheme of the original that gave it. It is empty if the original was ASCII.
+    /// For each byte, the grapheme of the original that gave it. It is empty if the original was
+    /// ASCII.
     origins: Vec<Range<usize>>,
 }
 

@@ -48,7 +48,8 @@ impl Tokens<'_> {
         let mut is_after_stop = false;
         for index in 0..self.ranges.len() {
             let token = self.token(index);
-            // Further stops, and closing quotes and brackets, stay with the sentence that has ended.
+            // Further stops, and closing quotes and brackets, stay with the sentence that has
+            // ended.
             let is_trailing = is_stop(token) || self.closes(index, quote);
             if is_after_stop && !is_trailing && !self.continues_sentence(index) {
                 sentences.push(start..index);

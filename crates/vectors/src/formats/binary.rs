@@ -1,4 +1,5 @@
-//! word2vec binary: a header line, then each word, a space and its numbers, with or without a newline.
+//! word2vec binary: a header line, then each word, a space and its numbers, with or without a
+//! newline.
 
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::path::Path;
@@ -25,7 +26,8 @@ pub(super) const SPEC: Spec = Spec {
     write,
 };
 
-/// Whether a file with a word2vec header is binary, from its first bytes and the line after the header.
+/// Whether a file with a word2vec header is binary, from its first bytes and the line after the
+/// header.
 pub(super) fn looks_binary(head: &[u8], first_row: &[u8], dim: u64) -> bool {
     if is_row_of_numbers(&decode(first_row), dim) {
         return false;

@@ -1,4 +1,5 @@
-//! Collects the rows that a reader finds. Memory grows with the rows, never by what a header claims.
+//! Collects the rows that a reader finds. Memory grows with the rows, never by what a header
+//! claims.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

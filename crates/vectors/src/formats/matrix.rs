@@ -1,4 +1,5 @@
-//! What npy and safetensors share: a bare matrix, whose words are listed one a line in a file beside it.
+//! What npy and safetensors share: a bare matrix, whose words are listed one a line in a file
+//! beside it.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

@@ -1,7 +1,8 @@
 //! The file formats of vectors.
 //!
 //! To add one, write a module that defines a [`Spec`], and list it in this file: in [`Format`], in
-//! `Format::ALL` and in `Format::spec`. Detection, names, extensions and the round-trip test follow.
+//! `Format::ALL` and in `Format::spec`. Detection, names, extensions and the round-trip test
+//! follow.
 
 mod binary;
 mod block_buffer;

@@ -24,8 +24,8 @@ pub(super) const SPEC: Spec = Spec {
 
 /// Whether the header is safe to give to the parser.
 ///
-/// After version 1 a header may state a huge length, which the parser would allocate. The parser also
-/// backtracks over nested brackets, where a matrix has only its dictionary and its shape.
+/// After version 1 a header may state a huge length, which the parser would allocate. The parser
+/// also backtracks over nested brackets, where a matrix has only its dictionary and its shape.
 fn has_simple_header(head: &[u8]) -> bool {
     let Some([1, _minor_version, low, high, rest @ ..]) = head.get(MAGIC.len()..) else {
         return false;

@@ -1,4 +1,5 @@
-//! Writes word2vec's text and binary formats, which have a word, its numbers and a newline in each row.
+//! Writes word2vec's text and binary formats, which have a word, its numbers and a newline in each
+//! row.
 
 use std::io::{self, Write};
 
@@ -16,7 +17,8 @@ pub(super) fn write_header(vectors: &Vectors, out: &mut dyn Write) -> io::Result
     writeln!(out, "{} {}", vectors.len(), vectors.dim())
 }
 
-/// Formats rows on the current rayon pool. `append_values` adds what comes between word and newline.
+/// Formats rows on the current rayon pool. `append_values` adds what comes between word and
+/// newline.
 pub(super) fn write_rows(
     vectors: &Vectors,
     out: &mut dyn Write,

@@ -1,4 +1,5 @@
-//! safetensors, holding one matrix: the header's length as a `u64`, the header as JSON, and the numbers.
+//! safetensors, holding one matrix: the header's length as a `u64`, the header as JSON, and the
+//! numbers.
 
 use std::io::{self, Read, Write};
 

@@ -1,4 +1,5 @@
-//! word2vec text and GloVe. One thread reads a batch of lines while the pool parses the batch before.
+//! word2vec text and GloVe. One thread reads a batch of lines while the pool parses the batch
+//! before.
 
 use std::io::{self, Write};
 use std::ops::Range;

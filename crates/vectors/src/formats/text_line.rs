@@ -28,8 +28,8 @@ pub(super) fn parse_header(line: &str) -> Option<Header> {
     fields.next().is_none().then_some(Header { words, dim })
 }
 
-/// Whether a first line names the columns, as a data frame's does: `word 0 1`, `token V1 V2`, or the
-/// same with a tab in place of the first name.
+/// Whether a first line names the columns, as a data frame's does: `word 0 1`, `token V1 V2`, or
+/// the same with a tab in place of the first name.
 pub(super) fn is_column_names(line: &str) -> bool {
     let mut names = fields(line).map(|name| name.trim_matches('"'));
     if !line.starts_with('\t') {
@@ -60,7 +60,8 @@ pub(super) fn is_row_of_numbers(line: &str, dim: u64) -> bool {
     values().count() as u64 == dim && values().all(|value| value.parse::<f32>().is_ok())
 }
 
-/// The word of a row. Some of GloVe's have spaces, as `. . .` does, so it runs up to the first number.
+/// The word of a row. Some of GloVe's have spaces, as `. . .` does, so it runs up to the first
+/// number.
 pub(super) fn word_of(line: &str) -> &str {
     let first = first_field(line);
     let mut end = first.len();

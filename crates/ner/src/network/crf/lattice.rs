@@ -1,8 +1,8 @@
 //! The forward-backward algorithm over a batch, through the legal transitions only.
 //!
-//! It runs on probabilities, rescaled at each token, and not on logarithms: that takes one `exp` for each tag and not
-//! one for each pair of tags. `f64` gives it the range. The transitions between entities are a dense block, so each
-//! position of a batch is one matrix product.
+//! It runs on probabilities, rescaled at each token, and not on logarithms: that takes one `exp`
+//! for each tag and not one for each pair of tags. `f64` gives it the range. The transitions
+//! between entities are a dense block, so each position of a batch is one matrix product.
 
 use std::ops::Range;
 
@@ -153,7 +153,8 @@ impl Lattice {
         }
     }
 
-    /// Multiplies a token's alphas by its emissions and rescales them. Returns the logarithm of the scale.
+    /// Multiplies a token's alphas by its emissions and rescales them. Returns the logarithm of the
+    /// scale.
     fn absorb_emissions(&mut self, row: usize, scores: &[f32]) -> f64 {
         let highest = f64::from(scores.iter().copied().fold(f32::MIN, f32::max));
         let factors = self.emission_factors.row_mut(row);

@@ -10,7 +10,8 @@ use phrasemark_simd::Level;
 use self::lattice::Lattice;
 use super::tensors::{Saved, slice, tensor};
 
-/// Smaller gradients are set to zero before their products go subnormal, which is very slow on some CPUs.
+/// Smaller gradients are set to zero before their products go subnormal, which is very slow on some
+/// CPUs.
 const NEGLIGIBLE: f64 = 1e-12;
 
 /// Takes emissions (rows × tags) and transitions, and gives each sentence's −ln P(gold tags).
@@ -34,7 +35,8 @@ impl Crf {
         }
     }
 
-    /// Where the transition matrix holds each step of a sentence's gold path, its start and end included.
+    /// Where the transition matrix holds each step of a sentence's gold path, its start and end
+    /// included.
     fn gold_transitions(&self, sentence: usize) -> Vec<usize> {
         let path: Vec<usize> = self
             .packing
@@ -103,7 +105,8 @@ impl CustomOp2 for Crf {
         Ok((CpuStorage::F32(losses), shape))
     }
 
-    /// Each gradient is the expected count of its event under the model, less its count in the gold path.
+    /// Each gradient is the expected count of its event under the model, less its count in the gold
+    /// path.
     fn bwd(
         &self,
         emissions: &Tensor,

@@ -48,7 +48,8 @@ impl Dense {
         transposed
     }
 
-    /// `self × right`. Each element is summed in the order of its terms, whatever other rows there are.
+    /// `self × right`. Each element is summed in the order of its terms, whatever other rows there
+    /// are.
     pub fn times(&self, right: &RightFactor, level: Level) -> Self {
         assert_eq!(self.columns, right.rows, "the factors' inner sizes differ");
         run_kernel(level, Product { left: self, right })

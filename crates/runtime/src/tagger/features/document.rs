@@ -23,7 +23,8 @@ const CONNECTIVES: [&str; 3] = ["of", "and", "for"];
 /// Adds sparse features, and two vectors: the passage's topic, and the mean of the words around the
 /// word's other mentions.
 ///
-/// `first_sentence` is the index of the passage's first sentence among all that are tagged together.
+/// `first_sentence` is the index of the passage's first sentence among all that are tagged
+/// together.
 pub(super) fn add_features(
     sentences: &[Sentence],
     first_sentence: usize,

@@ -15,7 +15,8 @@ struct Name {
     row: usize,
 }
 
-/// Adds sparse features to the tokens of each name, and one vector to every token: that of its name.
+/// Adds sparse features to the tokens of each name, and one vector to every token: that of its
+/// name.
 pub(super) fn add_features<'a>(
     lookup: Lookup<'a>,
     words: &[String],

@@ -14,7 +14,8 @@ pub enum Feature {
     Characters,
     /// A learnt change to its vector.
     Tuning,
-    /// The name that it is part of, among vocabulary entries such as `New_York`, and that name's vector.
+    /// The name that it is part of, among vocabulary entries such as `New_York`, and that name's
+    /// vector.
     Names,
     /// The document's topic, and the word's other mentions in it.
     Document,

@@ -1,8 +1,8 @@
 //! Sparse features, and the keys by which a stored tagger refers to them.
 //!
-//! A key is the 64-bit FNV-1a hash of the feature's id byte and then its fields as text, shifted left
-//! by two bits. Those two bits hold the feature's group. Stored taggers contain keys, so no id, text
-//! or group may ever change.
+//! A key is the 64-bit FNV-1a hash of the feature's id byte and then its fields as text, shifted
+//! left by two bits. Those two bits hold the feature's group. Stored taggers contain keys, so no
+//! id, text or group may ever change.
 
 use std::fmt::{self, Write};
 

@@ -13,7 +13,8 @@ pub struct Location {
     pub position: usize,
 }
 
-/// All that the tagger knows about a token. Vectors are borrowed from the embeddings where possible.
+/// All that the tagger knows about a token. Vectors are borrowed from the embeddings where
+/// possible.
 #[derive(Clone, Debug, Default)]
 pub struct TokenFeatures<'a> {
     /// The word's own vector, if it has one.
@@ -22,7 +23,8 @@ pub struct TokenFeatures<'a> {
     pub extra_vectors: Vec<Option<Cow<'a, [f32]>>>,
     /// Its sparse features.
     pub sparse: Vec<FeatureKey>,
-    /// For a capitalised word, its first mention in the passage. Tokens that share one vote together.
+    /// For a capitalised word, its first mention in the passage. Tokens that share one vote
+    /// together.
     pub first_mention: Option<Location>,
 }
 

@@ -91,7 +91,8 @@ impl<R: BufRead> ModelFile<R> {
         Ok(record)
     }
 
-    /// Reads the dictionary and the shape of the input matrix. Returns the words, without the labels.
+    /// Reads the dictionary and the shape of the input matrix. Returns the words, without the
+    /// labels.
     fn dictionary(&mut self, settings: &Settings) -> Result<Vec<Vec<u8>>> {
         let header: DictionaryHeader = self.record()?;
         let mut entries = Vec::new();
@@ -140,7 +141,8 @@ impl<R: BufRead> ModelFile<R> {
         values.into_vec().context("hold it in memory", &self.path)
     }
 
-    /// Reads to the end. The output matrix is not needed, but a file that lacks it has been cut short.
+    /// Reads to the end. The output matrix is not needed, but a file that lacks it has been cut
+    /// short.
     fn has_whole_output_matrix(&mut self) -> Result<bool> {
         let _is_quantised: u8 = self.record()?;
         let shape: MatrixShape = self.record()?;
