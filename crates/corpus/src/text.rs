@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phrasemark_runtime::{push_plain, split};
+use phrasemark_runtime::internal::{push_plain, split};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::paragraph::{MAX_PARAGRAPH, MAX_PHRASE, Paragraph, TokenSpan};

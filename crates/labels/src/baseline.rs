@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use phrasemark_runtime::Span;
+
 use crate::dataset::Dataset;
-use crate::tags::Span;
 
 /// Finds the names that had exactly one type in the training data, and nothing else.
 pub struct NameList<'a> {

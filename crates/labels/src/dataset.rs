@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Error, Lines, Result};
+use phrasemark_runtime::Span;
 
 use crate::columns::Columns;
 use crate::notes::Oddity;
 use crate::request::{Request, Wanted};
 use crate::scheme::{Scheme, SchemeDetector};
 use crate::source::Source;
-use crate::tags::{Span, Tag, spans};
+use crate::tags::{Tag, spans};
 use crate::tokens::TokenReader;
 
 /// A development set that is split off takes one block in this many.

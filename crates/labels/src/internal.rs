@@ -2,9 +2,7 @@
 //!
 //! Nothing here is covered by the stability promise: it may change in any release.
 
-pub use crate::annotations::{
-    Document, DocumentReader, TextSpan, brat_partner, locate_lines, text_spans,
-};
+pub use crate::annotations::{Document, DocumentReader, brat_partner};
 pub use crate::convert::as_cell;
 pub use crate::dataset::warn_of_new_kinds;
 pub use crate::request::{Request, Wanted};

@@ -40,17 +40,20 @@ pub use evaluation::{Evaluation, Mode, ScoreOptions};
 pub use layout::Layout;
 pub use notes::Oddity;
 pub use offsets::Offsets;
+pub use phrasemark_runtime::Span;
 pub use phrasemark_table::Column;
 pub use scheme::Scheme;
 pub use score::{Counts, Score};
-pub use tags::Span;
 
 // TRANSITIONAL: use internal::NAME
 pub use internal::{
     ColumnRow, Document, DocumentReader, Place, Request, RowReader, RowRole, SOURCE_DIGEST, Source,
-    Tag, TaggedToken, TextSpan, TokenReader, Untagged, Wanted, as_cell, bioes, brat_partner,
-    is_labelled, locate_lines, spans, text_spans,
+    Tag, TaggedToken, TokenReader, Untagged, Wanted, as_cell, bioes, brat_partner, is_labelled,
+    spans,
 };
+
+// TRANSITIONAL: use phrasemark_runtime::internal::TextSpan
+pub use phrasemark_runtime::internal::TextSpan;
 
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::tags::{Place, Span, Tag, bioes, spans};
+use phrasemark_runtime::Span;
+
+use crate::tags::{Place, Tag, bioes, spans};
 
 /// How a file marks the edges of entities.
 #[derive(

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::iter::Sum;
 
+use phrasemark_runtime::Span;
+
 use crate::dataset::Dataset;
-use crate::tags::Span;
 
 /// Entities in the gold labels, in the predictions, and in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -1,15 +1,6 @@
 //! Tags, and the spans that they stand for.
 
-/// An entity: a run of tokens, and its type.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub struct Span {
-    /// Its first token, from 0.
-    pub start: usize,
-    /// The token after its last.
-    pub end: usize,
-    /// Its type, such as `PER`.
-    pub kind: String,
-}
+use phrasemark_runtime::Span;
 
 /// A token's place in an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,28 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use phrasemark_runtime::{Located, locate_with};
+use phrasemark_runtime::Span;
+use phrasemark_runtime::internal::{TextSpan, locate_lines};
 
-use super::document::{Document, Labels, TextSpan};
+use super::document::{Document, Labels};
 use crate::notes::{Notes, Oddity};
 use crate::tagged::TaggedToken;
-use crate::tags::{Span, Tag, iob2};
-
-/// The sentences of a text in which a line break also ends a sentence.
-pub fn locate_lines(text: &str, is_known: &dyn Fn(&str) -> bool) -> Vec<Located> {
-    let mut sentences = Vec::new();
-    let mut start = 0;
-    for line in text.split_inclusive(['\n', '\r']) {
-        for mut sentence in locate_with(line, is_known) {
-            for place in &mut sentence.places {
-                *place = start + place.start..start + place.end;
-            }
-            sentences.push(sentence);
-        }
-        start += line.len();
-    }
-    sentences
-}
+use crate::tags::{Tag, iob2};
 
 /// A document's tokens with their tags. `index` is the document's number in its file.
 ///

@@ -1,24 +1,15 @@
 //! A labelled text, whichever tool saved it.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Error, Result};
 use phrasemark_runtime::Located;
+use phrasemark_runtime::internal::{TextSpan, text_spans};
 
 use super::resolve::{ByteRanges, SavedSpan, Unit, resolve};
 use crate::notes::{Notes, Oddity};
 use crate::tags::{self, Tag};
-
-/// An entity as bytes of a text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextSpan {
-    /// Its bytes.
-    pub bytes: Range<usize>,
-    /// Its type.
-    pub kind: String,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Labels {
@@ -83,7 +74,9 @@ impl Document {
     fn spans_of(&self, labels: &Labels) -> Vec<TextSpan> {
         match (labels, &self.tokens) {
             (Labels::Spans(spans), _) => spans.clone(),
-            (Labels::Tags(tags), Some(sentence)) => text_spans(sentence, tags::spans(tags)),
+            (Labels::Tags(tags), Some(sentence)) => {
+                text_spans(sentence, tags::spans(tags)).collect()
+            }
             (Labels::Tags(_), None) => Vec::new(),
         }
     }
@@ -151,17 +144,4 @@ impl Document {
         self.predicted = Some(Labels::Spans(other.gold_spans().unwrap_or_default()));
         Ok(())
     }
-}
-
-/// Spans of a sentence's tokens as bytes of its text.
-pub fn text_spans(sentence: &Located, spans: Vec<tags::Span>) -> Vec<TextSpan> {
-    let to_bytes = |span: tags::Span| {
-        let first = &sentence.places[span.start];
-        let last = &sentence.places[span.end - 1];
-        TextSpan {
-            bytes: first.start..last.end,
-            kind: span.kind,
-        }
-    };
-    spans.into_iter().map(to_bytes).collect()
 }

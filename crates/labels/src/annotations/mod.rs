@@ -17,9 +17,8 @@ mod record;
 mod record_labels;
 mod resolve;
 
-pub use self::align::locate_lines;
 pub use self::brat::brat_partner;
-pub use self::document::{Document, TextSpan, text_spans};
+pub use self::document::Document;
 pub(crate) use self::inline::detect_joiner;
 pub(crate) use self::json_stream::{MAX_JSON_BYTES, is_json};
 pub(crate) use self::lists::settle_lists;

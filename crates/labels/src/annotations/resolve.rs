@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use phrasemark_io::internal::excerpt;
-use phrasemark_runtime::is_unspaced;
+use phrasemark_runtime::internal::is_unspaced;
 
 use crate::offsets::Offsets;
 

@@ -1,6 +1,6 @@
 //! Distinguishes a file of columns from running text. When in doubt, it is text.
 
-use phrasemark_runtime::is_unspaced;
+use phrasemark_runtime::internal::is_unspaced;
 use phrasemark_table::internal::Parser;
 use phrasemark_table::{Layout, Row, RowKind, Sample, Separator};
 
