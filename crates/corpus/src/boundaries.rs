@@ -13,7 +13,8 @@ pub enum Boundaries {
     /// The text's own links or marks, and any listed phrases.
     #[default]
     Marked,
-    /// Those, their later mentions in the article, and its title: [`ReadOptions::carry`](crate::ReadOptions::carry).
+    /// Those, their later mentions in the article, and its title:
+    /// [`ReadOptions::carry`](crate::ReadOptions::carry).
     Carried,
     /// Counts alone, by normalised PMI.
     Npmi,

@@ -22,8 +22,8 @@ pub(crate) fn piece_bytes(format: Format) -> usize {
     }
 }
 
-/// The delimiters after which a piece is best cut. The best group is first, and those in a group are
-/// equally good.
+/// The delimiters after which a piece is best cut. The best group is first, and those in a group
+/// are equally good.
 fn delimiters(format: Format) -> &'static [&'static [&'static str]] {
     match format {
         Format::Auto | Format::Text | Format::Jsonl | Format::Conll => &[LINE_END],

@@ -1,4 +1,5 @@
-//! Finds the files that lose most of their text with their markup, so that one warning can name them.
+//! Finds the files that lose most of their text with their markup, so that one warning can name
+//! them.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -48,8 +48,9 @@ impl EncodedCorpus {
 
     /// Encodes `sources` in memory, and writes no file.
     ///
-    /// The corpus takes 4 bytes a token, and twice that while it is made. The temporary corpora that
-    /// a [`Finder`](crate::Finder) or a [`Lexicon`](crate::Lexicon) makes from it are in memory too.
+    /// The corpus takes 4 bytes a token, and twice that while it is made. The temporary corpora
+    /// that a [`Finder`](crate::Finder) or a [`Lexicon`](crate::Lexicon) makes from it are in
+    /// memory too.
     pub fn in_memory(
         sources: &[Source],
         options: &ReadOptions,

@@ -22,6 +22,7 @@ pub struct ReadOptions {
     pub max_tokens: Option<u64>,
     /// Drops each article (in plain text, each paragraph) that shares a run with these documents.
     pub exclude: Overlap,
-    /// Keeps the whole pages of a dump that was cut short, with a warning. Otherwise such a dump is an error.
+    /// Keeps the whole pages of a dump that was cut short, with a warning. Otherwise such a dump is
+    /// an error.
     pub allow_truncated: bool,
 }

@@ -11,7 +11,8 @@ use crate::paragraph::{Paragraph, is_phrase_length};
 use crate::phrase_table::read_phrases;
 use crate::text::Text;
 
-/// Phrases to mark. One in lower case throughout matches any case, and any other only as it is written.
+/// Phrases to mark. One in lower case throughout matches any case, and any other only as it is
+/// written.
 #[derive(Clone, Debug, Default)]
 pub struct PhraseList {
     exact: Trie,
@@ -143,7 +144,8 @@ impl Trie {
         }
     }
 
-    /// The id of each token. A token has none if the trie lacks it, or if it is already in a phrase.
+    /// The id of each token. A token has none if the trie lacks it, or if it is already in a
+    /// phrase.
     fn word_ids<'a>(
         &self,
         paragraph: Paragraph<'a>,

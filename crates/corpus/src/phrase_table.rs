@@ -125,7 +125,8 @@ fn phrase_column(candidate: &Candidate, selection: &Selection) -> Result<usize> 
     Ok((0..candidate.width()).find(holds_text).unwrap_or(0))
 }
 
-/// A header must be expected, or name the phrases' column, or have a word above a column of numbers.
+/// A header must be expected, or name the phrases' column, or have a word above a column of
+/// numbers.
 fn check_header(candidate: &Candidate, selection: &Selection, phrase_column: usize) -> Result<()> {
     let layout = candidate.layout;
     let Some(header) = layout.header() else {
@@ -186,7 +187,8 @@ fn has_columns(candidate: &Candidate, phrase_column: usize) -> bool {
         let mut cells = other_cells(row, phrase_column).map(str::trim_ascii);
         cells.all(|cell| cell.is_empty() || is_number(cell))
     };
-    // In `Top 1,000` the comma is inside a number, but in `Times,12` it can only come before a count.
+    // In `Top 1,000` the comma is inside a number, but in `Times,12` it can only come before a
+    // count.
     let has_clear_count = |row: &Row| {
         row.len() > 1 && has_only_counts(row) && !ends_with_digit(row.cell(phrase_column))
     };

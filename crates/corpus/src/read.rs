@@ -126,8 +126,8 @@ impl ParsedBatch {
     }
 }
 
-/// The work of the calling thread, which must see the paragraphs in order: it drops repeats, counts,
-/// and calls `each`.
+/// The work of the calling thread, which must see the paragraphs in order: it drops repeats,
+/// counts, and calls `each`.
 struct Consumer<'a, F> {
     each: F,
     options: &'a ReadOptions,

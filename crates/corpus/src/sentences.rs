@@ -12,8 +12,8 @@ const BLOCK_BYTES: usize = 1 << 19;
 
 /// A corpus of sentences that are already split into tokens, each with its phrases.
 ///
-/// The tokens are taken as they are, and each sentence is a paragraph and a document. They take about
-/// as much memory as the same text would.
+/// The tokens are taken as they are, and each sentence is a paragraph and a document. They take
+/// about as much memory as the same text would.
 ///
 /// ```
 /// use phrasemark_corpus::{EncodedCorpus, ReadOptions, Sentences, Source, Spelling};
@@ -49,9 +49,9 @@ impl Sentences {
 
     /// Adds a sentence. Each of `phrases` is a range of its tokens, and they may come in any order.
     ///
-    /// It is an error if a token is empty or holds white space or a control character, or if a phrase
-    /// is empty, out of range or overlaps another. Nothing is added then, and the error's line is the
-    /// sentence's number, from 1.
+    /// It is an error if a token is empty or holds white space or a control character, or if a
+    /// phrase is empty, out of range or overlaps another. Nothing is added then, and the error's
+    /// line is the sentence's number, from 1.
     pub fn push(&mut self, tokens: &[impl AsRef<str>], phrases: &[Range<usize>]) -> Result<()> {
         let error = |problem| Error::at_line(&self.name, self.len as u64 + 1, problem);
         pretokenised::check_tokens(tokens).map_err(error)?;

@@ -126,7 +126,8 @@ impl Walker<'_> {
     }
 }
 
-/// Whether a file in a folder or an archive is no document of its own. It warns if the file is lost.
+/// Whether a file in a folder or an archive is no document of its own. It warns if the file is
+/// lost.
 fn skip_companion_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     let is_web_asset = WEB_ASSET_EXTENSIONS

@@ -30,8 +30,8 @@ impl Dataset {
         Ok(())
     }
 
-    /// Writes a token, a tab and a tag on each line, and a blank line after each sentence. `-DOCSTART-` stands before
-    /// each document, unless there is just one or each is one sentence.
+    /// Writes a token, a tab and a tag on each line, and a blank line after each sentence.
+    /// `-DOCSTART-` stands before each document, unless there is just one or each is one sentence.
     pub fn write_conll(&self, out: &mut dyn Write, scheme: Scheme) -> io::Result<()> {
         let marks_documents = self.documents() > 1 && self.documents() < self.sentences.len();
         let mut last_document = None;

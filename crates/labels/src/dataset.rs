@@ -17,7 +17,8 @@ use crate::tokens::TokenReader;
 
 /// A development set that is split off takes one block in this many.
 const DEV_SHARE: usize = 10;
-/// A file is split by documents if it has this many, so that the development set gets at least five.
+/// A file is split by documents if it has this many, so that the development set gets at least
+/// five.
 const MIN_BLOCKS: usize = 5 * DEV_SHARE;
 /// The most sentences in a block that stands for a document.
 const MAX_BLOCK_SENTENCES: usize = 20;
@@ -62,7 +63,8 @@ impl Dataset {
         Self::collect(TokenReader::new(Source::new(lines, &request)?, &request))
     }
 
-    /// As [`read_columns`](Self::read_columns), from a file, a folder of brat's files, or standard input for `-`.
+    /// As [`read_columns`](Self::read_columns), from a file, a folder of brat's files, or standard
+    /// input for `-`.
     pub fn open(path: &Path, columns: &Columns) -> Result<Self> {
         let request = Request::new(columns, Wanted::Gold);
         Self::collect(TokenReader::new(Source::open(path, &request)?, &request))
@@ -191,7 +193,8 @@ impl Dataset {
     }
 }
 
-/// Warns of each entity type in `dataset` that `training` lacks, since a tagger can only miss those.
+/// Warns of each entity type in `dataset` that `training` lacks, since a tagger can only miss
+/// those.
 pub fn warn_of_new_kinds(dataset: &Dataset, training: &Dataset) {
     let known = training.kinds();
     for (kind, count) in dataset.kinds() {

@@ -56,8 +56,8 @@ impl Evaluation {
         percent(self.right_tags, self.tokens)
     }
 
-    /// The rows of a LaTeX table, as `conlleval -l` prints them, except that the header's formula is
-    /// closed and types are escaped, so that they compile.
+    /// The rows of a LaTeX table, as `conlleval -l` prints them, except that the header's formula
+    /// is closed and types are escaped, so that they compile.
     pub fn latex(&self) -> String {
         let mut table = String::from(r"        & Precision &  Recall  & F$_{\beta=1}$ \\\hline");
         for (kind, counts) in &self.score.kinds {

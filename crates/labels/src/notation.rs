@@ -168,7 +168,8 @@ impl TagParser {
         }
         if is_integer {
             return format!(
-                "{shown} is not a tag such as O, B-PER or I-PER; if tags are integers, pass --tag-names"
+                "{shown} is not a tag such as O, B-PER or I-PER; if tags are integers, pass \
+                 --tag-names"
             );
         }
         let examples = match self.notation {

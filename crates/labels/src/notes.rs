@@ -45,7 +45,8 @@ impl Oddity {
     fn describe(self) -> &'static str {
         match self {
             Self::OddRow => {
-                "rows with a blank token or an unusual number of columns, whose token and tag were read"
+                "rows with a blank token or an unusual number of columns, whose token and tag \
+                 were read"
             }
             Self::CutSpan => {
                 "spans that cut a token, which was split there (or taken whole, if it has a tag)"

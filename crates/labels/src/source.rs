@@ -134,7 +134,8 @@ fn is_brat(path: &Path, wanted: Wanted) -> bool {
     wanted != Wanted::Tokens || is_annotation_file
 }
 
-/// Whether a file that starts with these bytes clearly holds entity labels, in any layout but brat's.
+/// Whether a file that starts with these bytes clearly holds entity labels, in any layout but
+/// brat's.
 pub fn is_labelled(head: &[u8]) -> bool {
     let Ok(lines) = Lines::from_bytes("", head) else {
         return false;

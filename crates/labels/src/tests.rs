@@ -258,9 +258,13 @@ proptest! {
         gap in " |\t|  | NN ",
         end in "\n|\r\n| \n",
     ) {
-        let spans = tags::spans(&Vec::from_iter(texts.iter().map(|text| tags::Tag::parse(text).unwrap())));
-        for scheme in [Scheme::Iob1, Scheme::Iob2, Scheme::Bioes, Scheme::Bilou] {
-            let rows: String = scheme.tags(&spans, texts.len()).iter().map(|tag| format!("é{gap}{tag}{end}")).collect();
+        let parsed: Vec<_> = texts.iter().map(|text| tags::Tag::parse(text).unwrap()).collect();
+        let spans = tags::spans(&parsed);
+        for scheme in Scheme::ALL {
+            let mut rows = String::new();
+            for tag in scheme.tags(&spans, texts.len()) {
+                rows += &format!("é{gap}{tag}{end}");
+            }
             prop_assert_eq!(&dataset(&rows).unwrap().sentences[0].spans, &spans);
         }
     }

@@ -39,13 +39,14 @@ impl<'a> Candidate<'a> {
         self.data().filter(|row| test(row.cell(column))).count()
     }
 
-    /// Whether at least half of a column's cells pass a test. A few faulty cells then get their own message.
+    /// Whether at least half of a column's cells pass a test. A few faulty cells then get their own
+    /// message.
     pub fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
         2 * self.count(column, test) >= self.data().count().max(1)
     }
 
-    /// A score that falls with each row of data that `fits` refuses, and with each line of a title. A header, which the
-    /// caller has checked, raises it, and so does any separator but spaces.
+    /// A score that falls with each row of data that `fits` refuses, and with each line of a title.
+    /// A header, which the caller has checked, raises it, and so does any separator but spaces.
     pub fn score(&self, fits: impl Fn(&Row) -> bool) -> u32 {
         let mut score = FULL_SCORE;
         if self.layout.header().is_some() {

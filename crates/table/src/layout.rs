@@ -91,7 +91,8 @@ impl Layout {
         Err(self.error(header, problem))
     }
 
-    /// The index of the first of `names` that the header has. Case, spaces and punctuation are ignored.
+    /// The index of the first of `names` that the header has. Case, spaces and punctuation are
+    /// ignored.
     pub fn find_any(&self, names: &[&str]) -> Option<usize> {
         let header: Vec<String> = self.header.as_ref()?.cells().map(fold_name).collect();
         for name in names {

@@ -1,8 +1,8 @@
 //! Reads tables as people save them: tagged tokens, sentence pairs, ratings and phrase lists.
 //!
-//! A file's [`Layout`] is settled once, from a [`Sample`] of its first lines. This crate proposes each layout that the
-//! sample allows, and the caller, which knows what the table should hold, scores them. A [`Reader`] then streams the
-//! rows in flat memory.
+//! A file's [`Layout`] is settled once, from a [`Sample`] of its first lines. This crate proposes
+//! each layout that the sample allows, and the caller, which knows what the table should hold,
+//! scores them. A [`Reader`] then streams the rows in flat memory.
 //!
 //! ```
 //! use phrasemark_io::Lines;

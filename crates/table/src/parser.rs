@@ -23,7 +23,8 @@ pub struct Parser {
     scan: Scan,
     /// Whether `row` waits for the rest of a quoted cell.
     is_unfinished: bool,
-    /// Splits the rows that have quotes. It is handed one whole row at a time, so it never reads ahead.
+    /// Splits the rows that have quotes. It is handed one whole row at a time, so it never reads
+    /// ahead.
     csv: csv::Reader<VecDeque<u8>>,
     /// What the quotes of the rows so far show.
     pub(crate) evidence: Evidence,
@@ -63,7 +64,8 @@ impl Parser {
         self.is_unfinished
     }
 
-    /// Takes the next line, and returns the row that it ends. There is none inside a quoted cell of several lines.
+    /// Takes the next line, and returns the row that it ends. There is none inside a quoted cell of
+    /// several lines.
     pub fn push(&mut self, line: Line) -> Result<Option<&Row>> {
         if self.is_unfinished {
             self.row.text.push('\n');
@@ -123,7 +125,8 @@ impl Parser {
         self.layout.quotes.unwrap_or(Quotes::Text)
     }
 
-    /// Where the sample had no quoted cell, the first row that has one decides for the rest of the file.
+    /// Where the sample had no quoted cell, the first row that has one decides for the rest of the
+    /// file.
     fn meaning_of_first_quotes(&self) -> Quotes {
         let may_continue = self.layout.line_breaks == LineBreaks::AllowedInQuotes
             && self.layout.separator.implies_csv();

@@ -1,7 +1,7 @@
 //! Detects whether a row's quotes are CSV quoting.
 //!
-//! The `csv` crate accepts any bytes and never reports a stray quote, which can swallow the rows after it. So a row is
-//! checked here before that crate splits it.
+//! The `csv` crate accepts any bytes and never reports a stray quote, which can swallow the rows
+//! after it. So a row is checked here before that crate splits it.
 
 use crate::choices::Quotes;
 use crate::separator::Separator;
@@ -69,7 +69,8 @@ impl Evidence {
 #[derive(Debug, Default)]
 pub(crate) struct Scan {
     state: State,
-    /// The row without the padding round its quoted cells, which the `csv` crate would take for text.
+    /// The row without the padding round its quoted cells, which the `csv` crate would take for
+    /// text.
     pub bytes: Vec<u8>,
     /// Where the current cell starts in `bytes`.
     cell_start: usize,

@@ -9,7 +9,8 @@ use crate::parser::Parser;
 use crate::row::{Row, RowKind};
 use crate::sample::{Replay, Sample};
 
-/// The rows of a file: first those of its sample, and then the rest. It never reads past the row that it returns.
+/// The rows of a file: first those of its sample, and then the rest. It never reads past the row
+/// that it returns.
 pub struct Reader<'a> {
     lines: Replay<'a>,
     parser: Parser,

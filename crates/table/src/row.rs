@@ -47,7 +47,8 @@ impl Row {
         last_filled.map_or(0, |index| index + 1)
     }
 
-    /// A cell, counted from 0, without the ASCII white space round it. It is empty past the row's end.
+    /// A cell, counted from 0, without the ASCII white space round it. It is empty past the row's
+    /// end.
     pub fn cell(&self, index: usize) -> &str {
         self.raw_cell(index).trim_ascii()
     }

@@ -59,7 +59,8 @@ impl Separator {
         }
     }
 
-    /// Whether files with this separator are CSV by custom, so that quoting needs no further evidence.
+    /// Whether files with this separator are CSV by custom, so that quoting needs no further
+    /// evidence.
     pub(crate) fn implies_csv(&self) -> bool {
         matches!(self, Self::Comma | Self::Semicolon)
     }

@@ -1,5 +1,5 @@
-//! Chooses a layout: proposes each one that a sample allows, and keeps the one that the caller scores
-//! highest.
+//! Chooses a layout: proposes each one that a sample allows, and keeps the one that the caller
+//! scores highest.
 
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Error, Result};
@@ -22,10 +22,12 @@ pub struct Settled<T> {
 }
 
 impl Sample {
-    /// Chooses the layout that `judge` scores highest. An error from `judge` says why a candidate does not fit.
+    /// Chooses the layout that `judge` scores highest. An error from `judge` says why a candidate
+    /// does not fit.
     ///
-    /// On a tie the plainer layout wins: the earlier of `choices`, the likelier meaning of quotes, no title and no
-    /// header. But a tie between two separators that give different cells is an error, which names both.
+    /// On a tie the plainer layout wins: the earlier of `choices`, the likelier meaning of quotes,
+    /// no title and no header. But a tie between two separators that give different cells is an
+    /// error, which names both.
     pub fn settle<T>(
         &self,
         choices: &Choices,
@@ -166,7 +168,8 @@ impl<T> Accepted<T> {
         Err(self.layout.error(row, problem))
     }
 
-    /// The first row that `other` splits into other cells, or that only one of the two takes for data.
+    /// The first row that `other` splits into other cells, or that only one of the two takes for
+    /// data.
     fn first_difference<'a>(&'a self, other: &'a Self) -> Option<&'a Row> {
         for (ours, theirs) in self.data.iter().zip(&other.data) {
             let our_cells = ours.cells().take(ours.filled_len());

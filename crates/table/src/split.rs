@@ -99,7 +99,8 @@ impl Split {
                 rows.push(row.clone());
             }
         }
-        // A sample that is cut short may end inside a cell, but only where quoting is to be expected.
+        // A sample that is cut short may end inside a cell, but only where quoting is to be
+        // expected.
         let mut evidence = parser.evidence;
         let expects_quoting = evidence.has_opening_quote || layout.separator.implies_csv();
         if sample.is_whole_file || !expects_quoting {

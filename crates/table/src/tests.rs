@@ -4,7 +4,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-/// Accepts a table whose rows all have `width` cells, and prefers a header that has a column called `name`.
+/// Accepts a table whose rows all have `width` cells, and prefers a header that has a column called
+/// `name`.
 fn judge(candidate: &Candidate, width: usize) -> Result<Fit<()>> {
     if let Some(row) = candidate.data().find(|row| row.len() != width) {
         return Err(candidate

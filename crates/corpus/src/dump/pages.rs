@@ -169,7 +169,8 @@ impl PageBuilder {
     }
 }
 
-/// Whether wikitext starts as `#WEITERLEITUNG [[Eule]]` does. The oldest dumps have no `<redirect>`.
+/// Whether wikitext starts as `#WEITERLEITUNG [[Eule]]` does. The oldest dumps have no
+/// `<redirect>`.
 fn is_redirect_in_any_language(text: &str) -> bool {
     let Some(rest) = text.trim_start().strip_prefix('#') else {
         return false;

@@ -1,8 +1,8 @@
 //! The stored format of an encoded corpus.
 //!
-//! Format 2 is little-endian. It holds [`MAGIC`], the version as a `u32`, a `u32` [`Token`] for each
-//! token, a JSON [`Index`], the index's offset as a `u64`, and the BLAKE3 digest of all of that.
-//! Format 1 has no digest.
+//! Format 2 is little-endian. It holds [`MAGIC`], the version as a `u32`, a `u32` [`Token`] for
+//! each token, a JSON [`Index`], the index's offset as a `u64`, and the BLAKE3 digest of all of
+//! that. Format 1 has no digest.
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -146,7 +146,8 @@ impl EncodedCorpus {
         }
     }
 
-    /// A hexadecimal digest of all that training depends on: the words, the tokens and their chunks.
+    /// A hexadecimal digest of all that training depends on: the words, the tokens and their
+    /// chunks.
     pub fn digest(&self) -> Result<String> {
         let digest_chunk = |tokens: &mut Vec<Token>, chunk| {
             self.read_chunk(chunk, tokens)?;

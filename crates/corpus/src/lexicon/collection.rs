@@ -65,7 +65,8 @@ impl Collection {
             if found == 0 {
                 return Err(Error::in_file(
                     path,
-                    "holds no phrase of two words; list one on each line, as `turn off` or `turn_off`",
+                    "holds no phrase of two words; list one on each line, as `turn off` or \
+                     `turn_off`",
                 ));
             }
             log::info!("{}: {} two-word phrases", path.display(), thousands(found));

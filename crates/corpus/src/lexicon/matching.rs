@@ -94,7 +94,8 @@ impl Matcher {
         words.iter().map(look_up_word).collect()
     }
 
-    /// Gives `each` every occurrence of a phrase's words within reach of each other, whatever its kind.
+    /// Gives `each` every occurrence of a phrase's words within reach of each other, whatever its
+    /// kind.
     pub fn for_each_match(&self, words: &[WordInfo], mut each: impl FnMut(Match)) {
         for (start, first) in words.iter().enumerate() {
             if !first.starts_phrase {

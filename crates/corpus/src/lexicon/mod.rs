@@ -65,8 +65,8 @@ impl Lexicon {
         Ok(Self::new(phrases))
     }
 
-    /// Keeps only the pairs that stand together in `corpus` well above chance, and finds whether each
-    /// must, can or cannot take a gap. It must be the corpus that they were counted in.
+    /// Keeps only the pairs that stand together in `corpus` well above chance, and finds whether
+    /// each must, can or cannot take a gap. It must be the corpus that they were counted in.
     pub fn filtered(self, corpus: &EncodedCorpus) -> Self {
         let mut word_counts = HashMap::<String, f64>::default();
         for (word, count) in corpus.words().iter().zip(corpus.counts()) {

@@ -61,7 +61,8 @@ pub(super) fn read(mut lines: Lines) -> Result<BTreeMap<Phrase, Usage>> {
             }
             [MAGIC, format, ..] => {
                 return Err(line.error(format!(
-                    "has format {format}, and this release reads {FILTERED_FORMAT}; upgrade phrasemark"
+                    "has format {format}, and this release reads {FILTERED_FORMAT}; upgrade \
+                     phrasemark"
                 )));
             }
             [first, second, ref counts @ .., kind] => {

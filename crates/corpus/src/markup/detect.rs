@@ -10,7 +10,8 @@ use super::{html, json_lines, markdown, newswire, wikiextractor, wikitext};
 use crate::conllu::is_conllu;
 use crate::format::Format;
 
-/// Real markup shows itself every few hundred bytes. A stray mark must not turn a long text into it.
+/// Real markup shows itself every few hundred bytes. A stray mark must not turn a long text into
+/// it.
 const MAX_BYTES_PER_MARK: usize = 8192;
 
 /// Detects the format from the content. The file's name settles only what the content leaves open.

@@ -1,4 +1,5 @@
-//! HTML to running prose, with each link's text as a phrase. It builds no tree, so depth costs nothing.
+//! HTML to running prose, with each link's text as a phrase. It builds no tree, so depth costs
+//! nothing.
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};

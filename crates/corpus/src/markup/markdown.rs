@@ -39,7 +39,8 @@ pub(super) fn parse(piece: &Piece) -> Text {
 
 /// What follows the YAML or TOML front matter, if the document starts with some.
 ///
-/// The parser's own option takes any text between two rules for front matter, anywhere in a document.
+/// The parser's own option takes any text between two rules for front matter, anywhere in a
+/// document.
 fn after_front_matter(source: &str) -> Option<&str> {
     let (first_line, rest) = source.trim_start().split_once('\n')?;
     let fence = first_line.trim_end();

@@ -1,7 +1,7 @@
 //! Sentences that are already split into tokens: their checks, and a compact form as text.
 //!
-//! That form has a line for each sentence, with a space after each token, and [`OPEN`] and [`CLOSE`]
-//! around each phrase. No token holds any of those characters, so it is unambiguous.
+//! That form has a line for each sentence, with a space after each token, and [`OPEN`] and
+//! [`CLOSE`] around each phrase. No token holds any of those characters, so it is unambiguous.
 
 use std::ops::Range;
 

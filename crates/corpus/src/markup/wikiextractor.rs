@@ -14,7 +14,8 @@ use crate::text::{CLOSE, OPEN, Text};
 
 const DOC_START: &str = "<doc id=\"";
 const DOC_END: &str = "</doc>";
-/// The tags that `--html` writes, or that are left over from the wikitext, which stand within a word.
+/// The tags that `--html` writes, or that are left over from the wikitext, which stand within a
+/// word.
 const INLINE_TAGS: [&str; 8] = ["b", "i", "u", "em", "strong", "span", "sub", "sup"];
 /// The tags that stand between words.
 const SPACING_TAGS: [&str; 14] = [

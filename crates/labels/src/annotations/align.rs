@@ -99,8 +99,8 @@ impl Aligner<'_> {
         }
     }
 
-    /// The spans in order, without the white space at their edges. Of two that overlap, the longer is
-    /// kept.
+    /// The spans in order, without the white space at their edges. Of two that overlap, the longer
+    /// is kept.
     fn flatten(&mut self, spans: &[TextSpan]) -> Vec<TextSpan> {
         let mut spans: Vec<TextSpan> = spans.iter().map(|span| self.trim(span)).collect();
         spans.sort_by_key(|span| (Reverse(span.bytes.len()), span.bytes.start));

@@ -106,7 +106,8 @@ impl Document {
         Ok(Labels::Spans(spans))
     }
 
-    /// Merges the parts that have only white space between them. brat cuts a span at each line break.
+    /// Merges the parts that have only white space between them. brat cuts a span at each line
+    /// break.
     fn merge_adjacent(&self, parts: ByteRanges) -> ByteRanges {
         let mut merged = ByteRanges::new();
         for part in parts {

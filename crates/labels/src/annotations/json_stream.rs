@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 /// The longest record, and the longest line: Label Studio exports a whole project on one.
 pub(crate) const MAX_JSON_BYTES: usize = 256 << 20;
 
-/// Whether text starts as a file of JSON records does. A token such as `{` or `[` in a column does not.
+/// Whether text starts as a file of JSON records does. A token such as `{` or `[` in a column does
+/// not.
 pub(crate) fn is_json(head: &str) -> bool {
     if starts_with_record(head) {
         return true;

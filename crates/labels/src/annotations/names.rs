@@ -11,7 +11,8 @@ use serde_json::{Map, Value};
 const MAX_BYTES: usize = 16 << 20;
 /// doccano numbers its labels across all projects, so a list may have gaps, but not beyond this.
 const MAX_NUMBER: u64 = 100_000;
-/// The keys that lead to the names in a Hugging Face model's or dataset's JSON, in order of preference.
+/// The keys that lead to the names in a Hugging Face model's or dataset's JSON, in order of
+/// preference.
 const NESTING_KEYS: [&str; 10] = [
     "id2label", "label2id", "names", "feature", "features", "ner_tags", "ner", "tags", "labels",
     "label",

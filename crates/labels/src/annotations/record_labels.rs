@@ -12,7 +12,8 @@ use crate::notation::{is_clear_tag, parse_tags};
 use crate::notes::{Notes, Oddity};
 use crate::request::Wanted;
 
-/// The fields of a record's own labels, in order of preference. `entities` is one only if there is no other.
+/// The fields of a record's own labels, in order of preference. `entities` is one only if there is
+/// no other.
 const GOLD_FIELDS: &[&str] = &[
     "gold_entities",
     "ner_tags",
@@ -108,8 +109,8 @@ impl<'a> LabelFields<'a> {
     }
 }
 
-/// The `chosen` field, or else the first of `names` that holds labels. One that is empty gives way to
-/// one that is not.
+/// The `chosen` field, or else the first of `names` that holds labels. One that is empty gives way
+/// to one that is not.
 fn find_field<'a>(
     record: &Record,
     chosen: Option<&'a str>,
@@ -142,7 +143,8 @@ fn find_field<'a>(
     Ok(first_empty)
 }
 
-/// Whether a field holds spans or tags, and not something else of that name, such as a text's class.
+/// Whether a field holds spans or tags, and not something else of that name, such as a text's
+/// class.
 fn holds_labels(value: &Value, document: &Document) -> bool {
     let Value::Array(items) = value else {
         return false;

@@ -45,7 +45,8 @@ pub(super) type ByteRanges = Vec<Range<usize>>;
 /// Spans as bytes of their text.
 pub(super) struct Resolved {
     pub spans: Vec<ByteRanges>,
-    /// Whether they fit only, or better, when they are counted in another way than the expected one.
+    /// Whether they fit only, or better, when they are counted in another way than the expected
+    /// one.
     pub is_recounted: bool,
 }
 

@@ -26,7 +26,8 @@ pub(super) fn is_document_marker(cell: &str) -> bool {
     first_word.eq_ignore_ascii_case("-DOCSTART-")
 }
 
-/// Whether a token's number is a range such as `2-3`. CoNLL-U gives a contraction one, above the rows of its words.
+/// Whether a token's number is a range such as `2-3`. CoNLL-U gives a contraction one, above the
+/// rows of its words.
 pub(super) fn is_word_range(number: &str) -> bool {
     let is_integer = |text: &str| text.parse::<u32>().is_ok();
     number

@@ -1,9 +1,7 @@
 //! Detects a file's layout, and which of its columns is which.
 
 use phrasemark_io::{Error, Result};
-use phrasemark_table::{
-    Candidate, Fit, Layout, LineBreaks, Row, RowKind, Sample, Separator, Settled,
-};
+use phrasemark_table::{Candidate, Fit, Layout, LineBreaks, Row, Sample, Settled};
 
 use super::id_columns::{choose_id_columns, choose_token_column};
 use super::parse::{Content, parse_row};
@@ -16,14 +14,9 @@ use crate::column_names::{
 use crate::notation::is_clear_tag;
 use crate::request::Request;
 
-/// A candidate's score starts here, and falls with each row that does not fit it.
-const FULL_SCORE: u32 = 1_000_000;
+/// What a row takes from its layout's score, on the scale of [`Candidate::score`].
 const ODD_ROW_COST: u32 = 2;
-const TITLE_ROW_COST: u32 = 4;
 const FAULTY_ROW_COST: u32 = 8;
-const HEADER_BONUS: u32 = 10;
-/// Almost any file can be split at spaces, so another separator wins a tie.
-const DELIMITER_BONUS: u32 = 1;
 
 /// Chooses the layout under which a sample reads best, and the schema that goes with it.
 pub(super) fn settle(sample: &Sample, request: &Request) -> Result<Settled<Schema>> {
@@ -57,29 +50,20 @@ fn check_header(layout: &Layout, request: &Request) -> Result<()> {
 }
 
 fn score(candidate: &Candidate, mut schema: Schema) -> u32 {
-    let layout = candidate.layout;
-    let mut score = FULL_SCORE;
-    if *layout.separator() != Separator::Spaces {
-        score += DELIMITER_BONUS;
-    }
-    if layout.header().is_some() {
-        score += HEADER_BONUS;
-    }
-    for row in candidate.rows() {
-        score -= match row.kind {
-            RowKind::Title => TITLE_ROW_COST,
-            RowKind::Data => match parse_row(&mut schema, row, layout) {
-                Ok(Content::Token(token)) if token.is_odd => ODD_ROW_COST,
-                Ok(_) => 0,
-                Err(_) => FAULTY_ROW_COST,
-            },
-            RowKind::Blank | RowKind::Comment | RowKind::Header => 0,
-        };
+    // Parsing changes the schema, so the rows are charged here and not by the candidate's own test.
+    let mut score = candidate.score(|_| true);
+    for row in candidate.data() {
+        match parse_row(&mut schema, row, candidate.layout) {
+            Ok(Content::Token(token)) if token.is_odd => score -= ODD_ROW_COST,
+            Ok(_) => {}
+            Err(_) => score -= FAULTY_ROW_COST,
+        }
     }
     score
 }
 
-/// Finds the tags first, since they are the easiest to recognise; then the tokens, and then the ids.
+/// Finds the tags first, since they are the easiest to recognise; then the tokens, and then the
+/// ids.
 fn detect_schema(sample: &TokenSample) -> Result<Schema> {
     let columns = &sample.request.columns;
     let mut schema = Schema::new(sample.width, sample.request.wanted);
@@ -97,7 +81,8 @@ fn detect_schema(sample: &TokenSample) -> Result<Schema> {
     choose_token_column(sample, named_token, &unassigned, &mut schema);
     choose_id_columns(sample, &unassigned, &mut schema);
 
-    // Universal NER's released files have no `OTH`, which its annotators used for names of other kinds.
+    // Universal NER's released files have no `OTH`, which its annotators used for names of other
+    // kinds.
     schema.ignores_other = schema.token_number.is_some()
         && columns.ignore_types.is_empty()
         && is_universal_ner(sample.candidate);

@@ -52,7 +52,8 @@ pub(super) fn choose_id_columns(sample: &TokenSample, unassigned: &[usize], sche
         schema.ignores_blank_rows = schema.sentence_ids.iter().copied().any(makes_most_breaks);
         return;
     }
-    // After the tokens, a number may be a feature. It counts sentences only if it makes most breaks.
+    // After the tokens, a number may be a feature. It counts sentences only if it makes most
+    // breaks.
     for &index in unassigned.iter().filter(|index| **index > token) {
         if counts_sentences(&sample.column(index)) && makes_most_breaks(index) {
             schema.sentence_ids.push(index);
@@ -162,7 +163,8 @@ impl SentenceBreaks {
         breaks
     }
 
-    /// Whether ids make at least half of the breaks. If they make fewer, they may be the ids of joined files.
+    /// Whether ids make at least half of the breaks. If they make fewer, they may be the ids of
+    /// joined files.
     fn are_mostly_by_id(&self) -> bool {
         self.by_id_alone > 0 && self.by_id_alone >= self.by_blank_row
     }

@@ -143,8 +143,8 @@ fn unless_optional<T>(result: Result<T, String>, wanted: Wanted) -> Result<Optio
     }
 }
 
-/// The index of the cell that holds a column's tag. In a row of unusual width it is sought from both
-/// ends, before `limit`.
+/// The index of the cell that holds a column's tag. In a row of unusual width it is sought from
+/// both ends, before `limit`.
 fn find_tag(
     schema: &Schema,
     column: &TagColumn,
@@ -193,7 +193,8 @@ fn has_only_tags_after(schema: &Schema, column: &TagColumn) -> bool {
     (column.index + 1..schema.width).all(looks_like_tags)
 }
 
-/// Whether a cell is a tag of this column. A row that lacks its entity tag may end in a chunk's tag.
+/// Whether a cell is a tag of this column. A row that lacks its entity tag may end in a chunk's
+/// tag.
 fn is_own_tag(schema: &Schema, column: &TagColumn, cell: &str) -> bool {
     let Some(tag) = column.parser.peek(cell) else {
         return false;
@@ -202,8 +203,8 @@ fn is_own_tag(schema: &Schema, column: &TagColumn, cell: &str) -> bool {
     column.types.contains(&tag.kind) || !schema.tag_columns.iter().any(has_as_chunk)
 }
 
-/// A row's token. Where the token is all that stands before the tag, any extra cells are more of it:
-/// further words, or what stands round a comma that was not quoted.
+/// A row's token. Where the token is all that stands before the tag, any extra cells are more of
+/// it: further words, or what stands round a comma that was not quoted.
 fn find_token(
     schema: &Schema,
     cells: &Cells,

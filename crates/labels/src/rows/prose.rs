@@ -65,7 +65,8 @@ impl Trial {
                 trial.add_row(row);
             }
         }
-        // Nine rows in ten must fit, so that a faulty line is reported and does not make the file text.
+        // Nine rows in ten must fit, so that a faulty line is reported and does not make the file
+        // text.
         let counts = &trial.counts;
         let mostly_fits = counts.rows > 0 && 10 * counts.regular_rows >= 9 * counts.rows;
         mostly_fits.then_some(trial)

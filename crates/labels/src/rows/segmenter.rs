@@ -84,7 +84,8 @@ impl Segmenter {
         }
     }
 
-    /// Records a column's id, and returns whether it is new. An empty cell stands for the one above.
+    /// Records a column's id, and returns whether it is new. An empty cell stands for the one
+    /// above.
     fn update_id(&mut self, cells: &Cells, column: usize) -> bool {
         if self.last_ids.len() <= column {
             self.last_ids.resize(column + 1, String::new());

@@ -1,7 +1,7 @@
 //! Wikitext to running prose, with each link's shown text as a phrase.
 //!
-//! There are three linear passes: `nesting` resolves templates, links and tags; `blocks` sorts lines
-//! into paragraphs; `inline` removes what is left within one. Tables, captions, headings and
+//! There are three linear passes: `nesting` resolves templates, links and tags; `blocks` sorts
+//! lines into paragraphs; `inline` removes what is left within one. Tables, captions, headings and
 //! the closing reference sections are not prose, and are left out.
 
 mod blocks;
