@@ -12,5 +12,8 @@ pub use crate::tagged::TaggedToken;
 pub use crate::tags::{Place, Tag, bioes, spans};
 pub use crate::tokens::TokenReader;
 
+// TRANSITIONAL: use phrasemark_runtime::internal::TextSpan
+pub use phrasemark_runtime::internal::TextSpan;
+
 /// A digest of this crate's source, for cache keys.
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
