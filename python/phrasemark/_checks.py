@@ -69,13 +69,3 @@ def corpus_path(item: Any) -> str:
         remedy = "if it is a sentence, pass each as a list of tokens, as in [text.split() for text in texts]"
         raise TextIsNoPathError(f"{item!r:.60} is taken as a path, and there is no such file; {remedy}")
     return str(os.fspath(item))
-
-
-def require_paths(name: str, value: Any) -> None:
-    """Raises unless a keyword's value is a path or a list of them."""
-    items = value if isinstance(value, list | tuple) else [value]
-    for item in items:
-        if not is_path(item):
-            raise TypeError(
-                f"{name} takes a file's path, not a {type(item).__name__}; save the data, and pass its path"
-            )

@@ -1,11 +1,9 @@
-"""Keyword arguments. Each is the command line's flag of the same name, and has its default."""
+"""Keyword arguments. Each fills the field of a Rust request that the command's flag of the same name does."""
 
 import json
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
-
-from ._checks import require_paths
 
 Path: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = Path | Sequence[Path]
@@ -106,7 +104,11 @@ class Comparison(Scoring, total=False):
     pairs_test: Path
 
 
+KEYWORDS = {*Training.__annotations__, *Evaluation.__annotations__, *Comparison.__annotations__}
+
+
 def toml(value: Any) -> str:
+    """A value as a profile spells it."""
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{toml(key)} = {toml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -116,22 +118,11 @@ def toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=os.fspath)
 
 
-def flags(options: Mapping[str, Any], known: Mapping[str, Any]) -> list[str]:
-    """The flags for `options`, whose types are `known`. None leaves one at its default."""
+def given_options(options: Mapping[str, Any], known: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that are set, all of which must be among `known`. None or False leaves one at its default."""
     if unknown := sorted(set(options) - set(known)):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}; the options are {', '.join(sorted(known))}")
-    found = []
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if value is None or value is False:
-            continue
-        if known[name] in (Path, Paths):
-            require_paths(name, value)
-        if value is True:
-            found.append(flag)
-        elif isinstance(value, Mapping):
-            found += [f"{flag}={key}={toml(item)}" for key, item in value.items()]
-        else:
-            items = value if isinstance(value, list | tuple) else [value]
-            found += [f"{flag}={os.fspath(item) if isinstance(item, os.PathLike) else item}" for item in items]
-    return found
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    if isinstance(given.get("set"), Mapping):
+        given["set"] = [f"{key}={toml(value)}" for key, value in given["set"].items()]
+    return given

@@ -5,7 +5,7 @@ from typing import NamedTuple, overload
 
 from . import _native
 from ._checks import sentences_of, texts_of
-from ._options import Global, Path, flags
+from ._options import Global, Path, given_options
 from ._watch import Watch
 
 
@@ -23,9 +23,9 @@ class Tagger:
 
     def __init__(self, path: Path, *, threads: int | None = None, simd: str | None = None) -> None:
         """Loads a tagger's file."""
-        self._flags = flags({"threads": threads, "simd": simd}, Global.__annotations__)
+        options = given_options({"threads": threads, "simd": simd}, Global.__annotations__)
         with Watch(False) as watch:
-            self._native = _native.Tagger(watch, self._flags, path)
+            self._native = _native.Tagger(watch, path, options)
 
     @property
     def types(self) -> list[str]:
@@ -48,12 +48,12 @@ class Tagger:
         With `wrapped`, a line break is a space, and a blank line ends a paragraph.
         """
         with Watch(progress) as watch:
-            found = self._native.tag(watch, self._flags, texts_of(text), wrapped)
-        entities = [list(map(Entity._make, own)) for own in found]
+            found = self._native.tag(watch, texts_of(text), wrapped)
+        entities = [[Entity(**entity) for entity in own] for own in found]
         return entities[0] if isinstance(text, str) else entities
 
     def tag_tokens(self, sentences: Iterable[Sequence[str]], *, progress: bool = True) -> list[list[Entity]]:
         """The entities of each sentence of one document that is already split into tokens."""
         with Watch(progress) as watch:
-            found = self._native.tag_tokens(watch, self._flags, sentences_of(sentences))
-        return [list(map(Entity._make, own)) for own in found]
+            found = self._native.tag_tokens(watch, sentences_of(sentences))
+        return [[Entity(**entity) for entity in own] for own in found]

@@ -1,6 +1,6 @@
 //! Our errors as Python's own exceptions.
 
-use phrasemark_io::Error;
+use phrasemark::Error;
 use pyo3::PyErr;
 use pyo3::exceptions::{
     PyArithmeticError, PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError,

@@ -2,7 +2,10 @@
 
 mod call;
 mod errors;
+mod keywords;
+mod requests;
 mod results;
+mod sentences;
 mod tagger;
 mod vectors;
 
@@ -17,7 +20,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{results::Results, tagger::Tagger, vectors::Vectors};
+    use super::{results::Results, sentences::Sentences, tagger::Tagger, vectors::Vectors};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

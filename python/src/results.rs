@@ -1,43 +1,66 @@
 //! A run's results.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
-use phrasemark_cli::hosted::Call;
-use phrasemark_report::{headline, write_report};
-use phrasemark_suite::System;
+use phrasemark::System;
+use phrasemark::report::{headline, write_report};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::call::run;
 use crate::errors::exception;
+use crate::keywords::{Keywords, parse};
+use crate::requests;
+use crate::vectors::Table;
 
 #[pyclass(frozen, module = "phrasemark._native")]
-pub(crate) struct Results(phrasemark_report::Results);
+pub(crate) struct Results(phrasemark::Results);
 
 #[pymethods]
 impl Results {
     #[staticmethod]
-    fn evaluate(watch: &Bound<PyAny>, flags: Vec<OsString>) -> PyResult<Self> {
-        run(watch, flags, Call::evaluate).map(Self)
+    fn evaluate(
+        watch: &Bound<PyAny>,
+        table: Table,
+        task: &str,
+        options: &Bound<PyDict>,
+    ) -> PyResult<Self> {
+        let keywords = Keywords::new(options)?;
+        let environment = requests::environment(&keywords)?;
+        let request = requests::evaluate(table.into_input(), parse("task", task)?, &keywords)?;
+        keywords.finish(&format!("the task {task}"))?;
+        let scores = run(watch, environment, move |environment| {
+            request.run(environment)
+        })?;
+        Ok(Self(scores.results))
     }
 
+    /// `systems` maps each name to a table for each seed.
     #[staticmethod]
     fn compare(
         watch: &Bound<PyAny>,
-        flags: Vec<OsString>,
-        systems: Vec<(String, Vec<PathBuf>)>,
+        systems: &Bound<PyDict>,
+        options: &Bound<PyDict>,
     ) -> PyResult<Self> {
-        let systems = Vec::from_iter(
-            systems
-                .into_iter()
-                .map(|(name, files)| System::new(Some(name), files)),
-        );
-        run(watch, flags, move |call| call.compare(&systems)).map(Self)
+        let mut named = Vec::new();
+        for (name, tables) in systems {
+            let tables: Vec<Table> = tables.extract()?;
+            let seeds = tables.into_iter().map(Table::into_input).collect();
+            named.push(System::of_seeds(Some(name.extract()?), seeds));
+        }
+        let keywords = Keywords::new(options)?;
+        let environment = requests::environment(&keywords)?;
+        let request = requests::compare(named, &keywords)?;
+        keywords.finish("compare")?;
+        let scores = run(watch, environment, move |environment| {
+            request.run(environment)
+        })?;
+        Ok(Self(scores.results))
     }
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| phrasemark_report::Results::read(&path))
+        py.detach(|| phrasemark::Results::read(&path))
             .map(Self)
             .map_err(exception)
     }

@@ -55,3 +55,11 @@ def test_wrong_arguments_are_refused():
         phrasemark.evaluate(trained(), "analogies")
     with pytest.raises(ValueError, match="folds"):
         phrasemark.evaluate(trained(), "analogy", folds=3)
+
+
+def test_a_lexicon_in_memory_is_used_as_the_saved_one_is():
+    vectors = trained(model="lexicon", lexicon="data:sample/phrases.txt", lowercase=True)
+    vectors.save("vectors")
+    records = phrasemark.evaluate(vectors, "paraphrase", profile="sample").records()
+    assert "sample-phrases" in {record["dataset"] for record in records}
+    assert records == phrasemark.evaluate("vectors", "paraphrase", profile="sample").records()

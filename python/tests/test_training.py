@@ -1,5 +1,8 @@
 import doctest
+import os
 import re
+import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +73,10 @@ def test_tokens_are_taken_as_they_are():
         ([["a", "b"]], {}, ValueError, "lower min_count"),
         (SAMPLE, {"size": 8}, TypeError, "'size'"),
         (SAMPLE, {"dim": 0}, ValueError, "dim is 0"),
-        (SAMPLE, {"model": "glove"}, ValueError, "the models are word2vec"),
+        (SAMPLE, {"model": "glove"}, ValueError, "^model cannot be .*the models are word2vec"),
+        (SAMPLE, {"dim": -1}, ValueError, "^dim cannot be"),
+        (SAMPLE, {"dim": [8]}, TypeError, "^dim takes a string or a number, not a list"),
+        (SAMPLE, {"buckets": 9}, ValueError, "^buckets applies only with subwords"),
         (SAMPLE, {"skip": 3}, ValueError, "^skip applies only"),
         (SAMPLE, {"learning_rate": 1e9}, ArithmeticError, "lower learning_rate"),
     ],
@@ -99,3 +105,29 @@ def test_the_typed_options_are_the_commands_flags(cli, options, commands):
     assert shown - typed <= {"json", "quiet", "verbose", "help", "out"}
     # `eval ner` has these as hidden aliases.
     assert typed - shown <= {"ner-train", "ner-dev", "ner-test"}
+
+
+def test_every_typed_option_reaches_its_request():
+    table = (["a"], [[1.0]])
+    calls = [(_options.Training, [partial(phrasemark.train, SAMPLE)])]
+    calls.append((_options.Comparison, [partial(phrasemark.compare, {"a": table})]))
+    calls.append((_options.Evaluation, [partial(phrasemark.evaluate, table, task) for task in TASKS]))
+    for options, functions in calls:
+        for name in options.__annotations__:
+            errors = []
+            for function in functions:
+                with pytest.raises((TypeError, ValueError)) as raised:
+                    function(**{name: object()})
+                errors.append(str(raised.value))
+            assert any(error.startswith(f"{name} takes ") for error in errors), errors
+
+
+def test_sentences_and_tables_in_memory_need_no_temporary_folder(monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(Path("absent").resolve()))
+    monkeypatch.setattr(tempfile, "tempdir", os.environ["TMPDIR"])
+    sentences = [line.split() for line in ("they turn it off", "they turn off the cat", "a dog and a car")] * 20
+    Path("list").write_text("turn off\n")
+    Path("pets.csv").write_text("cat,dog,9\ncat,car,2\ndog,car,1\n")
+    vectors = phrasemark.train(sentences, model="lexicon", lexicon="list", dim=4)
+    assert "turn_off" in vectors.words
+    assert phrasemark.evaluate(vectors, "similarity", pairs="pets.csv").records()

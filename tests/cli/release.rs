@@ -154,7 +154,12 @@ fn assert_keeps(released: &Value, now: &Value, compare: Compare, place: &str) {
                 let value_now = fields_now
                     .get(name)
                     .unwrap_or_else(|| panic!("{place} has lost `{name}`"));
-                assert_keeps(value, value_now, compare, &format!("{place}: {name}"));
+                if let Some(version) = value.as_u64().filter(|_| name == "format") {
+                    // A file's version rises when fields are added to it.
+                    assert!(value_now.as_u64() >= Some(version), "{place}: {name}");
+                } else {
+                    assert_keeps(value, value_now, compare, &format!("{place}: {name}"));
+                }
             }
         }
         (Value::Array(items), Value::Array(items_now)) => {

@@ -1,28 +1,28 @@
-//! The command line: flags, progress bars, messages and exit codes. It holds no algorithm.
+//! The command line. It parses flags into a workflow's request, and prints the outcome.
 //!
 //! ```
 //! let arguments = ["phrasemark", "vectors", "info", "no-such-file"].map(Into::into);
 //! assert_eq!(phrasemark_cli::run(&Default::default(), arguments), 1);
 //! ```
 
-mod bundle;
 mod commands;
 mod context;
-#[doc(hidden)]
-pub mod hosted;
+mod flags;
 mod terminal;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::sync::Arc;
 
 use clap::Parser;
 use phrasemark_io::Error;
 use phrasemark_suite::Assets;
 
 use crate::commands::Command;
-use crate::context::{Context, Options};
-use crate::terminal::Terminal;
+use crate::context::{Context, GlobalFlags};
+
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+const INTERRUPTED: i32 = 130;
 
 /// Do phrase-aware word vectors help on your task, or is the gain noise?
 #[derive(Parser)]
@@ -31,7 +31,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    options: Options,
+    global: GlobalFlags,
 }
 
 const AFTER_HELP: &str = "Start with:
@@ -45,29 +45,30 @@ Exit codes:
 ///
 /// It acts as a program does: it takes over Ctrl-C, and exits the process on that, on a wrong flag and on `--help`.
 pub fn run(assets: &Assets, arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Arguments { command, options } = Arguments::parse_from(arguments);
-    // This fails only on a second call, when the first one's handler still applies.
-    let _ = ctrlc::set_handler(|| {
-        phrasemark_io::discard_unfinished(|| {
-            terminal::say(
-                "\ninterrupted; finished steps and checkpoints are kept, so the same command goes on from them",
-            );
-            std::process::exit(130)
-        });
-    });
-    let terminal = Terminal::new(options.quiet, options.verbose);
-    let context = Context::new(*assets, options, Arc::new(terminal));
-    match context.on_pool(|| command.run(&context)) {
+    let Arguments { command, global } = Arguments::parse_from(arguments);
+    handle_ctrl_c();
+    match Context::new(*assets, global).and_then(|context| command.run(&context)) {
         Ok(()) => 0,
-        // The reader has all that it wanted, as `head` does.
+        // The reader of our output has all that it wanted, as `head` does.
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
             terminal::say(&format!("error: {error}"));
-            if matches!(error, Error::Settings(_)) {
-                2
-            } else {
-                1
+            match error {
+                Error::Settings(_) => WRONG_USAGE,
+                _ => FAILED,
             }
         }
     }
+}
+
+fn handle_ctrl_c() {
+    // This fails only on a second call, when the first one's handler still applies.
+    let _ = ctrlc::set_handler(|| {
+        phrasemark_io::internal::discard_unfinished(|| {
+            terminal::say(
+                "\ninterrupted; finished steps and checkpoints are kept, so the same command resumes from them",
+            );
+            std::process::exit(INTERRUPTED)
+        });
+    });
 }

@@ -8,31 +8,96 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use log::{Level, LevelFilter, Log, Metadata, Record};
-use phrasemark_io::thousands;
+use phrasemark_io::internal::thousands;
 use phrasemark_suite::{Observer, Watcher};
+
+/// When standard error is a file, a job logs its progress this often.
+const LOG_EVERY: Duration = Duration::from_secs(30);
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 /// Many steps read the same file, and one warning or note about it is enough.
-static SAID: LazyLock<Mutex<HashSet<String>>> = LazyLock::new(Mutex::default);
-
-/// Where standard error is a file, a job says how far it is this often.
-const LOG_EVERY: Duration = Duration::from_secs(30);
-
+static SHOWN_MESSAGES: LazyLock<Mutex<HashSet<String>>> = LazyLock::new(Mutex::default);
 static SHOWS_EPOCHS: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
 
 /// Shows a line for each epoch. A command that trains many models side by side would give too many.
 pub(crate) fn show_epochs() {
     SHOWS_EPOCHS.store(true, Ordering::Relaxed);
 }
 
-fn is_new(message: &str) -> bool {
-    SAID.lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .insert(message.into())
+/// Writes a line above any bars.
+pub(crate) fn say(line: &str) {
+    BARS.suspend(|| {
+        // A closed standard error is no reason to stop.
+        let _ = writeln!(std::io::stderr(), "{line}");
+    });
 }
 
-/// A watcher that writes lines, since a file cannot show a bar.
-fn logging_watcher(label: &str) -> Watcher {
+pub(crate) struct Terminal {
+    verbosity: Verbosity,
+}
+
+impl Terminal {
+    /// Starts showing the libraries' notes and warnings.
+    pub fn start(verbosity: Verbosity) -> Self {
+        // This fails only if a logger is already set, which then gets the messages.
+        let _ = log::set_logger(&Logger);
+        log::set_max_level(match verbosity {
+            Verbosity::Quiet => LevelFilter::Warn,
+            Verbosity::Normal => LevelFilter::Info,
+            Verbosity::Verbose => LevelFilter::Debug,
+        });
+        Self { verbosity }
+    }
+}
+
+impl Observer for Terminal {
+    fn begin(&self, label: &str) -> Watcher {
+        if self.verbosity == Verbosity::Quiet {
+            ().begin(label)
+        } else if std::io::stderr().is_terminal() {
+            progress_bar(label)
+        } else {
+            progress_lines(label)
+        }
+    }
+}
+
+fn bar_style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("=> ")
+}
+
+/// A spinner, which becomes a bar once the job's total is known.
+fn progress_bar(label: &str) -> Watcher {
+    let bar = ProgressBar::no_length()
+        .with_style(bar_style("{msg} {spinner} {elapsed}"))
+        .with_message(label.to_owned())
+        .with_finish(ProgressFinish::AndClear);
+    let bar = BARS.add(bar);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    Box::new(move |done, total| {
+        if total > 0 && bar.length().is_none() {
+            bar.set_style(bar_style("{msg} [{wide_bar}] {percent:>3}%, {eta} left"));
+            bar.set_length(total);
+            // A run that resumes from a checkpoint did not do its first part just now.
+            bar.set_position(done);
+            bar.reset_eta();
+        }
+        bar.set_position(done);
+        Ok(())
+    })
+}
+
+/// Progress as occasional lines, since a file cannot show a bar.
+fn progress_lines(label: &str) -> Watcher {
     let label = label.to_owned();
     let start = Instant::now();
     let lines_written = AtomicU64::new(0);
@@ -40,71 +105,14 @@ fn logging_watcher(label: &str) -> Watcher {
         let seconds = start.elapsed().as_secs();
         let lines_due = seconds / LOG_EVERY.as_secs();
         if lines_written.fetch_max(lines_due, Ordering::Relaxed) < lines_due {
-            let share = done.saturating_mul(100).checked_div(total);
-            let progress = share.map_or_else(
-                || format!("{} done", thousands(done)),
-                |share| format!("{share}%"),
-            );
+            let progress = match done.saturating_mul(100).checked_div(total) {
+                Some(percent) => format!("{percent}%"),
+                None => format!("{} done", thousands(done)),
+            };
             say(&format!("{label}: {progress} after {seconds} s"));
         }
         Ok(())
     })
-}
-
-/// Writes a line above any bars. A closed standard error is no reason to stop.
-pub(crate) fn say(line: &str) {
-    BARS.suspend(|| _ = writeln!(std::io::stderr(), "{line}"));
-}
-
-pub(crate) struct Terminal {
-    quiet: bool,
-}
-
-impl Terminal {
-    /// Also starts showing the libraries' notes and warnings.
-    pub fn new(quiet: bool, verbose: bool) -> Self {
-        let _ = log::set_logger(&Logger);
-        log::set_max_level(if quiet {
-            LevelFilter::Warn
-        } else if verbose {
-            LevelFilter::Debug
-        } else {
-            LevelFilter::Info
-        });
-        Self { quiet }
-    }
-}
-
-impl Observer for Terminal {
-    fn begin(&self, label: &str) -> Watcher {
-        if self.quiet {
-            return ().begin(label);
-        }
-        if !std::io::stderr().is_terminal() {
-            return logging_watcher(label);
-        }
-        let style = |template| {
-            ProgressStyle::with_template(template)
-                .unwrap_or(ProgressStyle::default_bar())
-                .progress_chars("=> ")
-        };
-        let bar = ProgressBar::no_length()
-            .with_style(style("{msg} {spinner} {elapsed}"))
-            .with_message(label.to_owned());
-        let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
-        bar.enable_steady_tick(Duration::from_millis(200));
-        Box::new(move |done, total| {
-            if total > 0 && bar.length().is_none() {
-                bar.set_style(style("{msg} [{wide_bar}] {percent:>3}%, {eta} left"));
-                bar.set_length(total);
-                // A run that goes on from a checkpoint did not do its first part just now.
-                bar.set_position(done);
-                bar.reset_eta();
-            }
-            bar.set_position(done);
-            Ok(())
-        })
-    }
 }
 
 struct Logger;
@@ -117,15 +125,28 @@ impl Log for Logger {
     }
 
     fn log(&self, record: &Record) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
         let message = record.args().to_string();
-        match record.level() {
-            _ if !self.enabled(record.metadata()) => {}
-            Level::Warn if is_new(&message) => say(&format!("warning: {message}")),
-            Level::Warn => {}
-            _ if record.target().starts_with("phrasemark_table") && !is_new(&message) => {}
-            _ => say(&message),
+        let is_warning = record.level() == Level::Warn;
+        let is_shown_once = is_warning || record.target().starts_with("phrasemark_table");
+        if is_shown_once && !is_first_time(&message) {
+            return;
+        }
+        if is_warning {
+            say(&format!("warning: {message}"));
+        } else {
+            say(&message);
         }
     }
 
     fn flush(&self) {}
+}
+
+fn is_first_time(message: &str) -> bool {
+    SHOWN_MESSAGES
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .insert(message.into())
 }

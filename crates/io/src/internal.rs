@@ -10,7 +10,7 @@ pub use crate::json::read_json;
 pub use crate::lines::new_line;
 pub use crate::message::{excerpt, suggestion, thousands};
 pub use crate::own_output::is_report_file;
-pub use crate::paths::list_folder;
+pub use crate::paths::{is_standard_stream, list_folder};
 pub use crate::pipe::PAUSE;
 
 /// A digest of this crate's source, for cache keys.

@@ -12,7 +12,7 @@ pub(crate) const STANDARD_OUTPUT: &str = "standard output";
 /// output.
 ///
 /// That name may be a link to a file that the shell appends to, which must not be replaced.
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
+pub fn is_standard_stream(path: &Path) -> bool {
     ["-", "/dev/stdout", "/dev/fd/1"]
         .iter()
         .any(|name| path.as_os_str() == *name)

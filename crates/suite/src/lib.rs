@@ -1,4 +1,6 @@
-//! Runs experiments: finds their data, reads their profiles, and caches each step.
+//! The workflows, and the experiments behind them: their data, their profiles and their cached steps.
+//!
+//! The `phrasemark` crate re-exports the workflows, and has an example of each. [`Suite`] is the layer below:
 //!
 //! ```
 //! use phrasemark_report::Task;
@@ -19,54 +21,44 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A profile names systems and tasks. `systems` gives each table's recipe, `training` makes the tables, each module of
-//! `tasks` scores them, and the scores go into one [`Results`](phrasemark_report::Results). A [`Plan`] cuts the same work
-//! into jobs. Nothing here touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
+//! A profile names systems and tasks. `training` makes the systems' vectors, each module of `tasks`
+//! scores those that offer what it needs, and the scores go into one
+//! [`Results`](phrasemark_report::Results). A [`Plan`] cuts the same work into jobs. Nothing here
+//! touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
 
-mod beyond;
+mod assets;
 mod cache;
 mod compare;
 mod data;
+mod distinct;
+pub mod internal;
+mod observer;
 mod plan;
 mod profile;
 mod run;
+mod runner;
+mod sync;
 mod systems;
-mod table;
+mod task_data;
 mod tasks;
 mod training;
-mod upkeep;
-mod vectors;
+mod workflows;
 
-pub use cache::{Observer, Timing, Watcher};
-pub use compare::System;
+pub use assets::Assets;
+pub use cache::Timing;
 pub use data::{DataRef, Store};
-#[doc(hidden)]
-pub use data::{Dataset, Manifest, Place};
+pub use observer::{Observer, Watcher};
 pub use plan::{Forecast, Plan, PlannedStep};
 pub use profile::Profile;
 pub use run::{Damage, Suite};
-#[doc(hidden)]
-pub use upkeep::Usage;
-
-/// The files that are built into the program. `phrasemark::ASSETS` has them, and the default is none.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Assets {
-    /// `datasets/manifest.toml`.
-    #[doc(hidden)]
-    pub manifest: &'static str,
-    /// Each file of `datasets/sample`, by name.
-    #[doc(hidden)]
-    pub sample: &'static [(&'static str, &'static str)],
-    /// Each built-in profile, by name.
-    #[doc(hidden)]
-    pub profiles: &'static [(&'static str, &'static str)],
-    /// `reports/ranges.csv`.
-    #[doc(hidden)]
-    pub ranges: &'static str,
-    /// `workflow/Snakefile`.
-    #[doc(hidden)]
-    pub workflow: &'static str,
-}
+pub use systems::{System, VectorModel, VectorsInput};
+pub use workflows::{
+    AnalogyOptions, AnimacyOptions, CheckpointOptions, Compare, Corpus, CorpusOptions,
+    DEFAULT_SEED, Environment, EnvironmentOptions, Evaluate, Experiment, ModelChoice, NerOptions,
+    ParaphraseOptions, PhrasesOptions, Predictions, ProfileChoice, Reproduce, ScoreTags, Scores,
+    SetScore, SimilarityOptions, TagFile, TagTexts, TagTokens, TaskOptions, TrainTagger,
+    TrainVectors, TrainedTagger, TrainedVectors,
+};
 
 #[cfg(test)]
 mod tests;

@@ -177,7 +177,7 @@ fn targets(path: &Path) -> Vec<Target> {
             Lexicon::read(Lines::open(path)?)
         }),
         target("encoded corpus", fixture("corpus-1.bin"), |path| {
-            EncodedCorpus::open(path)?.read_chunk(0, &mut Vec::new())
+            phrasemark_corpus::internal::read_chunk(&EncodedCorpus::open(path)?, 0, &mut Vec::new())
         }),
         target("tagger", fixture("tagger-1.bin"), |path| {
             Tagger::read(path, phrasemark_simd::Level::best())
@@ -278,7 +278,7 @@ proptest! {
         prop_assert!(rated.iter().map(|(words, _)| &words[..]).eq(firsts()));
         let pairs = Pairs::read(file(|[a, b, ..]| format!("1\t{a}\t{b}"))).unwrap().pairs;
         prop_assert!(pairs.iter().map(|pair| &pair.sentences[..]).eq(firsts()));
-        prop_assert!(phrasemark_corpus::read_phrases(file(|words| words.join("_")), &Default::default()).unwrap().iter().filter(|words| !words.is_empty()).eq(&rows));
+        prop_assert!(phrasemark_corpus::internal::read_phrases(file(|words| words.join("_")), &Default::default()).unwrap().iter().filter(|words| !words.is_empty()).eq(&rows));
         let saved = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&saved, text(|[word, ..]| format!("1\t{word}\t_\t_\t_\t_\t_\t_\t_\tEntity=(1)"))).unwrap();
         let document = &Coreference::read(saved.path()).unwrap().documents[0];

@@ -1,11 +1,11 @@
-//! `check` and `ranges`.
+//! `check`.
 
 use std::path::PathBuf;
 
 use phrasemark_io::{Error, Lines, Result};
 use phrasemark_report::{Ranges, Results};
+use phrasemark_suite::internal::asset_files;
 
-use super::output::finish;
 use crate::context::Context;
 
 #[derive(clap::Args)]
@@ -22,12 +22,14 @@ pub(crate) struct Check {
 impl Check {
     pub fn run(self, context: &Context) -> Result<()> {
         let results = Results::read(&self.folder)?;
-        let built_in = || Lines::from_bytes("reports/ranges.csv (built in)", context.assets.ranges);
-        let findings = Ranges::read(
-            self.ranges
-                .map_or_else(built_in, |file| Lines::open(&file))?,
-        )?
-        .check(&results)?;
+        let ranges = match &self.ranges {
+            Some(file) => Lines::open(file)?,
+            None => {
+                let built_in = asset_files(&context.assets).ranges;
+                Lines::from_bytes("reports/ranges.csv (built in)", built_in)?
+            }
+        };
+        let findings = Ranges::read(ranges)?.check(&results)?;
         if !results.evidence {
             log::warn!(
                 "this run used the made-up sample, so it checks the code and is not evidence"
@@ -37,18 +39,14 @@ impl Check {
             .iter()
             .filter(|finding| finding.fault.is_some())
             .count();
-        let lines: String = findings
-            .iter()
-            .map(|finding| format!("{finding}\n"))
-            .collect();
-        let printed = context.print(
-            &findings,
-            format!(
-                "{lines}{} of {} rows are in range\n",
-                findings.len() - failed,
-                findings.len()
-            ),
-        );
+        let total = findings.len();
+        let mut text = String::new();
+        for finding in &findings {
+            text += &format!("{finding}\n");
+        }
+        text += &format!("{} of {total} rows are in range\n", total - failed);
+        // A failed check counts even if the reader of our output has gone.
+        let printed = context.print(&findings, text);
         if failed > 0 {
             return Err(Error::in_file(
                 self.folder,
@@ -58,38 +56,5 @@ impl Check {
             ));
         }
         printed
-    }
-}
-
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  phrasemark ranges runs/mine runs/quick -o ranges.csv")]
-pub(crate) struct Derive {
-    /// Folders that each hold one profile's results.json
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
-    /// The CSV file to write, or - for standard output
-    #[arg(long, short, value_name = "FILE")]
-    output: PathBuf,
-}
-
-impl Derive {
-    pub fn run(self, context: &Context) -> Result<()> {
-        let inputs = self.folders.iter().map(|run| {
-            if run.is_dir() {
-                run.join("results.json")
-            } else {
-                run.clone()
-            }
-        });
-        let file = context.create(&context.gate(inputs)?, &self.output)?;
-        let runs = self
-            .folders
-            .iter()
-            .map(|folder| Results::read(folder))
-            .collect::<Result<Vec<_>>>()?;
-        finish(file, Ranges::derive(&runs).to_csv()?)?;
-        context.print_fields(
-            &serde_json::json!({ "profiles": runs.len(), "output": self.output.to_string_lossy() }),
-        )
     }
 }

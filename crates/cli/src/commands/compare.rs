@@ -1,18 +1,13 @@
 //! `compare`.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use phrasemark_io::{Error, Result, list_folder};
-use phrasemark_report::{Results, Task};
-use phrasemark_suite::{Profile, Suite, System};
+use phrasemark_io::Result;
+use phrasemark_report::Task;
+use phrasemark_suite::System;
 
-use super::change;
-use super::output::check_report;
-use super::report::publish;
-use super::sets::OwnSets;
-use crate::bundle::Bundle;
 use crate::context::Context;
+use crate::flags::{ProfileFlags, TestSetFlags};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,18 +16,12 @@ use crate::context::Context;
   phrasemark compare a.vec b.vec --only ner --ner-train train.conll --ner-test test.conll")]
 pub(crate) struct Compare {
     /// A file of vectors; or the seeds of one system, as a folder or as FILE,FILE. NAME= before it names it.
-    /// The first is held against each of the others
+    /// The first is tested against each of the others
     #[arg(value_name = "VECTORS", required = true)]
     systems: Vec<String>,
     /// Where the report goes
     #[arg(long, value_name = "DIR", default_value = "runs/compare")]
     out: PathBuf,
-    #[command(flatten)]
-    comparison: Comparison,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Comparison {
     /// Run only these tasks [default: all that apply]
     #[arg(long, value_name = "TASK", value_delimiter = ',')]
     only: Vec<Task>,
@@ -42,90 +31,42 @@ pub(crate) struct Comparison {
     /// Taggers to train for each system [default: 10]
     #[arg(long, value_name = "N")]
     seeds: Option<u64>,
-    /// Where the data and settings come from: sample, quick, standard or a TOML file
-    #[arg(long, default_value = "standard")]
-    profile: String,
-    /// Change a key of the profile
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
     #[command(flatten)]
-    sets: OwnSets,
-}
-
-/// A system as the command line gives it.
-struct Named {
-    name: Option<String>,
-    files: Vec<PathBuf>,
-}
-
-/// A path that exists is taken whole, whatever signs it holds.
-fn system(argument: &str) -> Result<Named> {
-    let exists = |path: &str| Path::new(path).exists();
-    let (name, list) = argument
-        .split_once('=')
-        .filter(|_| !exists(argument))
-        .map_or((None, argument), |(name, list)| (Some(name.into()), list));
-    if !Path::new(list).is_dir() {
-        let files = if exists(list) {
-            vec![list.into()]
-        } else {
-            list.split(',').map(PathBuf::from).collect()
-        };
-        return Ok(Named { name, files });
-    }
-    let is_beside = |file: &PathBuf| {
-        file.extension().is_some_and(|end| {
-            ["phrases", "words", "checkpoint"]
-                .iter()
-                .any(|own| end == *own)
-        })
-    };
-    let files: Vec<PathBuf> = list_folder(Path::new(list))?
-        .into_iter()
-        .filter(|file| !is_beside(file))
-        .collect();
-    if files.is_empty() {
-        return Err(Error::in_file(
-            list,
-            "is a folder with no files of vectors; put one in it for each seed",
-        ));
-    }
-    Ok(Named {
-        name: name.or(Some(super::name_of(list).into())),
-        files,
-    })
-}
-
-impl Comparison {
-    pub fn profile(&self, context: &Context) -> Result<Profile> {
-        let changes = self
-            .sets
-            .changes()?
-            .chain(change("ner.seeds", self.seeds))
-            .chain(self.set.iter().cloned());
-        Profile::load(&self.profile, &changes.collect::<Vec<_>>(), &context.assets)
-    }
-
-    pub fn results(&self, profile: &Profile, systems: &[System], suite: &Suite) -> Result<Results> {
-        suite.compare(profile, &self.only, systems, self.shared_vocab)
-    }
+    profile: ProfileFlags,
+    #[command(flatten)]
+    sets: TestSetFlags,
 }
 
 impl Compare {
     pub fn run(self, context: &Context) -> Result<()> {
-        let start = Instant::now();
-        let store = context.store()?;
-        let profile = self.comparison.profile(context)?;
-        let mut inputs = profile.inputs();
-        let mut systems = Vec::new();
-        for argument in &self.systems {
-            let Named { name, files } = system(argument)?;
-            inputs.extend(files.iter().flat_map(|file| Bundle::files_at(file)));
-            systems.push(System::new(name, files));
-        }
-        check_report(&inputs, &self.out, context)?;
-        let suite = Suite::new(&store, context.simd(), &*context.observer);
-        let results = self.comparison.results(&profile, &systems, &suite)?;
-        publish(&results, &self.out, &suite.timings(), start, context)
+        let systems = self.systems.iter().map(|argument| parse_system(argument));
+        let mut request = phrasemark_suite::Compare::new(systems.collect::<Result<_>>()?);
+        request.only = self.only;
+        request.shared_vocab = self.shared_vocab;
+        request.profile = self.profile.into_choice();
+        request.options = self.sets.into_options()?;
+        request.options.ner.seeds = self.seeds;
+        request.out = Some(self.out);
+        let scores = request.run(&context.environment)?;
+        context.print_results(&scores.results, scores.report.as_deref())
+    }
+}
+
+/// Parses `[NAME=]FILE[,FILE...]` or `[NAME=]FOLDER`. A path that exists is taken whole, whatever signs it holds.
+fn parse_system(argument: &str) -> Result<System> {
+    let (name, list) = match argument.split_once('=') {
+        Some((name, list)) if !Path::new(argument).exists() => (Some(name.to_owned()), list),
+        _ => (None, argument),
+    };
+    let path = Path::new(list);
+    if path.is_dir() {
+        System::from_folder(name, path)
+    } else if path.exists() {
+        Ok(System::new(name, vec![path.into()]))
+    } else {
+        Ok(System::new(
+            name,
+            list.split(',').map(PathBuf::from).collect(),
+        ))
     }
 }

@@ -1,7 +1,9 @@
 //! `data`.
 
-use phrasemark_io::{Error, Result};
-use phrasemark_suite::{Dataset, Place, Store};
+use phrasemark_io::Result;
+use phrasemark_suite::internal::{
+    FileStatus, Place, fetch_datasets, list_datasets, verify_datasets,
+};
 use serde_json::json;
 
 use crate::context::Context;
@@ -26,102 +28,65 @@ pub(crate) struct Names {
     names: Vec<String>,
 }
 
-impl Names {
-    fn choose<'a>(&self, store: &'a Store) -> Result<Vec<&'a Dataset>> {
-        if self.names.is_empty() {
-            return Ok(store.manifest().datasets().iter().collect());
-        }
-        self.names
-            .iter()
-            .map(|name| store.manifest().dataset(name))
-            .collect()
-    }
-}
-
 impl Data {
     pub fn run(self, context: &Context) -> Result<()> {
-        let store = context.store()?;
         match self {
-            Self::List => list(&store, context),
-            Self::Fetch(names) => {
-                let sets = names.choose(&store)?;
-                store.announce_downloads(sets.iter().copied());
-                let files = sets
-                    .into_iter()
-                    .map(|set| store.fetch(set, &*context.observer))
-                    .collect::<Result<Vec<_>>>()?;
-                let files: Vec<String> = files
-                    .concat()
-                    .iter()
-                    .map(|file| file.display().to_string())
-                    .collect();
-                context.print(&files, files.join("\n") + "\n")
-            }
-            Self::Verify(names) => verify(&store, &names, context),
+            Self::List => list(context),
+            Self::Fetch(Names { names }) => fetch(&names, context),
+            Self::Verify(Names { names }) => verify(&names, context),
         }
     }
 }
 
-fn list(store: &Store, context: &Context) -> Result<()> {
-    let (mut records, mut text) = (Vec::new(), String::new());
-    for set in store.manifest().datasets() {
-        let (
-            Dataset {
-                name,
-                about,
-                licence,
-                credit,
-                ..
-            },
-            place,
-        ) = (set, store.place(set));
-        records.push(json!({ "name": name, "about": about, "bytes": set.bytes(), "download_bytes": set.download_bytes(), "place": place, "licence": licence, "credit": credit }));
-        let bytes = if place == Place::Download {
-            set.download_bytes()
-        } else {
-            set.bytes()
+fn list(context: &Context) -> Result<()> {
+    let store = context.environment.store()?;
+    let datasets = list_datasets(&store);
+    let mut text = String::new();
+    for dataset in &datasets {
+        let (place, bytes) = match dataset.place {
+            Place::Cache => ("cached", dataset.bytes),
+            Place::Mirror => ("in the mirror", dataset.bytes),
+            Place::Download => ("to download", dataset.download_bytes),
         };
-        let place = match place {
-            Place::Cache => "cached",
-            Place::Mirror => "in the mirror",
-            Place::Download => "to download",
-        };
+        let megabytes = bytes as f64 / 1e6;
         text += &format!(
-            "{name:12}{:6.1} MB  {place:15}{about}\n{:38}Licence: {licence}\n",
-            bytes as f64 / 1e6,
-            ""
+            "{:12}{megabytes:6.1} MB  {place:15}{}\n",
+            dataset.name, dataset.about
         );
+        text += &format!("{:38}Licence: {}\n", "", dataset.licence);
     }
-    context.print(
-        &records,
-        format!("{text}\nThe cache is {}\n", store.cache().display()),
-    )
+    text += &format!("\nThe cache is {}\n", store.cache().display());
+    context.print(&datasets, text)
 }
 
-fn verify(store: &Store, names: &Names, context: &Context) -> Result<()> {
-    let (mut records, mut text) = (Vec::new(), String::new());
-    let (mut failed, mut checked) = (0, 0);
-    for set in names.choose(store)? {
-        for (file, whole) in store.verify(set) {
-            let status = whole.map_or("absent", |whole| if whole { "ok" } else { "DAMAGED" });
-            // Asking for a dataset by name asks that it be there.
-            failed += usize::from(!whole.unwrap_or(names.names.is_empty()));
-            checked += usize::from(whole.is_some());
-            records
-                .push(json!({ "dataset": set.name, "file": file.to_string_lossy(), "status": status.to_lowercase() }));
-            text += &format!("{status:8}{}\n", file.display());
-        }
+fn fetch(names: &[String], context: &Context) -> Result<()> {
+    let store = context.environment.store()?;
+    let files: Vec<String> = fetch_datasets(names, &store, context.environment.observer())?
+        .iter()
+        .map(|file| file.display().to_string())
+        .collect();
+    context.print(&files, files.join("\n") + "\n")
+}
+
+fn verify(names: &[String], context: &Context) -> Result<()> {
+    let store = context.environment.store()?;
+    let verification = verify_datasets(names, &store)?;
+    let mut records = Vec::new();
+    let mut text = String::new();
+    for file in &verification.files {
+        let status = match file.status {
+            FileStatus::Intact => "ok",
+            FileStatus::Damaged => "DAMAGED",
+            FileStatus::Absent => "absent",
+        };
+        records.push(json!({
+            "dataset": file.dataset,
+            "file": file.path.to_string_lossy(),
+            "status": status.to_lowercase(),
+        }));
+        text += &format!("{status:8}{}\n", file.path.display());
     }
+    // A failed check counts even if the reader of our output has gone.
     let printed = context.print(&records, text);
-    match (failed, checked) {
-        (0, 0) => Err(Error::in_file(
-            store.cache(),
-            "holds no data to verify; run `phrasemark data fetch`",
-        )),
-        (0, _) => printed,
-        _ => Err(Error::in_file(
-            store.cache(),
-            format!("{failed} files are damaged or absent; run `phrasemark data fetch`"),
-        )),
-    }
+    verification.outcome.and(printed)
 }

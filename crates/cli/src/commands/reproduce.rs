@@ -1,15 +1,12 @@
 //! `reproduce`.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
 
-use phrasemark_io::{Error, Result};
-use phrasemark_suite::{Damage, Forecast, Profile, Suite};
+use phrasemark_io::Result;
+use phrasemark_suite::Damage;
 
-use super::experiment::Experiment;
-use super::output::check_report;
-use super::report::publish;
 use crate::context::Context;
+use crate::flags::ExperimentFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,7 +17,7 @@ pub(crate) struct Reproduce {
     /// Where the report goes [default: reports for the whole standard profile, else runs/PROFILE]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Fail if real data cannot be had, and do not run the sample in its place
+    /// Fail if real data cannot be fetched, and do not run the sample in its place
     #[arg(long)]
     strict: bool,
     /// Only say what is missing, and roughly how long the run would take
@@ -30,57 +27,22 @@ pub(crate) struct Reproduce {
     #[arg(long)]
     shuffle_vectors: bool,
     #[command(flatten)]
-    experiment: Experiment,
+    experiment: ExperimentFlags,
 }
 
 impl Reproduce {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (start, store) = (Instant::now(), context.store()?);
-        let (name, changes, only) = (
-            self.experiment.name(),
-            self.experiment.changes()?,
-            &self.experiment.only,
-        );
-        let profile = Profile::load(name, &changes, &context.assets)?;
-
-        let forecast = Forecast::of(&profile, only, &store)?;
+        let mut request = phrasemark_suite::Reproduce::default();
+        request.experiment = self.experiment.into_experiment()?;
+        request.out = self.out;
+        request.strict = self.strict;
+        request.damage = self.shuffle_vectors.then_some(Damage::ShuffledVectors);
         if self.dry_run {
+            let forecast = request.forecast(&context.environment)?;
             context.print(&forecast, format!("{forecast}\n"))?;
-            return forecast.refuse_missing(name);
+            return forecast.check_files();
         }
-        forecast.refuse_missing(name)?;
-
-        let suite = Suite::new(&store, context.simd(), &*context.observer);
-        let is_whole =
-            name == "standard" && changes.is_empty() && only.is_empty() && !self.shuffle_vectors;
-        let run = |profile: &Profile| {
-            let own = if is_whole && profile.is_evidence() {
-                "reports".into()
-            } else {
-                Path::new("runs").join(profile.name())
-            };
-            let out = self.out.as_ref().unwrap_or(&own);
-            check_report(&profile.inputs(), out, context)?;
-            // Nothing is printed before the check, since standard error may be a file in the folder.
-            log::info!("{}", Forecast::of(profile, only, &store)?);
-            let results = suite.reproduce(
-                profile,
-                only,
-                self.shuffle_vectors.then_some(Damage::ShuffledVectors),
-            )?;
-            publish(&results, out, &suite.timings(), start, context)
-        };
-        let may_fall_back = !self.strict
-            && changes.is_empty()
-            && (self.experiment.profile.is_none() || name == "quick");
-        match run(&profile) {
-            Err(Error::Unavailable(why)) if may_fall_back => {
-                log::warn!(
-                    "{why}.\nRunning the built-in sample instead. Its text is made up, so its scores are NOT EVIDENCE."
-                );
-                run(&Profile::load("sample", &[], &context.assets)?)
-            }
-            outcome => outcome,
-        }
+        let scores = request.run(&context.environment)?;
+        context.print_results(&scores.results, scores.report.as_deref())
     }
 }

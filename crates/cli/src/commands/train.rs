@@ -1,18 +1,16 @@
 //! `train`.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
 
-use phrasemark_io::{AtomicFile, Checkpoint, Result};
-use phrasemark_trainer::{Model, Objective, Settings, Subwords, Training};
+use phrasemark_io::Result;
+use phrasemark_report::internal::rounded;
+use phrasemark_suite::{DEFAULT_SEED, TrainVectors};
+use phrasemark_trainer::{Objective, Settings};
 use phrasemark_vectors::Format;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::model::{Choice, only_for};
-use super::output::Resuming;
-use super::text::Text;
-use crate::bundle::Bundle;
 use crate::context::Context;
+use crate::flags::{CheckpointFlags, CorpusFlags, ModelFlags};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,10 +19,10 @@ use crate::context::Context;
   phrasemark train data:wikipedia --model skipb --skip 3 --dim 200 --lowercase -o skipb.bin")]
 pub(crate) struct Train {
     /// The file to write, or - for standard output; .bin, .npy and .safetensors choose those formats, and anything else word2vec text
-    #[arg(long, short, value_name = "FILE", required = true)]
-    output: Option<PathBuf>,
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
     /// The format, whatever the name: text, binary, glove, fasttext, npy or safetensors
-    #[arg(long, value_name = "FORMAT", requires = "output")]
+    #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     /// The length of a vector
     #[arg(long, value_name = "N", default_value_t = Settings::default().dim)]
@@ -35,16 +33,16 @@ pub(crate) struct Train {
     /// Passes over the corpus
     #[arg(long, value_name = "N", default_value_t = Settings::default().epochs)]
     epochs: u32,
-    /// Drop rarer words
+    /// Drop words that occur less often
     #[arg(long, value_name = "N", default_value_t = Settings::default().min_count)]
     min_count: u64,
     /// Negative samples for each pair [default: 5]
     #[arg(long, value_name = "N")]
     negative: Option<usize>,
-    /// Thin out words above this share of the corpus; 0 keeps all
+    /// Subsample words above this share of the corpus; 0 keeps all
     #[arg(long, value_name = "SHARE", default_value_t = Settings::default().sample)]
     sample: f64,
-    /// The first learning rate [default: 0.025, or 0.001 for sampled softmax]
+    /// The initial learning rate [default: 0.025, or 0.001 for sampled softmax]
     #[arg(long, alias = "lr", value_name = "RATE")]
     learning_rate: Option<f64>,
     /// The most shards of the vocabulary, and so of threads that update at once
@@ -54,10 +52,10 @@ pub(crate) struct Train {
     #[arg(long)]
     subwords: bool,
     /// The rows that n-grams are hashed into [default: 500000]
-    #[arg(long, value_name = "N", requires = "subwords")]
+    #[arg(long, value_name = "N")]
     buckets: Option<usize>,
-    /// All randomness follows from this
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// The random seed
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     /// negative-sampling, or the SPhrase paper's sampled-softmax with Adam
     #[arg(long, default_value = "negative-sampling")]
@@ -69,7 +67,7 @@ pub(crate) struct Train {
     #[arg(long, value_name = "N")]
     candidates: Option<usize>,
     #[command(flatten)]
-    choice: Choice,
+    model: ModelFlags,
     /// skipb: the most skip-bigrams that get a vector [default: 500000]
     #[arg(long, value_name = "N")]
     max_skip_bigrams: Option<usize>,
@@ -77,130 +75,50 @@ pub(crate) struct Train {
     #[arg(long, value_name = "MIB")]
     count_memory: Option<usize>,
     #[command(flatten)]
-    text: Text,
+    text: CorpusFlags,
     #[command(flatten)]
-    resuming: Resuming,
+    checkpoints: CheckpointFlags,
 }
 
 impl Train {
-    fn settings(&self) -> Result<Settings> {
-        let (softmax, skipb) = (
-            self.objective == Objective::SampledSoftmax,
-            self.choice.model == Model::Skipb,
-        );
-        let mut settings = self.choice.settings()?;
-        for (flag, given, setting, applies, case) in [
-            (
-                "--negative",
-                self.negative,
-                &mut settings.negative,
-                !softmax,
-                "--objective negative-sampling",
-            ),
-            (
-                "--batch",
-                self.batch,
-                &mut settings.batch,
-                softmax,
-                "--objective sampled-softmax",
-            ),
-            (
-                "--candidates",
-                self.candidates,
-                &mut settings.candidates,
-                softmax,
-                "--objective sampled-softmax",
-            ),
-            (
-                "--max-skip-bigrams",
-                self.max_skip_bigrams,
-                &mut settings.max_skip_bigrams,
-                skipb,
-                "--model skipb",
-            ),
-            (
-                "--count-memory",
-                self.count_memory,
-                &mut settings.count_memory,
-                skipb,
-                "--model skipb",
-            ),
-        ] {
-            only_for(flag, given.is_some(), applies, case)?;
-            *setting = given.unwrap_or(*setting);
-        }
-        (settings.dim, settings.window, settings.epochs) = (self.dim, self.window, self.epochs);
-        (settings.min_count, settings.sample, settings.shards) =
-            (self.min_count, self.sample, self.shards);
-        (settings.objective, settings.learning_rate) = (self.objective, self.learning_rate);
-        let mut subwords = Subwords::default();
-        subwords.buckets = self.buckets.unwrap_or(subwords.buckets);
-        settings.subwords = self.subwords.then_some(subwords);
-        settings.check().map(|()| settings)
-    }
-
-    /// Checks all that the training will read and write, and starts its output.
-    fn start_output(
-        &self,
-        path: &Path,
-        context: &Context,
-    ) -> Result<(AtomicFile, Option<Checkpoint>)> {
-        let mut gate = context.gate(self.text.inputs().chain(&self.choice.inputs()))?;
-        Bundle::declare_words(&mut gate, path, self.to)?;
-        if self.choice.model == Model::Lexicon {
-            Bundle::declare_lexicon(&mut gate, path);
-        }
-        let checkpoint = self.resuming.declare(&mut gate, path);
-        Ok((context.create(&gate, path)?, checkpoint))
-    }
-
-    /// Trains, and saves if there is an output. Also gives what is to be printed.
-    pub fn make(self, context: &Context) -> Result<(Bundle, Value)> {
-        let (settings, output) = (self.settings()?, self.output.as_deref());
-        let (file, checkpoint) = output
-            .map(|path| self.start_output(path, context))
-            .transpose()?
-            .unzip();
-        let checkpoint = checkpoint.flatten();
-        let scratch = file
-            .as_ref()
-            .map_or_else(std::env::temp_dir, AtomicFile::scratch_folder);
-        let (corpus, lexicon) = self
-            .choice
-            .prepare(self.text.encoded(&scratch, context)?, context)?;
-        self.resuming.apply_restart(checkpoint.as_ref());
-        let start = Instant::now();
-        let training = Training::new(
-            &corpus,
-            self.choice.model,
-            &settings,
-            self.seed,
-            context.simd(),
-        );
-        let trained = training
-            .with_checkpoint(checkpoint.as_ref())
-            .run(&*context.observer.begin("train"))?;
-        let fields = json!({
-            "words": trained.vectors.len(),
-            "dim": trained.vectors.dim(),
-            "tokens": corpus.tokens(),
-            "pairs": trained.summary.pairs,
-            "losses": trained.summary.losses.into_iter().map(phrasemark_report::rounded).collect::<Vec<_>>(),
-            "training_seconds": (start.elapsed().as_secs_f64() * 1e3).round() / 1e3,
-        });
-        let bundle = Bundle {
-            vectors: trained.vectors,
-            lexicon,
-        };
-        if let Some((file, path)) = file.zip(output) {
-            bundle.save(file, path, self.to)?;
-        }
-        checkpoint.iter().for_each(Checkpoint::remove);
-        Ok((bundle, fields))
+    fn into_request(self) -> TrainVectors {
+        let mut request = TrainVectors::new(self.text.into_corpus());
+        request.model = self.model.into_choice();
+        request.dim = self.dim;
+        request.window = self.window;
+        request.epochs = self.epochs;
+        request.min_count = self.min_count;
+        request.sample = self.sample;
+        request.learning_rate = self.learning_rate;
+        request.shards = self.shards;
+        request.subwords = self.subwords;
+        request.buckets = self.buckets;
+        request.objective = self.objective;
+        request.negative = self.negative;
+        request.batch = self.batch;
+        request.candidates = self.candidates;
+        request.max_skip_bigrams = self.max_skip_bigrams;
+        request.count_memory = self.count_memory;
+        request.seed = self.seed;
+        request.output = Some(self.output);
+        request.to = self.to;
+        request.checkpoints = self.checkpoints.into_options();
+        request
     }
 
     pub fn run(self, context: &Context) -> Result<()> {
         crate::terminal::show_epochs();
-        context.print_fields(&self.make(context)?.1)
+        let output = self.output.clone();
+        let trained = self.into_request().run(&context.environment)?;
+        let losses: Vec<f64> = trained.summary.losses.into_iter().map(rounded).collect();
+        let fields = json!({
+            "words": trained.model.vectors.len(),
+            "dim": trained.model.vectors.dim(),
+            "tokens": trained.tokens,
+            "pairs": trained.summary.pairs,
+            "losses": losses,
+            "training_seconds": (trained.training_time.as_secs_f64() * 1e3).round() / 1e3,
+        });
+        context.print_summary_fields(&output, &fields)
     }
 }

@@ -1,19 +1,21 @@
 //! `vectors`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Input, Result, excerpt, suggestion};
-use phrasemark_vectors::{Format, Lookup, ReadOptions, Vectors};
+use phrasemark_io::internal::{excerpt, suggestion};
+use phrasemark_io::{Error, Result};
+use phrasemark_report::internal::rounded;
+use phrasemark_suite::internal::VectorFile;
+use phrasemark_vectors::{Format, Lookup, ReadOptions};
 use serde_json::json;
 
-use crate::bundle::Bundle;
 use crate::context::Context;
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
     /// word2vec text or binary, GloVe, fastText, npy or safetensors; plain, compressed or in a zip
     file: PathBuf,
-    /// text, binary or glove, for a file that could be either [default: told from its content]
+    /// text, binary or glove, for a file that could be either [default: detected]
     #[arg(long, alias = "from")]
     format: Option<Format>,
     /// Keep the rows that are whole, where others are malformed or missing
@@ -22,39 +24,14 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    fn read(&self, context: &Context) -> Result<(Vectors, Format)> {
-        let (mut options, _watcher) = (
-            ReadOptions::default(),
-            context.observer.begin("read the vectors"),
-        );
-        (options.format, options.lenient) = (self.format, self.lenient);
-        Vectors::read_from(Input::open(&self.file)?, options)
-    }
-
-    /// A word as the table has it, with its vector.
-    fn find<'a>(&self, lookup: Lookup<'a>, word: &'a str) -> Result<(String, Vec<f32>)> {
-        let (vectors, joined) = (lookup.vectors(), word.replace(' ', "_"));
-        let spelled = if lookup.row(word).is_some() {
-            word
-        } else {
-            &joined
-        };
-        let Some(vector) = lookup.vector(spelled) else {
-            let near = Some(suggestion(&joined, vectors.words())).filter(|near| !near.is_empty());
-            let remedy =
-                near.unwrap_or_else(|| "; it may have been under the minimum count".into());
-            return Err(Error::in_file(
-                &self.file,
-                format!("has no vector for {}{remedy}", excerpt(word)),
-            ));
-        };
-        let row = lookup
-            .row(spelled)
-            .filter(|row| vectors.vector(*row) == &*vector);
-        Ok((
-            row.map_or(spelled, |row| vectors.word(row)).into(),
-            vector.into(),
-        ))
+    fn into_file(self) -> VectorFile {
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        options.lenient = self.lenient;
+        VectorFile {
+            path: self.file,
+            options,
+        }
     }
 }
 
@@ -100,7 +77,7 @@ pub(crate) enum Command {
         /// The same, as a flag
         #[arg(long = "output", short = 'o', value_name = "FILE")]
         named: Option<PathBuf>,
-        /// text, binary, glove, fasttext, npy or safetensors [default: by the name's ending, else text]
+        /// text, binary, glove, fasttext, npy or safetensors [default: by the extension, else text]
         #[arg(long, value_name = "FORMAT")]
         to: Option<Format>,
     },
@@ -109,12 +86,10 @@ pub(crate) enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Info(source) => source
-                .read(context)
-                .and_then(|(vectors, format)| describe(&vectors, format, context)),
-            Self::Get { source, words } => get(&source, &words, context),
+            Self::Info(source) => describe(&source.into_file(), context),
+            Self::Get { source, words } => get(&source.into_file(), &words, context),
             Self::Neighbours { source, words, top } => {
-                neighbours(&source, &words, top.into(), context)
+                neighbours(&source.into_file(), &words, top.into(), context)
             }
             Self::Convert {
                 source,
@@ -123,72 +98,108 @@ impl Command {
                 to,
             } => {
                 let output = output.or(named).unwrap_or_default();
-                let file = Bundle::start_conversion(&source.file, &output, to, context)?;
-                let bundle = Bundle::found_at(&source.file, source.read(context)?.0)?;
-                let (format, vectors) = (bundle.save(file, &output, to)?, &bundle.vectors);
-                context.print_fields(
-                    &json!({ "format": format.to_string(), "words": vectors.len(), "dim": vectors.dim() }),
-                )
+                convert(&source.into_file(), &output, to, context)
             }
         }
     }
 }
 
-fn describe(vectors: &Vectors, format: Format, context: &Context) -> Result<()> {
-    let lookup = Lookup::new(vectors);
+fn describe(file: &VectorFile, context: &Context) -> Result<()> {
+    let read = file.read(&context.environment)?;
+    let lookup = Lookup::new(&read.vectors);
     context.print_fields(&json!({
-        "format": format.to_string(),
-        "words": vectors.len(),
-        "dim": vectors.dim(),
+        "format": read.format.to_string(),
+        "words": read.vectors.len(),
+        "dim": read.vectors.dim(),
         "cased": lookup.is_cased(),
         "digits": lookup.digits(),
-        "subwords": vectors.has_subwords(),
+        "subwords": read.vectors.has_subwords(),
     }))
 }
 
-fn get(source: &Source, words: &[String], context: &Context) -> Result<()> {
-    let (vectors, mut records, mut text) = (source.read(context)?.0, Vec::new(), String::new());
+fn convert(file: &VectorFile, output: &Path, to: Option<Format>, context: &Context) -> Result<()> {
+    let written = file.convert(output, to, &context.environment)?;
+    let fields = json!({
+        "format": written.format.to_string(),
+        "words": written.vectors.len(),
+        "dim": written.vectors.dim(),
+    });
+    context.print_summary_fields(output, &fields)
+}
+
+/// A word that was looked up.
+struct Found {
+    /// The word as the table spells it.
+    spelling: String,
+    vector: Vec<f32>,
+}
+
+/// Looks up a word, or a phrase with spaces or underscores. `file` is named in the error.
+fn find(lookup: &Lookup, word: &str, file: &Path) -> Result<Found> {
+    let vectors = lookup.vectors();
+    let joined = word.replace(' ', "_");
+    let query = if lookup.row(word).is_some() {
+        word
+    } else {
+        &joined
+    };
+    let Some(vector) = lookup.vector(query) else {
+        let mut remedy = suggestion(&joined, vectors.words());
+        if remedy.is_empty() {
+            remedy = "; it may have been under the minimum count".into();
+        }
+        let problem = format!("has no vector for {}{remedy}", excerpt(word));
+        return Err(Error::in_file(file, problem));
+    };
+    // A vector that was made from subwords has no row, and so keeps the query's spelling.
+    let spelling = match lookup.row(query) {
+        Some(row) if vectors.vector(row) == &*vector => vectors.word(row),
+        _ => query,
+    };
+    Ok(Found {
+        spelling: spelling.into(),
+        vector: vector.into(),
+    })
+}
+
+fn get(file: &VectorFile, words: &[String], context: &Context) -> Result<()> {
+    let vectors = file.read(&context.environment)?.vectors;
+    let lookup = Lookup::new(&vectors);
+    let mut records = Vec::new();
+    let mut text = String::new();
     for word in words {
-        let (found, vector) = source.find(Lookup::new(&vectors), word)?;
-        text += &format!(
-            "{word} {}\n",
-            vector
-                .iter()
-                .map(f32::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        );
-        records.push(json!({ "word": word, "found_as": found, "vector": vector }));
+        let found = find(&lookup, word, &file.path)?;
+        let values: Vec<String> = found.vector.iter().map(f32::to_string).collect();
+        text += &format!("{word} {}\n", values.join(" "));
+        records.push(json!({ "word": word, "found_as": found.spelling, "vector": found.vector }));
     }
     context.print(&records, text)
 }
 
-fn neighbours(source: &Source, words: &[String], top: usize, context: &Context) -> Result<()> {
-    let vectors = source.read(context)?.0;
+fn neighbours(file: &VectorFile, words: &[String], top: usize, context: &Context) -> Result<()> {
+    let vectors = file.read(&context.environment)?.vectors;
     let lookup = Lookup::new(&vectors);
-    let names = words
+    let mut spellings = Vec::new();
+    for word in words {
+        spellings.push(find(&lookup, word, &file.path)?.spelling);
+    }
+    let queries: Vec<_> = spellings
         .iter()
-        .map(|word| Ok(source.find(lookup, word)?.0))
-        .collect::<Result<Vec<_>>>()?;
-    let queries: Vec<_> = names
-        .iter()
-        .filter_map(|name| Some((&**name, lookup.unit_vector(name)?)))
+        .filter_map(|word| Some((word.as_str(), lookup.unit_vector(word)?)))
         .collect();
-    let (mut records, mut text) = (Vec::new(), String::new());
-    for ((word, _), found) in queries
-        .iter()
-        .zip(vectors.search(&queries, top, context.simd()))
-    {
-        text += &format!("{word}\n");
-        text.extend(
-            found
-                .iter()
-                .map(|near| format!("  {:6.3}  {}\n", near.score, vectors.word(near.row))),
-        );
-        let list = found.iter().map(
-            |near| json!({ "word": vectors.word(near.row), "cosine": phrasemark_report::rounded(near.score.into()) }),
-        );
-        records.push(json!({ "word": word, "neighbours": list.collect::<Vec<_>>() }));
+    let answers = vectors.search(&queries, top, context.environment.simd());
+
+    let mut records = Vec::new();
+    let mut text = String::new();
+    for ((query, _), nearest) in queries.iter().zip(answers) {
+        text += &format!("{query}\n");
+        let mut list = Vec::new();
+        for neighbour in nearest {
+            let word = vectors.word(neighbour.row);
+            text += &format!("  {:6.3}  {word}\n", neighbour.score);
+            list.push(json!({ "word": word, "cosine": rounded(neighbour.score.into()) }));
+        }
+        records.push(json!({ "word": query, "neighbours": list }));
     }
     context.print(&records, text)
 }

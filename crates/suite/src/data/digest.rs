@@ -1,88 +1,100 @@
-//! SHA-256 of files, and of sets of files.
+//! SHA-256 of files, and of sets of files, in hexadecimal.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Context, Input, Result};
+use phrasemark_io::internal::{Context, list_folder};
+use phrasemark_io::{Input, Result};
+use phrasemark_labels::brat_partner;
+use phrasemark_vectors::Format;
 use sha2::{Digest, Sha256};
 
-/// Copies a stream, and returns its digest in hex and its length.
-pub(crate) fn copy(
+/// The digest and length of what [`copy`] copied.
+pub(super) struct Copied {
+    pub digest: String,
+    pub length: u64,
+}
+
+/// Copies a stream. `source` and `target` name its two ends in errors.
+pub(super) fn copy(
     from: &mut dyn Read,
     source: &Path,
     to: &mut dyn Write,
     target: &Path,
-) -> Result<(String, u64)> {
-    let (mut hasher, mut buffer, mut length) = (Sha256::new(), vec![0; 1 << 16], 0);
+) -> Result<Copied> {
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 16];
+    let mut length = 0;
     loop {
-        match from.read(&mut buffer) {
-            Ok(0) => return Ok((hex(hasher), length)),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            read => {
-                let bytes = &buffer[..read.context("read it", source)?];
-                hasher.update(bytes);
-                to.write_all(bytes).context("write it", target)?;
-                length += bytes.len() as u64;
-            }
-        }
+        let count = match from.read(&mut buffer) {
+            Ok(0) => break,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            outcome => outcome.context("read it", source)?,
+        };
+        hasher.update(&buffer[..count]);
+        to.write_all(&buffer[..count]).context("write it", target)?;
+        length += count as u64;
     }
+    Ok(Copied {
+        digest: hex(hasher),
+        length,
+    })
 }
 
-pub(crate) fn of_stream(stream: &mut dyn Read, path: &Path) -> Result<String> {
-    Ok(copy(stream, path, &mut io::sink(), path)?.0)
+pub(super) fn of_stream(stream: &mut dyn Read, path: &Path) -> Result<String> {
+    Ok(copy(stream, path, &mut io::sink(), path)?.digest)
 }
 
 /// The digest of a list of lines.
-pub(crate) fn of_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
-    hex(lines.into_iter().fold(Sha256::new(), |hasher, line| {
-        hasher.chain_update(line).chain_update("\n")
-    }))
+pub(crate) fn of_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut hasher = Sha256::new();
+    for line in lines {
+        hasher.update(line.as_ref());
+        hasher.update("\n");
+    }
+    hex(hasher)
 }
 
 /// The digest of a file; for a folder, that of its entries' digests in order of name.
-pub(crate) fn of_path(path: &Path) -> Result<String> {
+pub(super) fn of_path(path: &Path) -> Result<String> {
     if !path.is_dir() {
         return of_stream(&mut File::open(path).context("open it", path)?, path);
     }
-    let digests = phrasemark_io::list_folder(path)?
-        .iter()
-        .map(|entry| of_path(entry))
-        .collect::<Result<Vec<_>>>()?;
-    Ok(of_lines(digests.iter().map(String::as_str)))
+    let mut digests = Vec::new();
+    for entry in list_folder(path)? {
+        digests.push(of_path(&entry)?);
+    }
+    Ok(of_lines(digests))
 }
 
 /// The digest of a user's data, which may be a member of an archive, or a matrix with its words beside it.
-pub(crate) fn of_input(path: &Path) -> Result<String> {
+pub(super) fn of_input(path: &Path) -> Result<String> {
     let own = if path.exists() {
         of_path(path)?
     } else {
         of_stream(&mut Input::open(path)?.into_reader(), path)?
     };
+    let side_files = side_files(path);
+    if side_files.is_empty() {
+        return Ok(own);
+    }
     let mut digests = vec![own];
-    for side_file in side_files(path) {
+    for side_file in side_files {
         digests.push(of_path(&side_file)?);
     }
-    Ok(if digests.len() == 1 {
-        digests.remove(0)
-    } else {
-        of_lines(digests.iter().map(String::as_str))
-    })
+    Ok(of_lines(digests))
 }
 
 /// The other files that are read with this one: a matrix's words, or the other of brat's two files.
-pub(super) fn side_files(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let words = phrasemark_vectors::Format::words_beside(path);
-    [words]
-        .into_iter()
-        .chain(phrasemark_labels::brat_partner(path))
-        .filter(|file| file.is_file())
+pub(super) fn side_files(path: &Path) -> Vec<PathBuf> {
+    let mut files = vec![Format::words_beside(path)];
+    files.extend(brat_partner(path));
+    files.retain(|file| file.is_file());
+    files
 }
 
 fn hex(hasher: Sha256) -> String {
-    hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    let bytes = hasher.finalize();
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

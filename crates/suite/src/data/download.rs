@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use phrasemark_io::{Context, Error, Progress, Result};
+use phrasemark_io::internal::Context;
+use phrasemark_io::{Error, Progress, Result};
 use ureq::http::{Response, StatusCode, header};
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -19,14 +20,14 @@ const LOG_EVERY_BYTES: u64 = 50_000_000;
 
 /// How long a download waits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Patience {
+pub(super) struct Timeouts {
     /// For any byte of a response.
     pub read: Duration,
     /// Before the first retry. It doubles for each further one.
     pub first_backoff: Duration,
 }
 
-impl Default for Patience {
+impl Default for Timeouts {
     fn default() -> Self {
         Self {
             read: Duration::from_secs(30),
@@ -54,6 +55,15 @@ enum Failure {
     Fatal(Error),
 }
 
+impl Failure {
+    fn transient(cause: impl ToString) -> Self {
+        Self::Transient {
+            cause: cause.to_string(),
+            retry_after: None,
+        }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Fatal(error)
@@ -62,7 +72,7 @@ impl From<Error> for Failure {
 
 pub(super) struct Downloader {
     agent: ureq::Agent,
-    patience: Patience,
+    timeouts: Timeouts,
     /// Until a server has answered, a failure to reach it means that there is no network, which is reported at once.
     has_connected: bool,
 }
@@ -73,7 +83,7 @@ impl Downloader {
         deprecated,
         reason = "ring lacks post-quantum ciphers, but these files are public and checked by digest"
     )]
-    pub fn new(patience: Patience) -> Self {
+    pub fn new(timeouts: Timeouts) -> Self {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
@@ -82,15 +92,15 @@ impl Downloader {
             .http_status_as_error(false)
             .timeout_resolve(Some(Duration::from_secs(10)))
             .timeout_connect(Some(Duration::from_secs(10)))
-            .timeout_per_read(Some(patience.read));
+            .timeout_per_read(Some(timeouts.read));
         Self {
             agent: config.build().into(),
-            patience,
+            timeouts,
             has_connected: false,
         }
     }
 
-    /// Completes the file at `partial`, going on from any bytes that it has.
+    /// Completes the file at `partial`, resuming after any bytes that it has.
     pub fn download(
         &mut self,
         url: &str,
@@ -114,7 +124,7 @@ impl Downloader {
             let held = file.metadata().context("read it", partial)?.len();
             attempts = if held > most_held { 1 } else { attempts + 1 };
             most_held = most_held.max(held);
-            let wait = retry_after.unwrap_or(self.patience.first_backoff * (1 << (attempts - 1)));
+            let wait = retry_after.unwrap_or(self.timeouts.first_backoff * (1 << (attempts - 1)));
             if attempts == MAX_ATTEMPTS || wait > MAX_RETRY_AFTER {
                 return Err(Error::in_file(
                     url,
@@ -159,10 +169,7 @@ impl Downloader {
             }
             StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => {
                 file.set_len(0).context("write it", partial)?;
-                return Err(Failure::Transient {
-                    cause: "the server cannot resume".into(),
-                    retry_after: None,
-                });
+                return Err(Failure::transient("the server cannot resume"));
             }
             _ if status.is_server_error()
                 || matches!(
@@ -181,37 +188,7 @@ impl Downloader {
                 );
             }
         }
-        let total = response
-            .body()
-            .content_length()
-            .map_or(size.expected, |rest| held.saturating_add(rest));
-        let mut body = response.into_body().into_reader();
-        let mut buffer = vec![0; 1 << 16];
-        while held <= size.limit {
-            progress(held, total.max(held))?;
-            let length = match body.read(&mut buffer) {
-                Ok(0) => break,
-                Ok(length) => length,
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => {
-                    return Err(Failure::Transient {
-                        cause: error.to_string(),
-                        retry_after: None,
-                    });
-                }
-            };
-            file.write_all(&buffer[..length])
-                .context("write it", partial)?;
-            held += length as u64;
-            if held % LOG_EVERY_BYTES < length as u64 {
-                log::info!(
-                    "downloaded {} of about {} MB",
-                    held / 1_000_000,
-                    total / 1_000_000
-                );
-            }
-        }
-        Ok(())
+        append_body(response, file, partial, held, size, progress)
     }
 
     fn classify(&self, url: &str, error: ureq::Error) -> Failure {
@@ -233,14 +210,50 @@ impl Downloader {
             _ => false,
         };
         if is_transient {
-            Failure::Transient {
-                cause: error.to_string(),
-                retry_after: None,
-            }
+            Failure::transient(error)
         } else {
             Error::in_file(url, format!("cannot download it: {error}")).into()
         }
     }
+}
+
+/// Appends a response's body to `file`, which is at `partial` and already holds `held` bytes.
+fn append_body(
+    response: Response<ureq::Body>,
+    file: &mut File,
+    partial: &Path,
+    mut held: u64,
+    size: Size,
+    progress: Progress,
+) -> Result<(), Failure> {
+    let total = match response.body().content_length() {
+        Some(rest) => held.saturating_add(rest),
+        None => size.expected,
+    };
+    let mut body = response.into_body().into_reader();
+    let mut buffer = vec![0; 1 << 16];
+    while held <= size.limit {
+        progress(held, total.max(held))?;
+        let length = match body.read(&mut buffer) {
+            Ok(0) => break,
+            Ok(length) => length,
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            Err(error) => {
+                return Err(Failure::transient(error));
+            }
+        };
+        file.write_all(&buffer[..length])
+            .context("write it", partial)?;
+        held += length as u64;
+        if held % LOG_EVERY_BYTES < length as u64 {
+            log::info!(
+                "downloaded {} of about {} MB",
+                held / 1_000_000,
+                total / 1_000_000
+            );
+        }
+    }
+    Ok(())
 }
 
 fn header_of(response: &Response<ureq::Body>, name: header::HeaderName) -> Option<&str> {
@@ -250,17 +263,9 @@ fn header_of(response: &Response<ureq::Body>, name: header::HeaderName) -> Optio
 /// `Retry-After` is a number of seconds or a date.
 fn retry_after(response: &Response<ureq::Body>) -> Option<Duration> {
     let value = header_of(response, header::RETRY_AFTER)?.trim();
-    let until_date = || {
-        Some(
-            httpdate::parse_http_date(value)
-                .ok()?
-                .duration_since(SystemTime::now())
-                .unwrap_or_default(),
-        )
-    };
-    value
-        .parse()
-        .ok()
-        .map(Duration::from_secs)
-        .or_else(until_date)
+    if let Ok(seconds) = value.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = httpdate::parse_http_date(value).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
 }

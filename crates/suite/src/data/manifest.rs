@@ -1,12 +1,13 @@
 //! The list of public datasets.
 
-use phrasemark_io::{Error, Result, excerpt, suggestion};
+use phrasemark_io::internal::{excerpt, suggestion};
+use phrasemark_io::{Error, Result};
 use serde::Deserialize;
 
 /// Every dataset that can be fetched by name.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Manifest {
+pub(super) struct Manifest {
     #[serde(default, rename = "dataset")]
     datasets: Vec<Dataset>,
 }
@@ -14,7 +15,7 @@ pub struct Manifest {
 /// One dataset.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Dataset {
+pub(super) struct Dataset {
     /// Its name in `data fetch`.
     pub name: String,
     /// What it is.
@@ -27,13 +28,13 @@ pub struct Dataset {
     #[serde(default)]
     pub format: phrasemark_corpus::Format,
     #[serde(rename = "file")]
-    pub(crate) files: Vec<Entry>,
+    pub files: Vec<Entry>,
 }
 
 /// A file, or a set of files kept as one archive. The manifest's own header explains the fields.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Entry {
+pub(super) struct Entry {
     pub path: String,
     pub bytes: u64,
     pub download_bytes: Option<u64>,
@@ -45,11 +46,17 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Its name within its dataset, as in `data:DATASET/NAME`.
+    fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
     /// About how much its public URL sends.
     pub fn download_size(&self) -> u64 {
         self.download_bytes.unwrap_or(self.bytes)
     }
 
+    /// Whether it is a set of files.
     pub fn is_set(&self) -> bool {
         self.within.is_some() || !self.members.is_empty()
     }
@@ -80,48 +87,42 @@ impl Manifest {
 
     /// The dataset of this name.
     pub fn dataset(&self, name: &str) -> Result<&Dataset> {
-        self.datasets
-            .iter()
-            .find(|dataset| dataset.name == name)
-            .ok_or_else(|| {
-                let names: Vec<&str> = self
-                    .datasets
-                    .iter()
-                    .map(|dataset| dataset.name.as_str())
-                    .collect();
-                let near = suggestion(name, names.iter().copied());
-                Error::Settings(format!(
-                    "there is no dataset {}; the datasets are {}{near}",
-                    excerpt(name),
-                    names.join(", ")
-                ))
-            })
+        if let Some(dataset) = self.datasets.iter().find(|dataset| dataset.name == name) {
+            return Ok(dataset);
+        }
+        let names: Vec<&str> = self.datasets.iter().map(|dataset| &*dataset.name).collect();
+        Err(Error::Settings(format!(
+            "there is no dataset {}; the datasets are {}{}",
+            excerpt(name),
+            names.join(", "),
+            suggestion(name, names.iter().copied())
+        )))
     }
 
     /// Finds `dataset/file`, or the only file of `dataset`.
-    pub(crate) fn entry(&self, name: &str) -> Result<(&Dataset, &Entry)> {
-        let (dataset, file) = name
-            .split_once('/')
-            .map_or((name, None), |(dataset, file)| (dataset, Some(file)));
-        let dataset = self.dataset(dataset)?;
-        let names = || {
-            dataset
-                .files
-                .iter()
-                .filter_map(|entry| entry.path.rsplit('/').next())
+    pub fn entry(&self, name: &str) -> Result<(&Dataset, &Entry)> {
+        let (dataset_name, file_name) = match name.split_once('/') {
+            Some((dataset, file)) => (dataset, Some(file)),
+            None => (name, None),
         };
-        let at = file.map_or((dataset.files.len() == 1).then_some(0), |file| {
-            names().position(|name| name == file)
-        });
-        at.map(|at| (dataset, &dataset.files[at])).ok_or_else(|| {
-            let names: Vec<String> = names()
-                .map(|file| format!("data:{}/{file}", dataset.name))
-                .collect();
-            Error::Settings(format!(
-                "{} names no one file; choose from {}",
-                excerpt(name),
-                names.join(", ")
-            ))
-        })
+        let dataset = self.dataset(dataset_name)?;
+        let entry = match (file_name, &dataset.files[..]) {
+            (Some(file_name), files) => files.iter().find(|entry| entry.name() == file_name),
+            (None, [only]) => Some(only),
+            (None, _) => None,
+        };
+        if let Some(entry) = entry {
+            return Ok((dataset, entry));
+        }
+        let choices: Vec<String> = dataset
+            .files
+            .iter()
+            .map(|entry| format!("data:{dataset_name}/{}", entry.name()))
+            .collect();
+        Err(Error::Settings(format!(
+            "{} names no one file; choose from {}",
+            excerpt(name),
+            choices.join(", ")
+        )))
     }
 }

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use phrasemark_io::{Lines, Result};
 use serde::{Deserialize, Serialize};
 
+/// What the names of the built-in sample's files start with, after `data:`.
+pub(super) const SAMPLE_PREFIX: &str = "sample/";
+
 /// Names data: `data:wikigold` or `data:conll2003/eng.train` from the manifest, or else a path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(transparent)]
@@ -22,16 +25,10 @@ impl DataRef {
 
     /// A name that gives away no folder of the user's.
     pub(crate) fn name(&self) -> String {
-        self.listed().map_or_else(
-            || {
-                self.0
-                    .file_name()
-                    .unwrap_or(self.0.as_os_str())
-                    .to_string_lossy()
-                    .into()
-            },
-            String::from,
-        )
+        match self.listed() {
+            Some(name) => name.into(),
+            None => file_name(&self.0),
+        }
     }
 
     /// Whether this names a file, a folder, or a member of an archive, that is there.
@@ -41,18 +38,21 @@ impl DataRef {
 
     pub(crate) fn is_sample(&self) -> bool {
         self.listed()
-            .is_some_and(|name| name.starts_with("sample/"))
+            .is_some_and(|name| name.starts_with(SAMPLE_PREFIX))
     }
 }
 
 impl Serialize for DataRef {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&format!(
-            "{}{}",
-            if self.is_listed() { "data:" } else { "" },
-            self.name()
-        ))
+        let prefix = if self.is_listed() { "data:" } else { "" };
+        serializer.serialize_str(&format!("{prefix}{}", self.name()))
     }
+}
+
+/// A file's name without its folder.
+pub(crate) fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    name.to_string_lossy().into()
 }
 
 /// A step's input. Only its digest goes into the step's key, so moving it changes nothing.

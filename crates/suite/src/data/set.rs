@@ -7,9 +7,10 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use phrasemark_io::{AtomicFile, Context, Input, Progress, Result};
+use phrasemark_io::internal::{Context, for_each_member};
+use phrasemark_io::{AtomicFile, Input, Progress, Result};
 
-use super::digest;
+use super::digest::{self, Copied};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Member {
@@ -19,30 +20,30 @@ struct Member {
     length: u64,
 }
 
-/// Gathers members in a nameless file. No member is ever unpacked under its own name.
-pub(super) struct Gathering<'a> {
+/// Collects members in an anonymous file. No member is ever unpacked under its own name.
+pub(super) struct SetBuilder<'a> {
     folder: &'a Path,
     spool: File,
     members: Vec<Member>,
     length: u64,
     /// A source that gives more than this is not the set, and must not fill the disk.
-    most: u64,
+    max_bytes: u64,
 }
 
-impl<'a> Gathering<'a> {
-    pub fn new(folder: &'a Path, most: u64) -> Result<Self> {
+impl<'a> SetBuilder<'a> {
+    pub fn new(folder: &'a Path, max_bytes: u64) -> Result<Self> {
         Ok(Self {
             folder,
             spool: tempfile::tempfile_in(folder).context("write in it", folder)?,
             members: Vec::new(),
             length: 0,
-            most,
+            max_bytes,
         })
     }
 
     pub fn add(&mut self, name: &str, content: &mut dyn Read, source: &Path) -> Result<()> {
-        let (digest, length) = digest::copy(
-            &mut content.take(self.most - self.length),
+        let Copied { digest, length } = digest::copy(
+            &mut content.take(self.max_bytes - self.length),
             source,
             &mut self.spool,
             self.folder,
@@ -60,15 +61,13 @@ impl<'a> Gathering<'a> {
     /// Adds the files of a tar archive that lie in a folder whose path ends with `within`.
     pub fn add_archive(&mut self, archive: Input, within: &str, progress: Progress) -> Result<()> {
         let source = archive.path().to_owned();
-        archive.for_each_member(|name, content| {
-            if within.is_empty() || name.parent().is_some_and(|folder| folder.ends_with(within)) {
-                self.add(
-                    &name.file_name().unwrap_or_default().to_string_lossy(),
-                    content,
-                    &source,
-                )?;
+        for_each_member(archive, |path, content| {
+            if within.is_empty() || path.parent().is_some_and(|folder| folder.ends_with(within)) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                self.add(&name, content, &source)?;
             }
-            progress(self.length, 0).map(|()| true)
+            progress(self.length, 0)?;
+            Ok(true)
         })?;
         Ok(())
     }
@@ -88,16 +87,17 @@ impl<'a> Gathering<'a> {
             self.spool.seek(SeekFrom::Start(member.offset))?;
             archive.append_data(&mut header, &member.name, (&self.spool).take(member.length))?;
         }
-        archive.into_inner()?.finish().map(drop)
+        archive.into_inner()?.finish()?;
+        Ok(())
     }
 }
 
 /// The digest of a stored set. It matches the manifest's only if the members are in order.
 pub(super) fn digest_as_stored(path: &Path) -> Result<String> {
     let mut digests = Vec::new();
-    Input::open(path)?.for_each_member(|_, content| {
+    for_each_member(Input::open(path)?, |_, content| {
         digests.push(digest::of_stream(content, path)?);
         Ok(true)
     })?;
-    Ok(digest::of_lines(digests.iter().map(String::as_str)))
+    Ok(digest::of_lines(digests))
 }

@@ -1,10 +1,17 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use phrasemark_io::internal::write_atomically;
+use phrasemark_io::{Error, Result};
+
+use super::catalogue::{FileStatus, verify_datasets};
+use super::download::Timeouts;
 use super::*;
+use crate::assets::{AssetFiles, Assets};
 
 /// Answers one request for each body, on loopback, promising `extra` bytes more than it sends.
 fn serve(bodies: Vec<Vec<u8>>, extra: usize) -> String {
@@ -36,19 +43,18 @@ fn store(cache: &Path, mirror: Option<&Path>, sha256: &str, url: &str, more: &st
     let manifest = format!(
         "[[dataset]]\nname='d'\nabout=''\nlicence=''\ncredit=''\n[[dataset.file]]\npath='d/f'\nbytes=5\nsha256='{sha256}'\nurl='{url}'\n{more}"
     );
-    let assets = Assets {
+    let assets = Assets(AssetFiles {
         manifest: manifest.leak(),
         ..Default::default()
-    };
+    });
     let mirror = mirror.map(|path| path.to_str().unwrap().into());
-    let patience = Patience {
+    let timeouts = Timeouts {
         read: Duration::from_secs(2),
         first_backoff: Duration::from_millis(1),
     };
-    Store {
-        patience,
-        ..Store::new(&assets, Some(cache.into()), mirror, url.is_empty()).unwrap()
-    }
+    let mut store = Store::new(&assets, Some(cache.into()), mirror, url.is_empty()).unwrap();
+    store.repository.timeouts = timeouts;
+    store
 }
 
 fn get(store: &Store) -> Result<Vec<u8>> {
@@ -88,10 +94,8 @@ fn a_download_is_cached_and_a_damaged_copy_is_replaced() {
     );
     assert_eq!(get(&with("")).unwrap(), b"hello");
     fs::write(cache.path().join("data/d/f"), "jello").unwrap();
-    assert_eq!(
-        with("").verify(with("").manifest.dataset("d").unwrap())[0].1,
-        Some(false)
-    );
+    let verified = verify_datasets(&[], &with("")).unwrap();
+    assert_eq!(verified.files[0].status, FileStatus::Damaged);
     assert!(matches!(get(&with("")), Err(Error::Unavailable(_))));
     assert_eq!(
         get(&with(&serve(vec!["hello".into()], 0))).unwrap(),

@@ -5,8 +5,10 @@ use std::fmt;
 use phrasemark_io::{Error, Result};
 use phrasemark_report::Task;
 
-use super::graph::{Work, nodes};
-use crate::{Profile, Store};
+use super::graph::nodes;
+use super::job::PlannedWork;
+use crate::data::Store;
+use crate::profile::Profile;
 
 /// A look ahead at a run from an empty cache.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -20,64 +22,74 @@ pub struct Forecast {
     pub taggers: usize,
     /// Wall time on the current pool, to within a factor of two or so.
     pub seconds: u64,
+    #[serde(skip)]
+    profile: String,
+    #[serde(skip)]
+    threads: usize,
 }
 
 impl Forecast {
     /// Looks at a profile's files, but reads and fetches none.
     pub fn of(profile: &Profile, only: &[Task], store: &Store) -> Result<Self> {
-        let absent = profile
-            .data()
-            .into_iter()
-            .filter(|data| !data.is_listed() && !data.is_present());
-        let nodes = nodes(profile, only, store)?;
-        let seconds = nodes.iter().map(|node| node.cost.seconds).sum::<f64>()
-            / rayon::current_num_threads() as f64;
+        let mut missing = Vec::new();
+        for data in profile.data() {
+            if !data.is_listed() && !data.is_present() {
+                missing.push(data.0.display().to_string());
+            }
+        }
+        let mut trainings = 0;
+        let mut taggers = 0;
+        let mut core_seconds = 0.0;
+        for node in nodes(profile, only, store)? {
+            core_seconds += node.cost.seconds;
+            match node.work {
+                PlannedWork::Vectors(_) => trainings += 1,
+                PlannedWork::Part { .. } => taggers += 1,
+                _ => {}
+            }
+        }
+        let threads = rayon::current_num_threads();
         Ok(Self {
-            missing: absent.map(|data| data.0.display().to_string()).collect(),
-            trainings: nodes
-                .iter()
-                .filter(|node| matches!(node.work, Work::Vectors(_)))
-                .count(),
-            taggers: nodes
-                .iter()
-                .filter(|node| matches!(node.work, Work::Part(..)))
-                .count(),
-            seconds: seconds as u64,
+            missing,
+            trainings,
+            taggers,
+            seconds: (core_seconds / threads as f64) as u64,
+            profile: profile.name().into(),
+            threads,
         })
     }
 
-    /// An error if any file of the profile `name` is missing.
-    #[doc(hidden)]
-    pub fn refuse_missing(&self, name: &str) -> Result<()> {
+    /// An error that lists the missing files, if there are any.
+    pub fn check_files(&self) -> Result<()> {
         if self.missing.is_empty() {
             return Ok(());
         }
-        let remedy = "put them there, or name yours with --corpus or --set";
-        Err(Error::in_file(
-            name,
-            format!(
-                "needs files that are missing; {remedy}:\n  {}",
-                self.missing.join("\n  ")
-            ),
-        ))
+        let problem = format!(
+            "needs files that are missing; put them there, or name yours with --corpus or --set:\n  {}",
+            self.missing.join("\n  ")
+        );
+        Err(Error::in_file(&self.profile, problem))
     }
 }
 
 impl fmt::Display for Forecast {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let time = match self.seconds {
-            0..90 => "a minute or less".into(),
-            seconds @ 90..7200 => format!("about {} minutes", seconds.div_ceil(60)),
-            seconds @ 7200..172_800 => format!("about {} hours", seconds / 3600),
-            seconds => format!("about {} days", seconds / 86_400),
+        const HOUR: u64 = 3600;
+        const DAY: u64 = 24 * HOUR;
+        let seconds = self.seconds;
+        let time = if seconds < 90 {
+            "a minute or less".into()
+        } else if seconds < 2 * HOUR {
+            format!("about {} minutes", seconds.div_ceil(60))
+        } else if seconds < 2 * DAY {
+            format!("about {} hours", seconds / HOUR)
+        } else {
+            format!("about {} days", seconds / DAY)
         };
-        let Self {
-            trainings, taggers, ..
-        } = self;
         write!(
             f,
-            "{trainings} tables of vectors and {taggers} taggers: {time} on {} threads, less what is cached",
-            rayon::current_num_threads()
+            "{} tables of vectors and {} taggers: {time} on {} threads, less what is cached",
+            self.trainings, self.taggers, self.threads
         )
     }
 }

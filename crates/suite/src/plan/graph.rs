@@ -1,51 +1,89 @@
-//! Cuts a run into steps that separate processes can take, and runs any one of them.
-//!
-//! Steps hand on nothing but the cache. The last is the whole run, which then finds all its work
-//! done, so its results are those of one process.
+//! Cuts a run into steps that separate processes can take.
 
 use std::collections::HashSet;
 
 use phrasemark_corpus::Boundaries;
 use phrasemark_io::Result;
-use phrasemark_report::{Group, Results, Task};
+use phrasemark_report::Task;
 use phrasemark_trainer::Model;
 
-use super::cost::{Cost, Sizes};
-use crate::systems::Recipe;
-use crate::tasks::{Config, Job, Part};
-use crate::{Profile, Store, Suite};
+use super::cost::{Cost, Estimator};
+use super::job::PlannedWork;
+use crate::data::Store;
+use crate::profile::{Profile, Work};
+use crate::tasks::Section;
+use crate::training::{Recipe, Text};
 
-pub(super) enum Work<'p> {
-    Data,
-    Corpus(Group, Boundaries),
-    /// The lexicon of this table, and its rewritten text.
-    Lexicon(Recipe),
-    Vectors(Recipe),
-    Part(Part<'p>, Recipe),
-    Task(&'p dyn Config, Vec<Recipe>),
-    Report,
-}
+/// The id of the first step.
+const DATA: &str = "data";
 
 pub(super) struct Node<'p> {
     pub id: String,
     pub inputs: Vec<String>,
     pub cost: Cost,
-    pub work: Work<'p>,
+    pub work: PlannedWork<'p>,
 }
 
+/// A recipe, with the id of the step that trains it.
+struct PlannedTable {
+    recipe: Recipe,
+    id: String,
+}
+
+/// The steps of a run. Each comes after its inputs.
+pub(super) fn nodes<'p>(
+    profile: &'p Profile,
+    only: &[Task],
+    store: &'p Store,
+) -> Result<Vec<Node<'p>>> {
+    let Work { tasks, recipes } = profile.work(only)?;
+    let mut graph = Graph {
+        profile,
+        estimator: Estimator {
+            store,
+            max_threads: rayon::current_num_threads(),
+        },
+        nodes: Vec::new(),
+        ids: HashSet::new(),
+    };
+    graph.add(DATA, Vec::new(), Cost::LIGHT, PlannedWork::Data);
+    let mut tables = Vec::new();
+    for recipe in recipes {
+        let id = graph.vectors(&recipe);
+        tables.push(PlannedTable { recipe, id });
+    }
+    let mut report_inputs = Vec::new();
+    for section in tasks {
+        report_inputs.extend(graph.task(section, &tables)?);
+    }
+    // With few taggers, some tables have no task but are still reported.
+    let used: HashSet<&String> = graph.nodes.iter().flat_map(|node| &node.inputs).collect();
+    for table in tables {
+        if !used.contains(&table.id) {
+            report_inputs.push(table.id);
+        }
+    }
+    graph.add("report", report_inputs, Cost::LIGHT, PlannedWork::Report);
+    Ok(graph.nodes)
+}
+
+/// Each method adds a step, with any inputs that are not there yet, and returns its id.
 struct Graph<'p> {
-    sizes: Sizes<'p>,
+    profile: &'p Profile,
+    estimator: Estimator<'p>,
     nodes: Vec<Node<'p>>,
     ids: HashSet<String>,
 }
 
-fn group_name(group: Group) -> String {
-    format!("{group:?}").to_lowercase()
-}
-
 impl<'p> Graph<'p> {
-    /// Returns its id, which is safe as a file's name and in a shell.
-    fn add(&mut self, name: &str, inputs: Vec<String>, cost: Cost, work: Work<'p>) -> String {
+    /// The id is made from `name`, and is safe as a file's name and in a shell.
+    fn add(
+        &mut self,
+        name: &str,
+        inputs: Vec<String>,
+        cost: Cost,
+        work: PlannedWork<'p>,
+    ) -> String {
         let mut id = name
             .to_lowercase()
             .replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
@@ -61,195 +99,110 @@ impl<'p> Graph<'p> {
         id
     }
 
-    fn corpus(&mut self, group: Group, boundaries: Boundaries) -> String {
-        let marks = if boundaries == Boundaries::Marked {
-            String::new()
-        } else {
-            format!("-{boundaries}")
-        };
-        let id = format!("corpus-{}{marks}", group_name(group));
+    fn corpus(&mut self, text: &Text) -> String {
+        let id = format!("corpus-{}", text_name(text));
         if self.ids.contains(&id) {
             return id;
         }
-        let input = boundaries
-            .finder(None)
-            .map_or("data".into(), |_| self.corpus(group, Boundaries::Marked));
+        // Phrases that are found from counts start from the encoded text.
+        let input = match text.boundaries.finder(None) {
+            Some(_) => self.corpus(&text.clone().with_boundaries(Boundaries::Marked)),
+            None => DATA.into(),
+        };
+        let cost = self.estimator.reading(text);
+        self.add(&id, vec![input], cost, PlannedWork::Corpus(text.clone()))
+    }
+
+    fn lexicon(&mut self, recipe: &Recipe) -> String {
+        let corpus = self.corpus(&recipe.text);
+        let mut id = format!("lexicon-{}", text_name(&recipe.text));
+        if recipe.lexicon.filter {
+            id += "-filtered";
+        }
+        if self.ids.contains(&id) {
+            return id;
+        }
+        let cost = self.estimator.counting_pairs(&recipe.text);
         self.add(
             &id,
-            vec![input],
-            self.sizes.reading(group, boundaries),
-            Work::Corpus(group, boundaries),
+            vec![corpus],
+            cost,
+            PlannedWork::Lexicon(recipe.clone()),
         )
     }
 
-    fn vectors(
-        &mut self,
-        recipe @ &Recipe {
-            group,
-            ref system,
-            boundaries,
-            seed,
-            ..
-        }: &Recipe,
-    ) -> String {
-        let mut text = self.corpus(group, boundaries);
-        if recipe.model == Model::Lexicon {
-            let id =
-                text.replace("corpus", "lexicon") + if recipe.filter { "-filtered" } else { "" };
-            if !self.ids.contains(&id) {
-                self.add(
-                    &id,
-                    vec![text],
-                    self.sizes.reading(group, Boundaries::Npmi),
-                    Work::Lexicon(recipe.clone()),
-                );
-            }
-            text = id;
-        }
-        let window = if group == Group::Grid {
-            format!("-window{}", recipe.settings.window)
-        } else {
-            String::new()
+    fn vectors(&mut self, recipe: &Recipe) -> String {
+        let input = match recipe.model {
+            Model::Lexicon => self.lexicon(recipe),
+            _ => self.corpus(&recipe.text),
         };
-        let name = format!("vectors-{}-{system}{window}-{seed}", group_name(group));
+        let mut name = format!(
+            "vectors-{}-{}",
+            group_name(&recipe.text),
+            recipe.system.info.name
+        );
+        if let Some(window) = recipe.system.window {
+            name += &format!("-window{window}");
+        }
+        name += &format!("-{}", recipe.training_seed());
+        let cost = self.estimator.training(recipe);
         self.add(
             &name,
-            vec![text],
-            self.sizes.training(recipe),
-            Work::Vectors(recipe.clone()),
+            vec![input],
+            cost,
+            PlannedWork::Vectors(recipe.clone()),
         )
     }
 
-    fn task(
-        &mut self,
-        task: Task,
-        config: &'p dyn Config,
-        tables: &[(&Recipe, String)],
-    ) -> Result<Vec<String>> {
-        let (recipes, mut inputs): (Vec<&Recipe>, Vec<String>) = tables
+    /// Adds a step for each of a task's parts, or one for the whole task if it has none.
+    fn task(&mut self, section: &'p Section, tables: &[PlannedTable]) -> Result<Vec<String>> {
+        let tables: Vec<&PlannedTable> = tables
             .iter()
-            .filter(|(recipe, _)| config.wants(recipe.group, recipe.model))
-            .cloned()
-            .unzip();
-        let parts = config.parts(
-            &Vec::from_iter(recipes.iter().map(|recipe| &*recipe.system)),
-            self.sizes.store,
-        )?;
+            .filter(|table| table.recipe.offers(section.config.need()))
+            .collect();
+        let systems: Vec<&str> = tables
+            .iter()
+            .map(|table| table.recipe.system.info.name.as_str())
+            .collect();
+        let parts = section.config.parts(&systems, self.estimator.store)?;
         if parts.is_empty() {
-            inputs.extend(
-                config
-                    .reads_corpus()
-                    .then(|| self.corpus(Group::Sphrase, Boundaries::Marked)),
-            );
-            let (cost, work) = (
-                self.sizes.scoring(&recipes),
-                Work::Task(config, recipes.into_iter().cloned().collect()),
-            );
-            return Ok(vec![self.add(task.name(), inputs, cost, work)]);
+            return Ok(vec![self.whole_task(section, &tables)]);
         }
-        let add = |part: Part<'p>| {
-            let (name, recipe) = (
-                format!("{}-{}", task.name(), part.name),
-                recipes[part.table],
-            );
+        let mut ids = Vec::new();
+        for part in parts {
+            let name = format!("{}-{}", section.task.name(), part.name);
+            let table = tables[part.table];
             let cost = Cost {
                 threads: 1,
-                bytes: self.sizes.table(recipe),
+                bytes: self.estimator.table_bytes(&table.recipe),
                 seconds: part.seconds,
             };
-            self.add(
-                &name,
-                vec![inputs[part.table].clone()],
-                cost,
-                Work::Part(part, recipe.clone()),
-            )
-        };
-        Ok(parts.into_iter().map(add).collect())
-    }
-}
-
-/// Each step comes after its inputs.
-pub(super) fn nodes<'p>(
-    profile: &'p Profile,
-    only: &[Task],
-    store: &'p Store,
-) -> Result<Vec<Node<'p>>> {
-    let (sizes, light) = (
-        Sizes {
-            profile,
-            store,
-            threads: rayon::current_num_threads(),
-        },
-        Cost {
-            threads: 1,
-            ..Cost::default()
-        },
-    );
-    let ((tasks, recipes), mut graph) = (
-        profile.work(only)?,
-        Graph {
-            sizes,
-            nodes: Vec::new(),
-            ids: HashSet::new(),
-        },
-    );
-    graph.add("data", Vec::new(), light, Work::Data);
-    let (tables, mut scores) = (
-        Vec::from_iter(recipes.iter().map(|recipe| (recipe, graph.vectors(recipe)))),
-        Vec::new(),
-    );
-    for (task, config) in tasks {
-        scores.extend(graph.task(task, config, &tables)?);
-    }
-    // With few taggers, some tables have no task but are still reported.
-    let used = HashSet::<&String>::from_iter(graph.nodes.iter().flat_map(|node| &node.inputs));
-    scores.extend(
-        tables
-            .into_iter()
-            .map(|(_, id)| id)
-            .filter(|id| !used.contains(id)),
-    );
-    graph.add("report", scores, light, Work::Report);
-    Ok(graph.nodes)
-}
-
-impl Work<'_> {
-    /// Only the last step has results.
-    pub fn run(self, suite: &Suite, profile: &Profile, only: &[Task]) -> Result<Option<Results>> {
-        // What a step notes along the way is noted again by the last.
-        let (inputs, notes) = (
-            suite.frozen(),
-            &mut Results::new("", false, Default::default()),
-        );
-        match self {
-            Self::Data => suite.prepare(profile)?,
-            Self::Corpus(group, boundaries) => drop(suite.encode(profile, group, boundaries)?),
-            Self::Lexicon(recipe) => {
-                inputs.encode(profile, recipe.group, recipe.boundaries)?;
-                suite.prepare_group(profile, &[recipe], notes)?;
-            }
-            Self::Vectors(recipe) => drop(
-                suite
-                    .cache
-                    .run(inputs.prepare_group(profile, &[recipe], notes)?.remove(0).1)?,
-            ),
-            Self::Part(part, recipe) => {
-                (part.run)(suite, &inputs.train(profile, &[recipe], notes)?[0])?
-            }
-            Self::Task(config, recipes) => {
-                let tables = inputs.train(profile, &recipes, notes)?;
-                config.run(
-                    &Job {
-                        suite,
-                        profile,
-                        tables,
-                        compares: false,
-                    },
-                    notes,
-                )?;
-            }
-            Self::Report => return inputs.reproduce(profile, only, None).map(Some),
+            let recipe = table.recipe.clone();
+            let work = PlannedWork::Part { part, recipe };
+            ids.push(self.add(&name, vec![table.id.clone()], cost, work));
         }
-        Ok(None)
+        Ok(ids)
+    }
+
+    fn whole_task(&mut self, section: &'p Section, tables: &[&PlannedTable]) -> String {
+        let mut inputs: Vec<String> = tables.iter().map(|table| table.id.clone()).collect();
+        if section.config.reads_corpus() {
+            inputs.push(self.corpus(&self.profile.main_text()));
+        }
+        let recipes: Vec<Recipe> = tables.iter().map(|table| table.recipe.clone()).collect();
+        let cost = self.estimator.scoring(&recipes);
+        let work = PlannedWork::Task { section, recipes };
+        self.add(section.task.name(), inputs, cost, work)
+    }
+}
+
+fn group_name(text: &Text) -> String {
+    format!("{:?}", text.group).to_lowercase()
+}
+
+fn text_name(text: &Text) -> String {
+    match text.boundaries {
+        Boundaries::Marked => group_name(text),
+        boundaries => format!("{}-{boundaries}", group_name(text)),
     }
 }

@@ -3,16 +3,22 @@
 mod cost;
 mod forecast;
 mod graph;
+mod job;
 
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::{Error, Result, excerpt, read_json, suggestion};
+use phrasemark_io::internal::{excerpt, read_json, suggestion};
+use phrasemark_io::{Error, Result};
 use phrasemark_report::{Results, Task};
 use phrasemark_simd::Level;
 use serde::{Deserialize, Serialize};
 
 pub use self::forecast::Forecast;
-use crate::{Observer, Profile, Store, Suite};
+use self::graph::{Node, nodes};
+use crate::data::Store;
+use crate::observer::Observer;
+use crate::profile::Profile;
+use crate::run::Suite;
 
 const FORMAT: u32 = 1;
 
@@ -30,6 +36,19 @@ pub struct PlannedStep {
     pub memory_mib: u64,
     /// Wall time on those threads.
     pub seconds: u64,
+}
+
+impl PlannedStep {
+    fn of(node: Node) -> Self {
+        let cost = node.cost;
+        Self {
+            id: node.id,
+            inputs: node.inputs,
+            threads: cost.threads,
+            memory_mib: cost.mebibytes(),
+            seconds: (cost.seconds / cost.threads as f64) as u64 + 1,
+        }
+    }
 }
 
 /// All that settles a run's results, with its steps. Each comes after its inputs.
@@ -56,27 +75,14 @@ impl Plan {
         out: PathBuf,
         store: &Store,
     ) -> Result<Self> {
-        let step = |graph::Node {
-                        id, inputs, cost, ..
-                    }| PlannedStep {
-            id,
-            inputs,
-            threads: cost.threads,
-            memory_mib: cost.mebibytes(),
-            seconds: (cost.seconds / cost.threads as f64) as u64 + 1,
-        };
-        let steps = graph::nodes(profile, only, store)?
-            .into_iter()
-            .map(step)
-            .collect();
-        let (simd, only, profile) = (level.name().into(), only.into(), profile.source.clone());
+        let nodes = nodes(profile, only, store)?;
         Ok(Self {
             format: FORMAT,
-            simd,
+            simd: level.name().into(),
             out,
-            only,
-            profile,
-            steps,
+            only: only.into(),
+            profile: profile.source.clone(),
+            steps: nodes.into_iter().map(PlannedStep::of).collect(),
         })
     }
 
@@ -96,7 +102,8 @@ impl Plan {
             .into_iter()
             .find(|level| level.name() == self.simd);
         found.ok_or_else(|| {
-            let (pinned, best) = (excerpt(&self.simd), Level::best());
+            let pinned = excerpt(&self.simd);
+            let best = Level::best();
             Error::Settings(format!(
                 "the plan pins {pinned}, which this CPU lacks; use other nodes, or plan with --simd {best}"
             ))
@@ -105,26 +112,25 @@ impl Plan {
 
     /// All the data that its profile names, as paths or as `data:NAME`.
     pub fn inputs(&self) -> Result<Vec<PathBuf>> {
-        Ok(Profile::from_table("the plan's profile", self.profile.clone())?.inputs())
+        Ok(self.profile()?.inputs())
+    }
+
+    fn profile(&self) -> Result<Profile> {
+        Profile::from_table("the plan's profile", self.profile.clone())
     }
 
     /// Runs one step, whose inputs must be in the store's cache. The last step gives the results.
     pub fn run(&self, id: &str, store: &Store, observer: &dyn Observer) -> Result<Option<Results>> {
-        let profile = Profile::from_table("the plan's profile", self.profile.clone())?;
-        let Some(node) = graph::nodes(&profile, &self.only, store)?
-            .into_iter()
-            .find(|node| node.id == id)
-        else {
+        let profile = self.profile()?;
+        let nodes = nodes(&profile, &self.only, store)?;
+        let Some(node) = nodes.into_iter().find(|node| node.id == id) else {
             let near = suggestion(id, self.steps.iter().map(|step| &*step.id));
             return Err(Error::Settings(format!(
                 "the plan has no step {}{near}",
                 excerpt(id)
             )));
         };
-        node.work.run(
-            &Suite::new(store, self.level()?, observer),
-            &profile,
-            &self.only,
-        )
+        let suite = Suite::new(store, self.level()?, observer);
+        node.work.run(&suite, &profile, &self.only)
     }
 }

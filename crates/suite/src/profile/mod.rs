@@ -1,35 +1,46 @@
 //! An experiment, as data.
 
+mod beyond;
+mod file;
 mod layers;
-mod sections;
+mod papers;
+mod removal;
+mod task_sections;
 
 use std::path::PathBuf;
 
-use phrasemark_io::{Error, Result, excerpt, suggestion};
+use phrasemark_io::internal::{check_range, excerpt, suggestion};
+use phrasemark_io::{Error, Result};
+use phrasemark_labels::brat_partner;
 use phrasemark_report::Task;
+use phrasemark_report::internal::{Group, RunKind};
+use phrasemark_trainer::Settings;
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
-use self::sections::Sections;
-pub(crate) use self::sections::{Section, section};
-use crate::beyond::Beyond;
-use crate::systems::{CorpusConfig, Generalized, Grid, Sphrase};
-use crate::tasks::Config;
-use crate::{Assets, DataRef};
+use self::beyond::Beyond;
+use self::layers::Merged;
+use self::papers::{Generalized, Grid, Sphrase};
+use self::removal::remove_false;
+use self::task_sections::TaskSections;
+use crate::assets::Assets;
+use crate::data::DataRef;
+use crate::tasks::Section;
+use crate::training::{CorpusSection, Recipe, Text};
 
 /// What to train, on which text, and how to test it. `docs/profiles.md` lists every key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     name: String,
-    pub(crate) corpus: CorpusConfig,
+    corpus: CorpusSection,
     #[serde(default)]
-    pub(crate) vectors: phrasemark_trainer::Settings,
-    pub(crate) sphrase: Option<Sphrase>,
-    pub(crate) grid: Option<Grid>,
-    pub(crate) generalized: Option<Generalized>,
-    pub(crate) beyond: Option<Beyond>,
+    vectors: Settings,
+    sphrase: Option<Sphrase>,
+    grid: Option<Grid>,
+    generalized: Option<Generalized>,
+    beyond: Option<Beyond>,
     #[serde(flatten)]
-    tasks: Sections,
+    tasks: TaskSections,
     /// What it was read from, with its paths whole.
     #[serde(skip)]
     pub(crate) source: Table,
@@ -38,49 +49,37 @@ pub struct Profile {
     files: Vec<PathBuf>,
 }
 
+/// Some of a profile's tasks, and the vectors that they need.
+pub(crate) struct Work<'p> {
+    pub tasks: Vec<&'p Section>,
+    pub recipes: Vec<Recipe>,
+}
+
 impl Profile {
     /// Reads a built-in profile by its name, or a TOML file, and then applies `changes`.
     ///
     /// Each change is a line of TOML, such as `ner.tagger.epochs = 5`. It replaces the key's value.
     pub fn load(name: &str, changes: &[String], assets: &Assets) -> Result<Self> {
-        let mut files = Vec::new();
-        let table = layers::read(name, changes, assets, &mut files)?;
-        Ok(Self {
-            files,
-            ..Self::from_table(name, table)?
-        })
-    }
-
-    /// The TOML files that it was read from, and all the data that it names, as paths or as `data:NAME`.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        let data = self.data().into_iter().map(|data| &data.0);
-        let partners = data
-            .clone()
-            .filter_map(|file| phrasemark_labels::brat_partner(file));
-        self.files
-            .iter()
-            .chain(data)
-            .cloned()
-            .chain(partners)
-            .collect()
+        let merged = Merged::read(name, changes, assets)?;
+        let mut profile = Self::from_table(name, remove_false::<Self>(merged.table))?;
+        profile.files = merged.files;
+        Ok(profile)
     }
 
     /// `name` stands for it in errors.
     pub(crate) fn from_table(name: &str, table: Table) -> Result<Self> {
-        let profile: Self = table
+        let mut profile: Self = table
             .clone()
             .try_into()
-            .map_err(|error: toml::de::Error| Error::in_file(name, explain(&error)))?;
+            .map_err(|error| Error::in_file(name, explain(&error)))?;
         profile
             .check()
             .map_err(|error| Error::in_file(name, error.to_string()))?;
-        Ok(Self {
-            source: table,
-            ..profile
-        })
+        profile.source = table;
+        Ok(profile)
     }
 
-    /// The name that results and ranges go by.
+    /// The name that results and ranges use.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -90,29 +89,109 @@ impl Profile {
         !self.data().iter().any(|data| data.is_sample())
     }
 
-    /// The tasks that this profile has settings for.
-    pub(crate) fn tasks(&self) -> Vec<(Task, &dyn Config)> {
-        self.tasks
-            .0
-            .iter()
-            .map(|(task, section)| (*task, &*section.config))
-            .collect()
+    /// The TOML files that it was read from, and all the data that it names, as paths or as `data:NAME`.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = self.files.clone();
+        for DataRef(path) in self.data() {
+            inputs.push(path.clone());
+            inputs.extend(brat_partner(path));
+        }
+        inputs
     }
 
     /// Everything that a run reads, with the corpus last since it is the largest.
     pub(crate) fn data(&self) -> Vec<&DataRef> {
-        let second_paper = self
-            .generalized
-            .iter()
-            .flat_map(|section| section.lexicon.iter().chain(&section.text));
-        self.tasks()
-            .into_iter()
-            .flat_map(|(_, config)| config.data())
-            .chain(second_paper)
-            .chain(self.beyond.iter().flat_map(|section| &section.lexicon))
-            .chain(&self.corpus.phrase_lists)
-            .chain(&self.corpus.text)
-            .collect()
+        let mut data = Vec::new();
+        for section in self.tasks() {
+            data.extend(section.config.data());
+        }
+        if let Some(generalized) = &self.generalized {
+            data.extend(generalized.data());
+        }
+        if let Some(beyond) = &self.beyond {
+            data.extend(&beyond.lexicon);
+        }
+        data.extend(&self.corpus.phrase_lists);
+        data.extend(&self.corpus.text);
+        data
+    }
+
+    /// The question that training its systems asks.
+    pub(crate) fn kind(&self) -> RunKind {
+        match self.beyond {
+            Some(_) => RunKind::Beyond,
+            None => RunKind::Papers,
+        }
+    }
+
+    /// All of `[corpus]`, with the phrases that it marks.
+    pub(crate) fn main_text(&self) -> Text {
+        Text::new(Group::Sphrase, self.corpus.clone())
+    }
+
+    /// Every task that it has a section for.
+    pub(crate) fn tasks(&self) -> &[Section] {
+        &self.tasks.0
+    }
+
+    /// The tasks in `only`, or all if that is empty. There is at least one.
+    pub(crate) fn chosen_tasks(&self, only: &[Task]) -> Result<Vec<&Section>> {
+        let missing = |task: Task| {
+            Error::Settings(format!(
+                "the profile {} has no [{}] section; add one, or choose another task",
+                self.name,
+                task.name()
+            ))
+        };
+        for &task in only {
+            if self.tasks().iter().all(|section| section.task != task) {
+                return Err(missing(task));
+            }
+        }
+        if self.tasks().is_empty() {
+            return Err(missing(Task::Ner));
+        }
+        let sections = self.tasks().iter();
+        Ok(sections
+            .filter(|section| only.is_empty() || only.contains(&section.task))
+            .collect())
+    }
+
+    /// Every table of vectors that it can train.
+    pub(crate) fn recipes(&self) -> Vec<Recipe> {
+        let mut recipes = Vec::new();
+        if let Some(sphrase) = &self.sphrase {
+            recipes.extend(sphrase.recipes(&self.main_text(), &self.vectors));
+        }
+        if let Some(grid) = &self.grid {
+            recipes.extend(grid.recipes(&self.corpus, &self.vectors));
+        }
+        if let Some(generalized) = &self.generalized {
+            recipes.extend(generalized.recipes(&self.corpus));
+        }
+        if let Some(beyond) = &self.beyond {
+            recipes.extend(beyond.recipes(&self.corpus, &self.vectors));
+        }
+        recipes
+    }
+
+    /// The tasks in `only`, or all, and the vectors that they need.
+    pub(crate) fn work(&self, only: &[Task]) -> Result<Work<'_>> {
+        let tasks = self.chosen_tasks(only)?;
+        let mut recipes = self.recipes();
+        recipes.retain(|recipe| tasks.iter().any(|task| recipe.offers(task.config.need())));
+        for section in &tasks {
+            if !recipes
+                .iter()
+                .any(|recipe| recipe.offers(section.config.need()))
+            {
+                return Err(Error::Settings(format!(
+                    "the profile trains no system for the task {}; add one under [generalized]",
+                    section.task.name()
+                )));
+            }
+        }
+        Ok(Work { tasks, recipes })
     }
 
     fn check(&self) -> Result<()> {
@@ -123,28 +202,48 @@ impl Profile {
             )));
         }
         self.vectors.check()?;
-        self.corpus.check()?;
-        self.sphrase.iter().try_for_each(Sphrase::check)?;
-        self.beyond.iter().try_for_each(Beyond::check)?;
-        if self.beyond.is_some() && (self.sphrase.is_some() || self.generalized.is_some()) {
-            return Err(Error::Settings(
-                "[beyond] has a report of its own; set `sphrase` and `generalized` to false beside it".into(),
-            ));
+        let files = self.corpus.text.len();
+        check_range("the number of files in corpus.text", files, 1..=1_000_000)?;
+        self.check_systems()?;
+        for section in self.tasks() {
+            section.config.check()?;
         }
-        self.grid.iter().try_for_each(Grid::check)?;
-        self.generalized.iter().try_for_each(Generalized::check)?;
-        self.tasks()
-            .into_iter()
-            .try_for_each(|(_, config)| config.check())
+        Ok(())
+    }
+
+    fn check_systems(&self) -> Result<()> {
+        if let Some(sphrase) = &self.sphrase {
+            sphrase.check()?;
+        }
+        if let Some(beyond) = &self.beyond {
+            beyond.check()?;
+            if self.sphrase.is_some() || self.generalized.is_some() {
+                return Err(Error::Settings(
+                    "[beyond] has a report of its own; \
+                     set `sphrase` and `generalized` to false beside it"
+                        .into(),
+                ));
+            }
+        }
+        if let Some(grid) = &self.grid {
+            grid.check()?;
+        }
+        if let Some(generalized) = &self.generalized {
+            generalized.check()?;
+        }
+        Ok(())
     }
 }
 
-/// Serde quotes an unknown key or value first, and then those that it knows.
+/// Serde's message on one line, with a suggestion for a mistyped key or value.
 fn explain(error: &toml::de::Error) -> String {
+    let mut message = error.to_string().trim().replace('\n', " ");
+    // Serde quotes the unknown word first, and then those that it knows.
     let mut quoted = error.message().split('`').skip(1).step_by(2);
-    let near = quoted
-        .next()
-        .filter(|_| error.message().starts_with("unknown"))
-        .map(|typed| suggestion(typed, quoted));
-    error.to_string().trim().replace('\n', " ") + &near.unwrap_or_default()
+    if error.message().starts_with("unknown")
+        && let Some(typed) = quoted.next()
+    {
+        message += &suggestion(typed, quoted);
+    }
+    message
 }

@@ -1,57 +1,51 @@
 //! Nearest neighbours, for the second paper's Tables 1 and 3.
 
 use phrasemark_io::{AtomicFile, Progress, Result};
-use phrasemark_report::{Neighbours, Results, Task};
+use phrasemark_report::Task;
+use phrasemark_report::internal::{Method, Neighbours, Recorder};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Lookup;
 
-use super::Job;
-use crate::cache::Step;
-use crate::table::Table;
+use super::job::Job;
+use crate::cache::{Step, Threads};
+use crate::systems::SystemVectors;
 
-/// As in the paper's tables.
+/// The neighbours of each query, as in the paper's tables.
 const SHOWN: usize = 7;
 
-/// Lists each query's neighbours in the first table of `system`, if that was trained.
-pub(super) fn record(
+/// Records each query's neighbours in the first table that implements `method`, if there is one.
+pub(super) fn record_neighbours(
     job: &Job,
     task: Task,
-    system: &str,
+    method: Method,
     queries: &[String],
-    results: &mut Results,
+    recorder: &mut Recorder,
 ) -> Result<()> {
-    let Some(table) = job
-        .tables
-        .iter()
-        .find(|table| table.system == system && !queries.is_empty())
-    else {
+    let Some(table) = job.tables.iter().find(|table| table.implements(method)) else {
         return Ok(());
     };
-    let found = job
-        .suite
-        .cache
-        .run(Nearest {
-            table: table.clone(),
-            queries: queries.to_vec(),
-            level: job.suite.level,
-        })?
-        .output;
-    let lists = queries
-        .iter()
-        .zip(found)
-        .map(|(query, neighbours)| Neighbours {
+    if queries.is_empty() {
+        return Ok(());
+    }
+    let done = job.runner.cache.run(Nearest {
+        table: table.clone(),
+        queries: queries.to_vec(),
+        level: job.runner.level,
+    })?;
+    for (query, neighbours) in queries.iter().zip(done.output) {
+        recorder.details.neighbours.push(Neighbours {
             task,
-            system: system.into(),
+            system: table.name().into(),
             query: query.clone(),
             neighbours,
         });
-    results.details.neighbours.extend(lists);
+    }
     Ok(())
 }
 
 #[derive(serde::Serialize)]
 struct Nearest {
-    table: Table,
+    table: SystemVectors,
     queries: Vec<String>,
     level: Level,
 }
@@ -59,12 +53,12 @@ struct Nearest {
 impl Step for Nearest {
     const KIND: &str = "neighbours";
     const CODE: &[&str] = &[
-        phrasemark_vectors::SOURCE_DIGEST,
-        phrasemark_simd::SOURCE_DIGEST,
+        phrasemark_vectors::internal::SOURCE_DIGEST,
+        phrasemark_simd::internal::SOURCE_DIGEST,
         include_str!("neighbours.rs"),
     ];
-    const PARALLEL: bool = true;
-    /// Empty for a query with no vector.
+    const THREADS: Threads = Threads::All;
+    /// Each query's neighbours. A query with no vector has none.
     type Output = Vec<Vec<String>>;
 
     fn label(&self) -> String {
@@ -75,20 +69,20 @@ impl Step for Nearest {
         let vectors = self.table.load()?;
         let lookup = Lookup::new(&vectors);
         let rows: Vec<Option<usize>> = self.queries.iter().map(|query| lookup.row(query)).collect();
-        let mut found = vectors
-            .neighbours(
-                &rows.iter().flatten().copied().collect::<Vec<_>>(),
-                SHOWN,
-                self.level,
-            )
+        let known_rows: Vec<usize> = rows.iter().flatten().copied().collect();
+        let mut answers = vectors
+            .neighbours(&known_rows, SHOWN, self.level)
             .into_iter();
-        let words = |row: &Option<usize>| {
-            row.and_then(|_| found.next())
-                .into_iter()
-                .flatten()
-                .map(|near| vectors.word(near.row).into())
-                .collect()
-        };
-        Ok(rows.iter().map(words).collect())
+
+        let mut lists = Vec::new();
+        for row in rows {
+            let nearest = match row {
+                Some(_) => answers.next().unwrap_or_default(),
+                None => Vec::new(),
+            };
+            let words = nearest.iter().map(|near| vectors.word(near.row).to_owned());
+            lists.push(words.collect());
+        }
+        Ok(lists)
     }
 }

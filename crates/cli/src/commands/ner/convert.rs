@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use phrasemark_io::{Result, write_packed};
-use phrasemark_labels::brat_partner;
-use phrasemark_ner::{Dataset, Scheme};
+use phrasemark_io::Result;
+use phrasemark_io::internal::write_packed;
+use phrasemark_labels::{Dataset, Scheme, brat_partner};
+use phrasemark_suite::internal::gate;
 
-use super::Format;
-use crate::commands::columns::LabelFlags;
+use super::format::Format;
+use super::stats::statistics;
 use crate::context::Context;
+use crate::flags::LabelFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,15 +34,17 @@ pub(crate) struct Convert {
 
 impl Convert {
     pub fn run(self, context: &Context) -> Result<()> {
-        let gate = context.gate([&self.file].into_iter().chain(&brat_partner(&self.file)))?;
-        let mut file = context.create(&gate, &self.output)?;
-        let set = Dataset::open(&context.path(&self.file)?, &self.labels.columns()?)?;
+        let environment = &context.environment;
+        let mut inputs = vec![self.file.clone()];
+        inputs.extend(brat_partner(&self.file));
+        let mut file = gate(&inputs, environment)?.create(&self.output)?;
+        let set = Dataset::open(&environment.path(&self.file)?, &self.labels.into_columns()?)?;
         set.check_writable()?;
         write_packed(&mut file, |out| match self.to {
             Format::Conll => set.write_conll(out, self.scheme),
             Format::Jsonl => set.write_json_lines(out, self.scheme),
         })?;
         file.commit()?;
-        context.print_fields(&super::statistics(&set))
+        context.print_summary_fields(&self.output, &statistics(&set))
     }
 }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use phrasemark_io::Result;
-use phrasemark_ner::{Column, Counts, Evaluation, Mode, Scheme, ScoreOptions};
-use serde_json::json;
+use phrasemark_labels::{Column, Counts, Evaluation, Mode, Scheme};
+use phrasemark_suite::{Predictions, ScoreTags};
+use serde_json::{Value, json};
 
-use crate::commands::columns::LabelFlags;
 use crate::context::Context;
+use crate::flags::LabelFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,7 +30,7 @@ pub(crate) struct Score {
     /// Count only entities that follow the scheme, as seqeval's strict mode does
     #[arg(long)]
     strict: bool,
-    /// iob1, iob2, bioes or bilou [default: told from the gold tags]
+    /// iob1, iob2, bioes or bilou [default: detected from the gold tags]
     #[arg(long)]
     scheme: Option<Scheme>,
     /// Print the rows of a LaTeX table
@@ -46,71 +47,69 @@ pub(crate) struct Score {
 }
 
 impl Score {
-    pub fn run(self, context: &Context) -> Result<()> {
+    fn into_request(self) -> Result<ScoreTags> {
         if self.outside.is_some() && !self.raw {
             log::warn!("as in conlleval, -o counts only with -r");
         }
-        let mut options = ScoreOptions::default();
-        (options.mode, options.scheme) = (
-            if self.strict {
-                Mode::Strict
-            } else {
-                Mode::Conlleval
-            },
-            self.scheme,
-        );
-        (options.raw_outside, options.columns) = (
-            self.raw.then(|| self.outside.unwrap_or("O".into())),
-            self.columns.columns()?,
-        );
+        let mut request = ScoreTags::new(match self.gold.zip(self.pred) {
+            Some((gold, predicted)) => Predictions::Apart { gold, predicted },
+            None => Predictions::WithGold(self.file),
+        });
+        let options = &mut request.options;
+        if self.strict {
+            options.mode = Mode::Strict;
+        }
+        options.scheme = self.scheme;
+        if self.raw {
+            options.raw_outside = Some(self.outside.unwrap_or("O".into()));
+        }
+        options.columns = self.columns.into_columns()?;
         options.columns.predicted = self.pred_column;
-        let evaluation = match self.gold.zip(self.pred) {
-            Some((gold, pred)) => {
-                Evaluation::open_apart(&context.path(&gold)?, &context.path(&pred)?, &options)?
-            }
-            None => Evaluation::read(context.lines(&self.file)?, &options)?,
-        };
-        let Evaluation {
-            mode,
-            scheme,
-            illegal: [in_gold, predicted],
-            ..
-        } = evaluation;
+        Ok(request)
+    }
+
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mode = if self.strict { "strict" } else { "conlleval" };
+        let latex = self.latex;
+        let evaluation = self.into_request()?.run(&context.environment)?;
         // Standard output is conlleval's own, to the byte, for the scripts that parse it.
-        let name = if self.strict { "strict" } else { "conlleval" };
+        let [in_gold, predicted] = evaluation.illegal;
         log::info!(
-            "{name} mode, {scheme}; illegal transitions: {predicted} predicted, {in_gold} in the gold tags"
+            "{mode} mode, {}; illegal transitions: {predicted} predicted, {in_gold} in the gold tags",
+            evaluation.scheme
         );
-        let mut fields = scores(evaluation.score.total());
-        (fields["tokens"], fields["accuracy"]) =
-            (evaluation.tokens.into(), evaluation.accuracy().into());
-        (fields["mode"], fields["scheme"]) = (json!(mode), json!(scheme));
-        (
-            fields["illegal_transitions"],
-            fields["illegal_gold_transitions"],
-        ) = (predicted.into(), in_gold.into());
-        fields["types"] = evaluation
-            .score
-            .kinds
-            .iter()
-            .map(|(kind, counts)| (kind.clone(), scores(*counts)))
-            .collect();
-        context.print(
-            &fields,
-            if self.latex {
-                evaluation.latex()
-            } else {
-                evaluation.to_string()
-            },
-        )
+        let text = if latex {
+            evaluation.latex()
+        } else {
+            evaluation.to_string()
+        };
+        context.print(&evaluation_fields(&evaluation), text)
     }
 }
 
-fn scores(counts: Counts) -> serde_json::Value {
-    let Counts {
-        gold,
-        found,
-        correct,
-    } = counts;
-    json!({ "gold": gold, "found": found, "correct": correct, "precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1() })
+fn evaluation_fields(evaluation: &Evaluation) -> Value {
+    let [in_gold, predicted] = evaluation.illegal;
+    let mut fields = count_fields(evaluation.score.total());
+    fields["tokens"] = json!(evaluation.tokens);
+    fields["accuracy"] = json!(evaluation.accuracy());
+    fields["mode"] = json!(evaluation.mode);
+    fields["scheme"] = json!(evaluation.scheme);
+    fields["illegal_transitions"] = json!(predicted);
+    fields["illegal_gold_transitions"] = json!(in_gold);
+    fields["types"] = json!({});
+    for (kind, counts) in &evaluation.score.kinds {
+        fields["types"][kind] = count_fields(*counts);
+    }
+    fields
+}
+
+fn count_fields(counts: Counts) -> Value {
+    json!({
+        "gold": counts.gold,
+        "found": counts.found,
+        "correct": counts.correct,
+        "precision": counts.precision(),
+        "recall": counts.recall(),
+        "f1": counts.f1(),
+    })
 }

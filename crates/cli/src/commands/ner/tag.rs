@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use phrasemark_io::{Input, Lines, Result};
-use phrasemark_ner::{InputLayout, LineBreaks, OutputFormat, Scheme, StreamOptions, Tagger};
+use phrasemark_io::Result;
+use phrasemark_ner::{InputLayout, LineBreaks, OutputFormat, Scheme, Tagger};
+use phrasemark_suite::TagFile;
+use phrasemark_suite::internal::gate;
 
-use super::Format;
-use crate::commands::columns::LabelFlags;
+use super::format::Format;
 use crate::context::{Context, with_stdout};
+use crate::flags::LabelFlags;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Layout {
@@ -50,33 +52,30 @@ pub(crate) struct Tag {
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut options = StreamOptions::default();
+        let mut request = TagFile::new(&self.file);
+        let options = &mut request.options;
         options.input = self.input.map(|layout| match layout {
             Layout::Text => InputLayout::Text,
             Layout::Columns => InputLayout::Columns,
             Layout::Jsonl => InputLayout::Json,
         });
-        options.output = self
-            .to
-            .or(context.options.json.then_some(Format::Jsonl))
-            .map(|format| match format {
-                Format::Conll => OutputFormat::Conll,
-                Format::Jsonl => OutputFormat::JsonLines,
-            });
-        options.scheme = self.scheme;
-        options.line_breaks = if self.wrapped {
-            LineBreaks::Wrap
-        } else {
-            LineBreaks::EndParagraph
+        options.output = match self.to {
+            Some(Format::Conll) => Some(OutputFormat::Conll),
+            Some(Format::Jsonl) => Some(OutputFormat::JsonLines),
+            None => context.json.then_some(OutputFormat::JsonLines),
         };
-        options.columns = self.labels.columns()?;
+        options.scheme = self.scheme;
+        if self.wrapped {
+            options.line_breaks = LineBreaks::Wrap;
+        }
+        options.columns = self.labels.into_columns()?;
+
+        let environment = &context.environment;
         // Appending the answers to the input would feed them back in without end.
-        context
-            .gate([&self.file, &self.model])?
+        gate(&[self.file, self.model.clone()], environment)?
             .writes("-")
             .check()?;
-        let tagger = Tagger::read(&self.model, context.simd())?;
-        let lines = Lines::new(Input::open_interactive(&context.path(&self.file)?)?)?;
-        with_stdout(|out| tagger.tag_stream(lines, &options, out))
+        let tagger = Tagger::read(&self.model, environment.simd())?;
+        with_stdout(|out| request.run(&tagger, out, environment))
     }
 }

@@ -6,13 +6,19 @@ use std::collections::BTreeMap;
 
 use phrasemark_intrinsic::{Analogies, AnalogyRules, Question};
 use phrasemark_io::Result;
-use phrasemark_report::{PHRASAL_CATEGORIES, Results, Task};
+use phrasemark_report::internal::{
+    AnalogyInfo, Counts, DatasetRole, PHRASAL_CATEGORIES, Recorder, RunKind, TaskInfo, metric,
+};
+use phrasemark_report::{Key, Run, Task};
 use serde::{Deserialize, Serialize};
 
 use self::step::Answer;
-use super::{Config, Job, percent};
-use crate::table::Table;
-use crate::{DataRef, Suite};
+use super::config::TaskConfig;
+use super::job::Job;
+use super::record::{listed_dataset, percent};
+use crate::data::DataRef;
+use crate::runner::Runner;
+use crate::systems::Need;
 
 /// A profile's `[analogy]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,118 +34,156 @@ pub(crate) struct Analogy {
     rules: AnalogyRules,
 }
 
-impl Config for Analogy {
+impl TaskConfig for Analogy {
+    fn info(&self) -> TaskInfo {
+        TaskInfo::new(Task::Analogy, "analogies", metric::ACCURACY)
+    }
+
+    fn need(&self) -> Need {
+        Need::Words
+    }
+
     fn data(&self) -> Vec<&DataRef> {
-        [&self.questions]
-            .into_iter()
-            .chain(self.sets.values())
-            .collect()
+        let mut data = vec![&self.questions];
+        data.extend(self.sets.values());
+        data
     }
 
-    fn try_reading(&self, suite: &Suite) -> Result<()> {
-        suite
-            .resolve_all(self.data())?
-            .iter()
-            .try_for_each(|file| Analogies::read(file.lines()?).map(drop))
+    fn try_reading(&self, runner: &Runner) -> Result<()> {
+        for file in runner.resolve_all(self.data())? {
+            Analogies::read(file.lines()?)?;
+        }
+        Ok(())
     }
 
-    fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
-        for (name, questions) in [(&self.name, &self.questions)]
-            .into_iter()
-            .chain(&self.sets)
-        {
-            let file = job.suite.resolve(questions)?;
-            let questions = Analogies::read(file.lines()?)?.questions;
-            let step = |table| Answer {
-                table,
-                questions: file.clone(),
-                rules: self.rules.clone(),
-                level: job.suite.level,
-            };
-            let steps: Vec<Answer> = job.with_random_baseline().into_iter().map(step).collect();
-            for (Answer { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
-                if done.output.iter().all(Option::is_none) && table.change.is_none() {
-                    log::warn!(
-                        "{}: {} has vectors for none of these questions",
-                        file.path.display(),
-                        table.system
-                    );
-                }
-                Self::record(
-                    name,
-                    table,
-                    job.compares || job.profile.beyond.is_some(),
-                    &questions.iter().zip(done.output).collect::<Vec<_>>(),
-                    results,
-                );
-            }
+    fn run(&self, job: &Job, recorder: &mut Recorder) -> Result<()> {
+        recorder.describe_analogy_rules(AnalogyInfo {
+            cap: self.rules.cap as u64,
+            exact_case: self.rules.exact_case,
+        });
+        recorder.describe_dataset(listed_dataset(Task::Analogy, &self.name, DatasetRole::Test));
+        self.score_set(&self.name, &self.questions, job, recorder)?;
+        for (name, questions) in &self.sets {
+            recorder.describe_dataset(listed_dataset(Task::Analogy, name, DatasetRole::Extra));
+            self.score_set(name, questions, job, recorder)?;
         }
         Ok(())
     }
 }
 
 impl Analogy {
-    /// With `tallied`, the score on all questions keeps the counts that a verdict needs.
-    fn record(
+    fn score_set(
+        &self,
         name: &str,
-        table: &Table,
-        tallied: bool,
-        answers: &[(&Question, Option<bool>)],
-        results: &mut Results,
-    ) {
-        let (run, key) = (table.run(None), |metric: &str| {
-            table.key(Task::Analogy, name, metric)
-        });
-        // Questions in all, those covered, and those answered rightly.
-        let count = |category: Option<&String>| {
-            let own = answers.iter().filter(|(question, _)| {
-                category.is_none_or(|category| question.category == *category)
+        data: &DataRef,
+        job: &Job,
+        recorder: &mut Recorder,
+    ) -> Result<()> {
+        let file = job.runner.resolve(data)?;
+        let questions = Analogies::read(file.lines()?)?.questions;
+        let mut steps = Vec::new();
+        for table in job.with_random_baseline(recorder) {
+            steps.push(Answer {
+                table,
+                questions: file.clone(),
+                rules: self.rules.clone(),
+                level: job.runner.level,
             });
-            own.fold([0; 3], |[all, covered, right], (_, answer)| {
-                [
-                    all + 1,
-                    covered + usize::from(answer.is_some()),
-                    right + usize::from(*answer == Some(true)),
-                ]
-            })
-        };
-        let [all, covered, right] = count(None);
-        if tallied {
-            results.push_counts(key("accuracy"), run, &by_answer(answers.iter()));
-        } else {
-            results.push(key("accuracy"), run, percent(right, all));
         }
-        results.push(key("accuracy_covered"), run, percent(right, covered));
-        results.push(key("coverage"), run, percent(covered, all));
-        let mut categories = Vec::new();
-        for (Question { category, .. }, _) in answers {
-            if !categories.contains(&category) {
-                categories.push(category);
-                let [all, _, right] = count(Some(category));
-                results.push(
-                    key("accuracy_by_category").within(category),
-                    run,
-                    percent(right, all),
+        for (step, done) in steps.iter().zip(job.runner.cache.run_all(&steps)?) {
+            let table = &step.table;
+            if done.output.iter().all(Option::is_none) && table.control.is_none() {
+                log::warn!(
+                    "{}: {} has vectors for none of these questions",
+                    file.path.display(),
+                    table.name()
                 );
             }
+            let answers: Vec<Answered> = questions
+                .iter()
+                .zip(done.output)
+                .map(|(question, is_correct)| Answered {
+                    question,
+                    is_correct,
+                })
+                .collect();
+            let key = table.key(Task::Analogy, name, metric::ACCURACY);
+            record_overall(&answers, &key, table.run(), recorder);
+            record_categories(&answers, &key, table.run(), recorder);
         }
-        let phrasal = answers
-            .iter()
-            .filter(|(question, _)| PHRASAL_CATEGORIES.contains(&&*question.category));
-        results.push_counts(key("accuracy_phrasal"), run, &by_answer(phrasal));
+        Ok(())
     }
 }
 
-/// Questions with one answer stand or fall together, so they count as one document.
-fn by_answer<'a>(answers: impl Iterator<Item = &'a (&'a Question, Option<bool>)>) -> Vec<[u64; 3]> {
-    let mut groups = BTreeMap::<_, [u64; 3]>::new();
-    for (question, answer) in answers {
-        let [gold, found, correct] = groups.entry(&question.words[3]).or_default();
-        (*gold, *found, *correct) = (
-            *gold + 1,
-            *found + 1,
-            *correct + u64::from(*answer == Some(true)),
-        );
+#[derive(Clone, Copy)]
+struct Answered<'a> {
+    question: &'a Question,
+    /// `None` if one of its words has no vector.
+    is_correct: Option<bool>,
+}
+
+fn count_correct(answers: &[Answered]) -> usize {
+    let correct = answers
+        .iter()
+        .filter(|answer| answer.is_correct == Some(true));
+    correct.count()
+}
+
+fn record_overall(answers: &[Answered], key: &Key, run: Run, recorder: &mut Recorder) {
+    let correct = count_correct(answers);
+    let covered = answers
+        .iter()
+        .filter(|answer| answer.is_correct.is_some())
+        .count();
+    // The papers make no claim about all the questions, so only other runs keep the counts for a verdict.
+    if matches!(recorder.kind(), RunKind::Comparison | RunKind::Beyond) {
+        recorder.push_counts(key.clone(), run, &counts_by_answer(answers));
+    } else {
+        recorder.push(key.clone(), run, percent(correct, answers.len()));
     }
-    groups.into_values().collect()
+    recorder.push(
+        key.with_metric(metric::ACCURACY_COVERED),
+        run,
+        percent(correct, covered),
+    );
+    recorder.push(
+        key.with_metric(metric::COVERAGE),
+        run,
+        percent(covered, answers.len()),
+    );
+}
+
+fn record_categories(answers: &[Answered], key: &Key, run: Run, recorder: &mut Recorder) {
+    let in_categories = |categories: &[&str]| {
+        let mut own = answers.to_vec();
+        own.retain(|answer| categories.contains(&answer.question.category.as_str()));
+        own
+    };
+    let mut categories: Vec<&str> = Vec::new();
+    for answer in answers {
+        if !categories.contains(&answer.question.category.as_str()) {
+            categories.push(&answer.question.category);
+        }
+    }
+    for category in categories {
+        let own = in_categories(&[category]);
+        let key = key
+            .with_metric(metric::ACCURACY_BY_CATEGORY)
+            .within(category);
+        recorder.push(key, run, percent(count_correct(&own), own.len()));
+    }
+    let phrasal = counts_by_answer(&in_categories(&PHRASAL_CATEGORIES));
+    recorder.push_counts(key.with_metric(metric::ACCURACY_PHRASAL), run, &phrasal);
+}
+
+/// Questions with the same answer stand or fall together, so they count as one document.
+fn counts_by_answer(answers: &[Answered]) -> Vec<Counts> {
+    let mut groups = BTreeMap::<&str, Vec<Answered>>::new();
+    for answer in answers {
+        let [.., expected] = &answer.question.words;
+        groups.entry(expected).or_default().push(*answer);
+    }
+    let counts =
+        |group: &Vec<Answered>| Counts::of_answers(group.len() as u64, count_correct(group) as u64);
+    groups.values().map(counts).collect()
 }

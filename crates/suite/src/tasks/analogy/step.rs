@@ -4,13 +4,13 @@ use phrasemark_intrinsic::{Analogies, AnalogyRules};
 use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_simd::Level;
 
-use crate::cache::Step;
+use crate::cache::{Step, Threads};
 use crate::data::Artifact;
-use crate::table::Table;
+use crate::systems::SystemVectors;
 
 #[derive(serde::Serialize)]
 pub(super) struct Answer {
-    pub table: Table,
+    pub table: SystemVectors,
     pub questions: Artifact,
     pub rules: AnalogyRules,
     pub level: Level,
@@ -19,12 +19,13 @@ pub(super) struct Answer {
 impl Step for Answer {
     const KIND: &str = "analogy";
     const CODE: &[&str] = &[
-        phrasemark_intrinsic::SOURCE_DIGEST,
-        phrasemark_vectors::SOURCE_DIGEST,
-        phrasemark_simd::SOURCE_DIGEST,
+        phrasemark_intrinsic::internal::SOURCE_DIGEST,
+        phrasemark_vectors::internal::SOURCE_DIGEST,
+        phrasemark_simd::internal::SOURCE_DIGEST,
         include_str!("step.rs"),
     ];
-    const PARALLEL: bool = true;
+    const THREADS: Threads = Threads::All;
+    /// Whether each question was answered correctly; `None` if one of its words has no vector.
     type Output = Vec<Option<bool>>;
 
     fn label(&self) -> String {
@@ -32,10 +33,8 @@ impl Step for Answer {
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
-        Ok(Analogies::read(self.questions.lines()?)?.answer(
-            &self.table.load()?,
-            &self.rules,
-            self.level,
-        ))
+        let analogies = Analogies::read(self.questions.lines()?)?;
+        let vectors = self.table.load()?;
+        Ok(analogies.answer(&vectors, &self.rules, self.level))
     }
 }

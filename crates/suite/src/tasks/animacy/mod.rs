@@ -1,23 +1,34 @@
 //! Animacy of markables.
 
+mod combined;
 mod step;
+mod test_set;
 
 use std::collections::BTreeMap;
 
-use phrasemark_classify::{Coreference, Form, Markable};
+use phrasemark_io::internal::check_range;
 use phrasemark_io::{Error, Result};
-use phrasemark_report::{Group, Key, Results, Run, Task};
-use phrasemark_trainer::Model;
+use phrasemark_report::internal::{
+    DatasetInfo, DatasetRole, Method, Recorder, Size, SystemInfo, TaskInfo, metric,
+};
+use phrasemark_report::{Key, Run, Task};
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::step::COMBINATIONS;
-use self::step::{Classify, Combine, Cover, kept_markables, only_kept};
-use super::{Config, HeldOut, Job, neighbours, percent, record_fit};
-use crate::table::Table;
-use crate::{DataRef, Suite};
+use self::combined::Combined;
+pub(super) use self::step::Combination;
+use self::step::{Classify, Cover, Rows, features_label, read_markables};
+use self::test_set::TestSet;
+use super::config::TaskConfig;
+use super::job::Job;
+use super::neighbours::record_neighbours;
+use super::record::{listed_dataset, percent, record_fit};
+use crate::data::{Artifact, DataRef};
+use crate::runner::Runner;
+use crate::systems::{Loadable, Need, SystemSpec, SystemVectors};
+use crate::task_data::HeldOut;
 
 /// The dataset under which the mean over corpora is recorded.
-const MEAN: &str = "mean";
+pub(super) const MEAN: &str = "mean";
 
 /// A profile's `[animacy]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,300 +46,247 @@ pub(crate) struct Animacy {
     combine: Option<[String; 2]>,
 }
 
-impl Config for Animacy {
+impl TaskConfig for Animacy {
+    fn info(&self) -> TaskInfo {
+        TaskInfo::new(Task::Animacy, "animacy", metric::ACCURACY)
+    }
+
+    fn need(&self) -> Need {
+        Need::Contexts
+    }
+
     fn check(&self) -> Result<()> {
         if self.sets.is_empty() || self.sets.contains_key(MEAN) {
             return Err(Error::Settings(format!(
                 "animacy.sets needs at least one corpus, and none named `{MEAN}`"
             )));
         }
-        Error::unless_within("animacy.folds", self.folds, 3..=100)
+        check_range("animacy.folds", self.folds, 3..=100)
     }
 
     fn data(&self) -> Vec<&DataRef> {
         self.sets.values().chain(&self.outside).collect()
     }
 
-    fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        Ok(suite
-            .resolve_all(self.sets.values())?
-            .into_iter()
-            .map(HeldOut::Coreference)
-            .collect())
+    fn held_out(&self, runner: &Runner) -> Result<Vec<HeldOut>> {
+        let corpora = runner.resolve_all(self.sets.values())?;
+        Ok(corpora.into_iter().map(HeldOut::Coreference).collect())
     }
 
-    fn wants(&self, group: Group, model: Model) -> bool {
-        group == Group::Beyond || (group == Group::Generalized && model != Model::Lexicon)
-    }
+    fn run(&self, job: &Job, recorder: &mut Recorder) -> Result<()> {
+        let mut tables = job.tables.clone();
+        if let Some(outside) = &self.outside {
+            let system = SystemSpec::for_every_task(SystemInfo::of(Method::Outside));
+            recorder.describe_system(system.info.clone());
+            let vectors = Loadable::file(job.runner.resolve(outside)?);
+            tables.push(SystemVectors::new(system, None, vectors));
+        }
+        self.describe(recorder);
 
-    fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
-        let outside = job
-            .suite
-            .resolve_all(&self.outside)?
-            .into_iter()
-            .map(|file| Table::new("outside", None, file));
-        let tables: Vec<Table> = job.tables.iter().cloned().chain(outside).collect();
-        let corpora = job.suite.resolve_all(self.sets.values())?;
-        // A system's seeds share their vocabulary, so its first table speaks for all.
-        let systems = tables.chunk_by(|a, b| a.system == b.system);
-        let covers: Vec<Cover> = systems
-            .map(|system| Cover {
-                table: system[0].clone(),
-                corpora: corpora.clone(),
-            })
-            .collect();
-        let covered = job.suite.cache.run_all(&covers)?;
-
-        let mut steps = Vec::new();
-        for (at, (name, corpus)) in self.sets.keys().zip(&corpora).enumerate() {
-            let markables = Coreference::read(&corpus.path)?.markables();
-            let mut kept = vec![true; markables.len()];
-            for (Cover { table, .. }, covered) in covers
-                .iter()
-                .zip(covered.iter().map(|done| &done.output[at]))
-            {
-                let count = covered.iter().filter(|covered| **covered).count();
-                results.push(
-                    table.key(Task::Animacy, name, "coverage"),
-                    Run::default(),
-                    percent(count, markables.len()),
-                );
-                results.note_size(
-                    Task::Animacy,
-                    name,
-                    &format!("covered by {}", table.system),
-                    count as u64,
-                );
-                // Outside vectors take the rows as they are, or adding them would change every score.
-                // So do all but the two systems that are combined, since one that joins words covers few.
-                let decides = table.system != "outside"
-                    && self
-                        .combine
-                        .as_ref()
-                        .is_none_or(|both| both.contains(&table.system));
-                kept.iter_mut()
-                    .zip(covered)
-                    .for_each(|(kept, covered)| *kept &= *covered || !decides);
-                if count == 0 && (decides || self.combine.is_none()) {
-                    let problem = format!(
-                        "{} covers none of its {} markables; check that it has pronouns, and that the vectors are for its language",
-                        table.system,
-                        markables.len()
-                    );
-                    return Err(Error::unsuited(&corpus.path, problem));
-                }
+        let corpora = self.choose_rows(&tables, job.runner, recorder)?;
+        self.classify(&tables, &corpora, job, recorder)?;
+        if let Some(combined) = self.combined() {
+            combined.describe(recorder);
+            for rows in &corpora {
+                combined.score(rows, self.folds, job, recorder)?;
             }
-            for (size, animate) in [("animate", true), ("inanimate", false)] {
-                results.note_size(
-                    Task::Animacy,
-                    name,
-                    size,
-                    markables
-                        .iter()
-                        .filter(|markable| markable.animate == animate)
-                        .count() as u64,
-                );
-            }
-            steps.extend(tables.iter().cloned().map(Some).chain([None]).map(|table| {
-                let export =
-                    job.export([name, &table.as_ref().map_or("one-hot".into(), Table::label)]);
-                Classify {
-                    table,
-                    corpus: corpus.clone(),
-                    kept: kept.clone(),
-                    folds: self.folds,
-                    name: name.clone(),
-                    export,
-                }
-            }));
         }
-        let outcomes = job.suite.cache.run_all(&steps)?;
-
-        let mut means = vec![0.0; tables.len() + 1];
-        for (steps, outcomes) in steps.chunks(means.len()).zip(outcomes.chunks(means.len())) {
-            let (name, test) = (
-                &steps[0].name,
-                Test::new(kept_markables(&steps[0].corpus, &steps[0].kept)?),
-            );
-            results.note_size(Task::Animacy, name, "rows", test.markables.len() as u64);
-            results.note_size(
-                Task::Animacy,
-                name,
-                "balanced test rows",
-                test.balanced.len() as u64,
-            );
-            for ((step, done), mean) in steps.iter().zip(outcomes).zip(&mut means) {
-                let (key, run) = identity(step.table.as_ref(), name);
-                record_fit(results, &key, run, &done.output);
-                *mean += test.record(results, &key, run, &done.output.predictions)
-                    / self.sets.len() as f64;
-            }
-            test.record(
-                results,
-                &Key::new(Task::Animacy, name, "majority", "accuracy"),
-                Run::default(),
-                &vec![true; test.markables.len()],
-            );
-        }
-        for (step, mean) in steps.iter().zip(means).filter(|_| self.sets.len() > 1) {
-            let (key, run) = identity(step.table.as_ref(), MEAN);
-            results.push(key, run, Some(mean));
-        }
-        if let Some(systems) = &self.combine {
-            self.combine(
-                job,
-                systems,
-                steps.iter().filter(|step| step.table.is_none()),
-                results,
-            )?;
-        }
-        neighbours::record(job, Task::Animacy, "skipb", &self.neighbours, results)
+        record_neighbours(
+            job,
+            Task::Animacy,
+            Method::Skipb,
+            &self.neighbours,
+            recorder,
+        )
     }
 }
 
+/// Which of one corpus's markables one system covers.
+struct Coverage<'a> {
+    table: &'a SystemVectors,
+    covered: &'a [bool],
+}
+
 impl Animacy {
-    /// These cover every markable, so they train on all. They are scored on each test's rows, and on all.
-    fn combine<'s>(
+    fn combined(&self) -> Option<Combined<'_>> {
+        let [skip_bigrams, words] = self.combine.as_ref()?;
+        Some(Combined {
+            skip_bigrams,
+            words,
+        })
+    }
+
+    fn describe(&self, recorder: &mut Recorder) {
+        for name in self.sets.keys() {
+            recorder.describe_dataset(listed_dataset(Task::Animacy, name, DatasetRole::Test));
+        }
+        if self.sets.len() > 1 {
+            recorder.describe_dataset(DatasetInfo::new(Task::Animacy, MEAN, DatasetRole::Mean));
+        }
+        recorder.describe_system(SystemInfo::of(Method::OneHot));
+        recorder.describe_system(SystemInfo::of(Method::Majority));
+    }
+
+    /// Whether the markables that a system does not cover are dropped for every system.
+    fn restricts_rows(&self, table: &SystemVectors) -> bool {
+        // Outside vectors take the rows as they are, or adding them would change every score.
+        // So do all but the two systems that are combined, since one that joins words covers few.
+        !table.implements(Method::Outside)
+            && self
+                .combined()
+                .is_none_or(|combined| combined.includes(table.name()))
+    }
+
+    /// The rows of each corpus that the systems cover.
+    fn choose_rows(
         &self,
-        job: &Job,
-        [pairs, words]: &[String; 2],
-        tests: impl Iterator<Item = &'s Classify>,
-        results: &mut Results,
-    ) -> Result<()> {
-        let seeds = job
-            .seeds_of(pairs, "animacy.combine")?
-            .into_iter()
-            .zip(job.seeds_of(words, "animacy.combine")?);
-        for Classify {
-            corpus, kept, name, ..
-        } in tests
-        {
-            let step = |way, (pairs, words): (&Table, &Table)| Combine {
-                tables: [pairs.clone(), words.clone()],
-                way,
-                corpus: corpus.clone(),
-                folds: self.folds,
-            };
-            let steps: Vec<Combine> = (0..COMBINATIONS.len())
-                .flat_map(|way| seeds.clone().map(move |tables| step(way, tables)))
-                .collect();
-            let all = Test::new(Coreference::read(&corpus.path)?.markables());
-            let same = Test::new(only_kept(all.markables.iter().cloned(), kept));
-            for (step, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
-                let (key, run) = (
-                    Key::new(Task::Animacy, name, COMBINATIONS[step.way], "accuracy"),
-                    step.tables[0].run(None),
+        tables: &[SystemVectors],
+        runner: &Runner,
+        recorder: &mut Recorder,
+    ) -> Result<Vec<Rows>> {
+        let corpora = runner.resolve_all(self.sets.values())?;
+        // A system's seeds share their vocabulary, so its first table speaks for all.
+        let mut steps = Vec::new();
+        for seeds in tables.chunk_by(|a, b| a.name() == b.name()) {
+            steps.push(Cover {
+                table: seeds[0].clone(),
+                corpora: corpora.clone(),
+            });
+        }
+        let finished = runner.cache.run_all(&steps)?;
+
+        let mut rows = Vec::new();
+        for (index, (name, corpus)) in self.sets.keys().zip(corpora).enumerate() {
+            let mut coverages = Vec::new();
+            for (step, done) in steps.iter().zip(&finished) {
+                coverages.push(Coverage {
+                    table: &step.table,
+                    covered: &done.output[index],
+                });
+            }
+            rows.push(self.rows_of_corpus(name, corpus, &coverages, recorder)?);
+        }
+        Ok(rows)
+    }
+
+    fn rows_of_corpus(
+        &self,
+        name: &str,
+        corpus: Artifact,
+        coverages: &[Coverage],
+        recorder: &mut Recorder,
+    ) -> Result<Rows> {
+        let markables = read_markables(&corpus)?;
+        let mut kept = vec![true; markables.len()];
+        for &Coverage { table, covered } in coverages {
+            let count = covered.iter().filter(|covered| **covered).count();
+            let key = table.key(Task::Animacy, name, metric::COVERAGE);
+            recorder.push(key, Run::default(), percent(count, markables.len()));
+            note_size(
+                recorder,
+                name,
+                &format!("covered by {}", table.name()),
+                count,
+            );
+
+            let restricts_rows = self.restricts_rows(table);
+            if count == 0 && (restricts_rows || self.combine.is_none()) {
+                let problem = format!(
+                    "{} covers none of its {} markables; check that it has pronouns, \
+                     and that the vectors are for its language",
+                    table.name(),
+                    markables.len()
                 );
-                let predictions = &done.output.predictions;
-                record_fit(results, &key, run, &done.output);
-                same.record(
-                    results,
-                    &key,
-                    run,
-                    &only_kept(predictions.iter().copied(), kept),
-                );
-                results.push(
-                    key.with_metric("accuracy_all"),
-                    run,
-                    all.accuracy(predictions),
-                );
+                return Err(Error::unsuited(&corpus.path, problem));
+            }
+            if restricts_rows {
+                for (kept, covered) in kept.iter_mut().zip(covered) {
+                    *kept &= *covered;
+                }
             }
         }
-        for (system, against) in
-            COMBINATIONS
-                .into_iter()
-                .zip([&**pairs, COMBINATIONS[0], COMBINATIONS[1]])
-        {
-            job.note_idea(
-                results,
-                system,
-                against,
-                format!("eval animacy --combine, on the vectors of {pairs} and {words}"),
+        let animate = markables.iter().filter(|markable| markable.animate).count();
+        note_size(recorder, name, Size::ANIMATE, animate);
+        note_size(recorder, name, Size::INANIMATE, markables.len() - animate);
+        Ok(Rows {
+            name: name.into(),
+            corpus,
+            kept,
+        })
+    }
+
+    /// Scores each table, one-hot features and the majority class on each corpus, and records the means.
+    fn classify(
+        &self,
+        tables: &[SystemVectors],
+        corpora: &[Rows],
+        job: &Job,
+        recorder: &mut Recorder,
+    ) -> Result<()> {
+        // `None` stands for one-hot features.
+        let features: Vec<Option<&SystemVectors>> = tables.iter().map(Some).chain([None]).collect();
+        let mut steps = Vec::new();
+        for rows in corpora {
+            for &table in &features {
+                steps.push(Classify {
+                    table: table.cloned(),
+                    rows: rows.clone(),
+                    folds: self.folds,
+                    export: job.export_path(&rows.name, &features_label(table)),
+                });
+            }
+        }
+        let outcomes = job.runner.cache.run_all(&steps)?;
+
+        let mut means = vec![0.0; features.len()];
+        for (rows, outcomes) in corpora.iter().zip(outcomes.chunks(features.len())) {
+            let test = TestSet::new(rows.read()?);
+            note_size(recorder, &rows.name, "rows", test.markables.len());
+            note_size(
+                recorder,
+                &rows.name,
+                Size::BALANCED_TEST_ROWS,
+                test.balanced.len(),
             );
+            for ((&table, done), mean) in features.iter().zip(outcomes).zip(&mut means) {
+                let key = accuracy_key(table, &rows.name);
+                let run = table.map(SystemVectors::run).unwrap_or_default();
+                let predictions = &done.output.predictions;
+                record_fit(recorder, &key, run, &done.output);
+                test.record(&key, run, predictions, recorder);
+                *mean += test.accuracy(predictions).unwrap_or_default() / corpora.len() as f64;
+            }
+            let key = Key::new(
+                Task::Animacy,
+                &rows.name,
+                Method::Majority.name(),
+                metric::ACCURACY,
+            );
+            test.record(
+                &key,
+                Run::default(),
+                &vec![true; test.markables.len()],
+                recorder,
+            );
+        }
+        if corpora.len() > 1 {
+            for (table, mean) in features.into_iter().zip(means) {
+                let run = table.map(SystemVectors::run).unwrap_or_default();
+                recorder.push(accuracy_key(table, MEAN), run, Some(mean));
+            }
         }
         Ok(())
     }
 }
 
-fn identity(table: Option<&Table>, dataset: &str) -> (Key, Run) {
-    (
-        Key::new(
-            Task::Animacy,
-            dataset,
-            table.map_or("one-hot", |table| &table.system),
-            "accuracy",
-        ),
-        table.map(|table| table.run(None)).unwrap_or_default(),
-    )
+/// The key of a table's accuracy, or of that of one-hot features.
+fn accuracy_key(table: Option<&SystemVectors>, dataset: &str) -> Key {
+    let system = table.map_or(Method::OneHot.name(), SystemVectors::name);
+    Key::new(Task::Animacy, dataset, system, metric::ACCURACY)
 }
 
-/// A corpus's rows, and the balanced part of them that is scored.
-struct Test {
-    markables: Vec<Markable>,
-    balanced: Vec<usize>,
-}
-
-impl Test {
-    /// Takes all of the smaller class, and as many of the larger at even steps through the corpus.
-    fn new(markables: Vec<Markable>) -> Self {
-        let (animate, inanimate): (Vec<usize>, Vec<usize>) =
-            (0..markables.len()).partition(|row| markables[*row].animate);
-        let each = animate.len().min(inanimate.len());
-        let balanced = [animate, inanimate]
-            .iter()
-            .flat_map(|class| (0..each).map(|at| class[at * class.len() / each]))
-            .collect();
-        Self {
-            markables,
-            balanced,
-        }
-    }
-
-    fn accuracy(&self, predictions: &[bool]) -> Option<f64> {
-        percent(
-            self.balanced
-                .iter()
-                .filter(|row| predictions[**row] == self.markables[**row].animate)
-                .count(),
-            self.balanced.len(),
-        )
-    }
-
-    /// Returns the accuracy.
-    fn record(&self, results: &mut Results, key: &Key, run: Run, predictions: &[bool]) -> f64 {
-        let is_right = |row: &usize| predictions[*row] == self.markables[*row].animate;
-        let mut documents = BTreeMap::<usize, [u64; 3]>::new();
-        for row in &self.balanced {
-            let [gold, found, correct] =
-                documents.entry(self.markables[*row].document).or_default();
-            (*gold, *found, *correct) =
-                (*gold + 1, *found + 1, *correct + u64::from(is_right(row)));
-        }
-        results.push_counts(
-            key.clone(),
-            run,
-            &documents.into_values().collect::<Vec<_>>(),
-        );
-        for (name, form) in [
-            ("pronouns", Form::Pronoun),
-            ("other words", Form::Word),
-            ("longer", Form::Longer),
-        ] {
-            // Each form has a mix of classes of its own, so its score is the mean of their two.
-            let recall = |animate: bool| {
-                let rows = || {
-                    (0..self.markables.len()).filter(|row| {
-                        (self.markables[*row].form, self.markables[*row].animate) == (form, animate)
-                    })
-                };
-                percent(rows().filter(is_right).count(), rows().count())
-            };
-            results.push(
-                key.with_metric("accuracy_by_form").within(name),
-                run,
-                recall(true).zip(recall(false)).map(|(a, b)| a.midpoint(b)),
-            );
-        }
-        self.accuracy(predictions).unwrap_or_default()
-    }
+fn note_size(recorder: &mut Recorder, corpus: &str, name: &str, count: usize) {
+    recorder
+        .details
+        .note_size(Task::Animacy, corpus, name, count as u64);
 }

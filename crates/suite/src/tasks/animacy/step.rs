@@ -4,44 +4,61 @@ use std::path::PathBuf;
 
 use phrasemark_classify::{Coreference, Markable, Outcome, Representation, classify_animacy};
 use phrasemark_io::{AtomicFile, Error, Progress, Result};
+use phrasemark_report::internal::Method;
 use phrasemark_vectors::Lookup;
 use serde::Serialize;
 
-use crate::cache::Step;
+use crate::cache::{Step, Threads};
 use crate::data::Artifact;
-use crate::table::Table;
+use crate::systems::SystemVectors;
 
-pub(super) fn only_kept<T>(items: impl IntoIterator<Item = T>, kept: &[bool]) -> Vec<T> {
-    items
-        .into_iter()
-        .zip(kept)
-        .filter_map(|(item, kept)| kept.then_some(item))
+const CODE: &[&str] = &[
+    phrasemark_classify::internal::SOURCE_DIGEST,
+    phrasemark_vectors::internal::SOURCE_DIGEST,
+    phrasemark_corpus::internal::SOURCE_DIGEST,
+    include_str!("step.rs"),
+];
+
+pub(super) fn read_markables(corpus: &Artifact) -> Result<Vec<Markable>> {
+    Ok(Coreference::read(&corpus.path)?.markables())
+}
+
+/// The items for which `kept` is true.
+pub(super) fn only_kept<T: Clone>(items: &[T], kept: &[bool]) -> Vec<T> {
+    let pairs = items.iter().zip(kept);
+    pairs
+        .filter(|(_, kept)| **kept)
+        .map(|(item, _)| item.clone())
         .collect()
 }
 
-/// The markables of a corpus for which `kept` is true.
-pub(super) fn kept_markables(corpus: &Artifact, kept: &[bool]) -> Result<Vec<Markable>> {
-    Ok(only_kept(
-        Coreference::read(&corpus.path)?.markables(),
-        kept,
-    ))
+/// The markables of one corpus that every system is trained and tested on.
+#[derive(Clone, Serialize)]
+pub(super) struct Rows {
+    #[serde(skip)]
+    pub name: String,
+    pub corpus: Artifact,
+    /// Whether each of the corpus's markables is among them.
+    pub kept: Vec<bool>,
 }
 
+impl Rows {
+    pub fn read(&self) -> Result<Vec<Markable>> {
+        Ok(only_kept(&read_markables(&self.corpus)?, &self.kept))
+    }
+}
+
+/// Finds the markables whose contexts a system has vectors for.
 #[derive(Serialize)]
 pub(super) struct Cover {
-    pub table: Table,
+    pub table: SystemVectors,
     pub corpora: Vec<Artifact>,
 }
 
 impl Step for Cover {
     const KIND: &str = "animacy-coverage";
-    const CODE: &[&str] = &[
-        phrasemark_classify::SOURCE_DIGEST,
-        phrasemark_vectors::SOURCE_DIGEST,
-        phrasemark_corpus::SOURCE_DIGEST,
-        include_str!("step.rs"),
-    ];
-    const PARALLEL: bool = false;
+    const CODE: &[&str] = CODE;
+    const THREADS: Threads = Threads::One;
     /// For each markable of each corpus.
     type Output = Vec<Vec<bool>>;
 
@@ -52,37 +69,40 @@ impl Step for Cover {
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
         let vectors = self.table.load()?;
         let lookup = Lookup::new(&vectors);
-        let system = Representation::of(&lookup);
-        self.corpora
-            .iter()
-            .map(|corpus| {
-                Ok(Coreference::read(&corpus.path)?
-                    .markables()
+        let representation = Representation::of(&lookup);
+        let mut covered = Vec::new();
+        for corpus in &self.corpora {
+            let markables = read_markables(corpus)?;
+            covered.push(
+                markables
                     .iter()
-                    .map(|markable| system.covers(markable))
-                    .collect())
-            })
-            .collect()
+                    .map(|markable| representation.covers(markable))
+                    .collect(),
+            );
+        }
+        Ok(covered)
     }
 }
 
 #[derive(Serialize)]
 pub(super) struct Classify {
     /// `None` for one-hot features.
-    pub table: Option<Table>,
-    pub corpus: Artifact,
-    pub kept: Vec<bool>,
+    pub table: Option<SystemVectors>,
+    pub rows: Rows,
     pub folds: usize,
-    #[serde(skip)]
-    pub name: String,
     #[serde(skip)]
     pub export: Option<PathBuf>,
 }
 
+/// What progress and exported files call the features of a [`Classify`].
+pub(super) fn features_label(table: Option<&SystemVectors>) -> String {
+    table.map_or(Method::OneHot.name().into(), SystemVectors::label)
+}
+
 impl Step for Classify {
     const KIND: &str = "animacy";
-    const CODE: &[&str] = Cover::CODE;
-    const PARALLEL: bool = false;
+    const CODE: &[&str] = CODE;
+    const THREADS: Threads = Threads::One;
     type Output = Outcome;
 
     fn exports(&self) -> bool {
@@ -90,73 +110,94 @@ impl Step for Classify {
     }
 
     fn label(&self) -> String {
-        format!(
-            "animacy in {} with {}",
-            self.name,
-            self.table.as_ref().map_or("one-hot".into(), Table::label)
-        )
+        let features = features_label(self.table.as_ref());
+        format!("animacy in {} with {features}", self.rows.name)
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
-        let vectors = self.table.as_ref().map(Table::load).transpose()?;
-        let lookup = vectors.as_ref().map(Lookup::new);
-        let system = lookup
-            .as_ref()
-            .map_or(Representation::OneHot, Representation::of);
+        let vectors = self.table.as_ref().map(SystemVectors::load).transpose()?;
+        let lookup = vectors.as_deref().map(Lookup::new);
+        let representation = match &lookup {
+            Some(lookup) => Representation::of(lookup),
+            None => Representation::OneHot,
+        };
+        let markables = self.rows.read()?;
+        let path = &self.rows.corpus.path;
         classify_animacy(
-            &kept_markables(&self.corpus, &self.kept)?,
-            system,
+            &markables,
+            representation,
             self.folds,
-            &self.corpus.path,
+            path,
             self.export.as_deref(),
         )
     }
 }
 
-/// The ways to use skip-bigrams and words together, each of which builds on the last.
-pub(crate) const COMBINATIONS: [&str; 3] = ["back-off", "combined", "combined-wide"];
+/// A way to use skip-bigrams and words together. Each builds on the one before.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) enum Combination {
+    /// The skip-bigram, or else its two words.
+    BackOff,
+    /// That, with the word system's vectors beside it.
+    Combined,
+    /// That, with a wider context.
+    Wide,
+}
 
-/// Classifies every markable, with one of the [`COMBINATIONS`].
+impl Combination {
+    pub const ALL: [Self; 3] = [Self::BackOff, Self::Combined, Self::Wide];
+
+    /// Its name in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BackOff => "back-off",
+            Self::Combined => "combined",
+            Self::Wide => "combined-wide",
+        }
+    }
+}
+
+/// Classifies every markable of a corpus with a [`Combination`].
 #[derive(Serialize)]
 pub(super) struct Combine {
-    /// Skip-bigrams, and words.
-    pub tables: [Table; 2],
-    pub way: usize,
+    pub skip_bigrams: SystemVectors,
+    pub words: SystemVectors,
+    pub combination: Combination,
     pub corpus: Artifact,
     pub folds: usize,
 }
 
 impl Step for Combine {
     const KIND: &str = "animacy-combined";
-    const CODE: &[&str] = Cover::CODE;
-    const PARALLEL: bool = false;
+    const CODE: &[&str] = CODE;
+    const THREADS: Threads = Threads::One;
     type Output = Outcome;
 
     fn label(&self) -> String {
-        format!(
-            "animacy, {}, with {}",
-            COMBINATIONS[self.way],
-            self.tables[0].label()
-        )
+        let name = self.combination.name();
+        format!("animacy, {name}, with {}", self.skip_bigrams.label())
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
-        let tables = [self.tables[0].load()?, self.tables[1].load()?];
-        if !tables[0].has_skip_bigrams() {
+        let skip_bigram_vectors = self.skip_bigrams.load()?;
+        let word_vectors = self.words.load()?;
+        if !skip_bigram_vectors.has_skip_bigrams() {
             return Err(Error::Settings(format!(
                 "{} has no skip-bigrams to combine; train them with --model skipb",
-                self.tables[0].system
+                self.skip_bigrams.name()
             )));
         }
-        let [pairs, words] = &tables.each_ref().map(Lookup::new);
-        let system = [
-            Representation::BackOff(pairs),
-            Representation::Combined([pairs, words]),
-            Representation::Wide([pairs, words]),
-        ][self.way];
+        let skip_bigrams = Lookup::new(&skip_bigram_vectors);
+        let words = Lookup::new(&word_vectors);
+        let representation = match self.combination {
+            Combination::BackOff => Representation::BackOff(&skip_bigrams),
+            Combination::Combined => Representation::Combined([&skip_bigrams, &words]),
+            Combination::Wide => Representation::Wide([&skip_bigrams, &words]),
+        };
+        let markables = read_markables(&self.corpus)?;
         classify_animacy(
-            &Coreference::read(&self.corpus.path)?.markables(),
-            system,
+            &markables,
+            representation,
             self.folds,
             &self.corpus.path,
             None,

@@ -1,104 +1,110 @@
-//! Scores a tagger's spans: in all, and for each kind of entity that might tell systems apart.
+//! Scores a tagger's spans: in all, and for each kind of entity on which systems might differ.
 
 use std::collections::{BTreeMap, HashSet};
 
-use phrasemark_ner::{Counts, Dataset, Score, Sentence, Span};
-use phrasemark_report::{Key, Results, Run};
+use phrasemark_labels::{Counts, Dataset, Score, Sentence, Span};
+use phrasemark_report::internal::{self as report, Confusion, Recorder, metric};
+use phrasemark_report::{Key, Run};
 
-pub(super) struct Scorer<'a> {
-    /// The training set's tokens.
-    seen: HashSet<&'a str>,
+/// With fewer documents than this, sentences stand for them in the intervals.
+const MIN_DOCUMENTS: usize = 10;
+
+/// One run's entities on one set, with the row that they are recorded under.
+pub(super) struct Predictions<'a> {
+    pub key: Key,
+    pub run: Run,
+    pub gold: &'a Dataset,
+    /// The entities found in each sentence.
+    pub found: &'a [Vec<Span>],
 }
 
-impl<'a> Scorer<'a> {
-    pub fn new(training: &'a Dataset) -> Self {
-        Self {
-            seen: training.tokens().collect(),
+impl Predictions<'_> {
+    /// `seen` holds the training set's tokens.
+    pub fn record(&self, seen: &HashSet<&str>, recorder: &mut Recorder) {
+        recorder.push_counts(self.key.clone(), self.run, &self.counts_by_document());
+        for (kind, counts) in Score::of(self.gold, self.found).kinds {
+            self.record_subset(metric::F1_BY_TYPE, &kind, counts, recorder);
+        }
+
+        let single = self.counts_where(|tokens| tokens.len() == 1);
+        self.record_subset(metric::F1_BY_LENGTH, "one word", single, recorder);
+        let longer = self.counts_where(|tokens| tokens.len() > 1);
+        self.record_subset(metric::F1_BY_LENGTH, "several words", longer, recorder);
+
+        let all_seen = |tokens: &[String]| tokens.iter().all(|token| seen.contains(token.as_str()));
+        self.record_subset(
+            metric::F1_BY_NOVELTY,
+            "seen",
+            self.counts_where(all_seen),
+            recorder,
+        );
+        let unseen = self.counts_where(|tokens| !all_seen(tokens));
+        self.record_subset(metric::F1_BY_NOVELTY, "unseen", unseen, recorder);
+
+        for (sentence, found) in self.sentences() {
+            for span in &sentence.spans {
+                let outcome = outcome(span, found);
+                recorder
+                    .details
+                    .note_confusion(&self.key, &span.kind, outcome);
+            }
         }
     }
 
-    pub fn record(
-        &self,
-        results: &mut Results,
-        key: Key,
-        run: Run,
-        gold: &Dataset,
-        spans: &[Vec<Span>],
-    ) {
-        let sentences = || gold.sentences.iter().zip(spans);
-        // With few documents, or a file that marks none, sentences stand for them in the intervals.
-        let by_document = gold.documents() >= 10;
-        let mut units = BTreeMap::<usize, Counts>::new();
-        for (at, (sentence, found)) in sentences().enumerate() {
-            let counts = units
-                .entry(if by_document { sentence.document } else { at })
-                .or_default();
-            *counts = [*counts, Counts::of(&sentence.spans, found)]
-                .into_iter()
-                .sum();
-        }
-        results.push_counts(
-            key.clone(),
-            run,
-            &units
-                .values()
-                .map(|counts| [counts.gold, counts.found, counts.correct])
-                .collect::<Vec<_>>(),
-        );
+    fn sentences(&self) -> impl Iterator<Item = (&Sentence, &Vec<Span>)> {
+        self.gold.sentences.iter().zip(self.found)
+    }
 
-        for (kind, counts) in Score::of(gold, spans)
-            .kinds
-            .into_iter()
-            .filter(|(_, counts)| counts.gold > 0)
-        {
-            results.push(
-                key.with_metric("f1_by_type").within(&kind),
-                run,
-                Some(counts.f1()),
-            );
-        }
-        let mut part = |metric: &str, name: &str, belongs: &dyn Fn(&[String]) -> bool| {
-            let own = |sentence: &Sentence, spans: &[Span]| {
-                spans
-                    .iter()
-                    .filter(|span| belongs(&sentence.tokens[span.start..span.end]))
-                    .cloned()
-                    .collect::<Vec<_>>()
+    fn counts_by_document(&self) -> Vec<report::Counts> {
+        let has_documents = self.gold.documents() >= MIN_DOCUMENTS;
+        let mut documents = BTreeMap::<usize, report::Counts>::new();
+        for (index, (sentence, found)) in self.sentences().enumerate() {
+            let counts = Counts::of(&sentence.spans, found);
+            let document = if has_documents {
+                sentence.document
+            } else {
+                index
             };
-            let counts: Counts = sentences()
-                .map(|(sentence, found)| {
-                    Counts::of(&own(sentence, &sentence.spans), &own(sentence, found))
-                })
-                .sum();
-            results.push(
-                key.with_metric(metric).within(name),
-                run,
-                (counts.gold > 0).then(|| counts.f1()),
-            );
-        };
-        let all_seen = |tokens: &[String]| {
-            tokens
-                .iter()
-                .all(|token| self.seen.contains(token.as_str()))
-        };
-        part("f1_by_length", "one word", &|tokens| tokens.len() == 1);
-        part("f1_by_length", "several words", &|tokens| tokens.len() > 1);
-        part("f1_by_novelty", "seen", &all_seen);
-        part("f1_by_novelty", "unseen", &|tokens| !all_seen(tokens));
-
-        for (sentence, found) in sentences() {
-            for span in &sentence.spans {
-                let exact = found
-                    .iter()
-                    .find(|other| (other.start, other.end) == (span.start, span.end));
-                let touched = found
-                    .iter()
-                    .any(|other| other.start < span.end && span.start < other.end);
-                let fate = exact.map_or(if touched { "wrong edges" } else { "missed" }, |other| {
-                    &other.kind
-                });
-                results.note_confusion(&key, &span.kind, fate);
-            }
+            let total = documents.entry(document).or_default();
+            total.gold += counts.gold;
+            total.found += counts.found;
+            total.correct += counts.correct;
         }
+        documents.into_values().collect()
+    }
+
+    /// The counts of just the entities, gold or found, whose tokens pass `belongs`.
+    fn counts_where(&self, belongs: impl Fn(&[String]) -> bool) -> Counts {
+        let select = |sentence: &Sentence, spans: &[Span]| {
+            let mut spans = spans.to_vec();
+            spans.retain(|span| belongs(&sentence.tokens[span.start..span.end]));
+            spans
+        };
+        self.sentences()
+            .map(|(sentence, found)| {
+                Counts::of(&select(sentence, &sentence.spans), &select(sentence, found))
+            })
+            .sum()
+    }
+
+    /// Records the F1 on a subset of the entities, if it has any gold ones.
+    fn record_subset(&self, metric: &str, subset: &str, counts: Counts, recorder: &mut Recorder) {
+        if counts.gold > 0 {
+            let key = self.key.with_metric(metric).within(subset);
+            recorder.push(key, self.run, Some(counts.f1()));
+        }
+    }
+}
+
+/// What became of a gold entity: the type that was given to exactly its tokens, or the kind of miss.
+fn outcome<'a>(gold: &Span, found: &'a [Span]) -> &'a str {
+    let same_tokens = |span: &&Span| span.start == gold.start && span.end == gold.end;
+    let overlaps = |span: &Span| span.start < gold.end && gold.start < span.end;
+    if let Some(span) = found.iter().find(same_tokens) {
+        &span.kind
+    } else if found.iter().any(overlaps) {
+        Confusion::WRONG_EDGES
+    } else {
+        Confusion::MISSED
     }
 }

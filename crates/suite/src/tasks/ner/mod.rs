@@ -2,27 +2,42 @@
 
 mod breakdown;
 mod step;
+mod strong;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
+use phrasemark_io::internal::check_range;
 use phrasemark_io::{Error, Result};
-use phrasemark_ner::{Columns, Feature, NameList, Settings};
-use phrasemark_report::{Curve, Group, Key, Results, Run, Task, rounded};
-use phrasemark_trainer::Model;
+use phrasemark_labels::{Columns, NameList};
+use phrasemark_ner::Settings;
+use phrasemark_report::internal::{
+    Curve, DatasetInfo, DatasetRole, Method, Recorder, SystemInfo, TaskInfo, metric, rounded,
+};
+use phrasemark_report::{Key, Run, Task};
 use serde::{Deserialize, Serialize};
 
-use self::breakdown::Scorer;
-use self::step::{Sets, Tag};
-use super::{Config, HeldOut, Job, Part, percent, places_of};
-use crate::systems::check_distinct;
-use crate::table::Table;
-use crate::{DataRef, Store, Suite};
+use self::breakdown::Predictions;
+use self::step::{SplitFiles, Splits, Tagged, TrainAndTag};
+use self::strong::StrongTagger;
+use super::config::{Part, TaskConfig};
+use super::job::{Job, indexes_of};
+use super::record::{listed_dataset, percent};
+use crate::data::{DataRef, Store};
+use crate::distinct::check_distinct;
+use crate::runner::Runner;
+use crate::systems::{Need, SystemVectors};
+use crate::task_data::{HeldOut, LabelFile};
+
+/// The name of the development set in results.
+pub(super) const DEV: &str = "dev";
+const MAX_SEEDS: u64 = 1000;
 
 /// Seconds for a training token in an epoch, on the machine that `docs/benchmarks.md` describes:
 /// for the paper's tagger, and for one with features.
-const COST: [f64; 2] = [16e-6, 65e-6];
-/// The name of the development set in results.
-const DEV: &str = "dev";
+const PLAIN_TOKEN_SECONDS: f64 = 16e-6;
+const FEATURES_TOKEN_SECONDS: f64 = 65e-6;
+/// About what a line of a CoNLL file takes.
+const BYTES_PER_TOKEN: f64 = 16.0;
 
 /// A profile's `[ner]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,264 +51,284 @@ pub(crate) struct Ner {
     seeds: u64,
     #[serde(default)]
     tagger: Settings,
-    /// Those of the user's own files.
+    /// How to read the user's own files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     columns: Option<Columns>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    strong: Vec<Strong>,
+    strong: Vec<StrongTagger>,
 }
 
-/// A row for the tagger of `ner train`, whole or with some features left out.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Strong {
-    name: String,
-    /// The system whose vectors it takes.
-    vectors: String,
+/// A row of the results: taggers of one kind on one system's vectors.
+struct Row<'a> {
+    name: &'a str,
+    vectors: &'a str,
+    settings: Settings,
     seeds: u64,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    with: Vec<Feature>,
-    #[serde(default)]
-    without: Vec<Feature>,
-    epochs: Option<u32>,
-    against: Option<String>,
-}
-
-impl Strong {
-    fn settings(&self) -> Settings {
-        let mut settings = Settings::strong().with_features(&self.with, &self.without);
-        settings.epochs = self.epochs.unwrap_or(settings.epochs);
-        settings
-    }
-
-    fn how(&self) -> String {
-        let named = self
-            .with
-            .iter()
-            .map(|added| ("with", added))
-            .chain(self.without.iter().map(|left| ("without", left)));
-        let flags = named.map(|(flag, feature)| format!(" --{flag} {feature:?}").to_lowercase());
-        let flags = self
-            .epochs
-            .map(|epochs| format!(" --epochs {epochs}"))
-            .into_iter()
-            .chain(flags);
-        format!(
-            "ner train{}, on the vectors of {}",
-            String::from_iter(flags),
-            self.vectors
-        )
-    }
 }
 
 /// One tagger to train.
-struct Planned {
+struct PlannedTagger {
     row: String,
-    /// Its table's place among the task's.
+    /// The index of its table among the task's.
     table: usize,
     settings: Settings,
     seed: u64,
 }
 
-impl Planned {
-    fn step(&self, table: &Table, sets: Sets, suite: &Suite) -> Tag {
-        let table = Table {
-            system: self.row.clone(),
-            ..table.clone()
-        };
-        Tag {
+impl PlannedTagger {
+    fn step(&self, table: &SystemVectors, files: SplitFiles, runner: &Runner) -> TrainAndTag {
+        let mut table = table.clone();
+        table.system.info.name = self.row.clone();
+        TrainAndTag {
             table,
-            sets,
+            files,
             settings: self.settings.clone(),
             seed: self.seed,
-            level: suite.level,
+            level: runner.level,
         }
+    }
+
+    fn seconds(&self, training_tokens: f64) -> f64 {
+        let token_seconds = if self.settings.features.is_empty() {
+            PLAIN_TOKEN_SECONDS
+        } else {
+            FEATURES_TOKEN_SECONDS
+        };
+        training_tokens * f64::from(self.settings.epochs) * token_seconds
     }
 }
 
 impl Ner {
-    /// Every tagger, given each table's system.
-    fn taggers(&self, systems: &[&str]) -> Result<Vec<Planned>> {
-        let plain = systems
-            .chunk_by(|a, b| a == b)
-            .map(|own| (own[0], own[0], self.tagger.clone(), self.seeds));
-        let strong = self
-            .strong
-            .iter()
-            .map(|row| (&*row.name, &*row.vectors, row.settings(), row.seeds));
-        let (rows, mut taggers) = (Vec::from_iter(plain.chain(strong)), Vec::new());
-        check_distinct(
-            "ner.strong, with the systems' names,",
-            &Vec::from_iter(rows.iter().map(|row| row.0)),
-        )?;
-        for (row, vectors, settings, seeds) in rows {
-            let own = places_of(systems, vectors, "ner.strong")?;
-            taggers.extend((0..seeds).map(|at| Planned {
-                row: row.into(),
-                table: own[at as usize * own.len() / seeds as usize],
-                settings: settings.clone(),
-                seed: at + 1,
-            }));
+    /// The paper's tagger on each system, and then the stronger ones.
+    fn rows<'a>(&'a self, systems: &[&'a str]) -> Result<Vec<Row<'a>>> {
+        let mut rows = Vec::new();
+        for seeds in systems.chunk_by(|a, b| a == b) {
+            rows.push(Row {
+                name: seeds[0],
+                vectors: seeds[0],
+                settings: self.tagger.clone(),
+                seeds: self.seeds,
+            });
+        }
+        for strong in &self.strong {
+            rows.push(Row {
+                name: &strong.name,
+                vectors: &strong.vectors,
+                settings: strong.settings(),
+                seeds: strong.seeds,
+            });
+        }
+        let names: Vec<&str> = rows.iter().map(|row| row.name).collect();
+        check_distinct("ner.strong, with the systems' names,", &names)?;
+        Ok(rows)
+    }
+
+    /// Every tagger, given the name of each table's system.
+    fn taggers(&self, systems: &[&str]) -> Result<Vec<PlannedTagger>> {
+        let mut taggers = Vec::new();
+        for row in self.rows(systems)? {
+            let tables = indexes_of(systems, row.vectors, "ner.strong")?;
+            for index in 0..row.seeds {
+                taggers.push(PlannedTagger {
+                    row: row.name.into(),
+                    table: tables[index as usize * tables.len() / row.seeds as usize],
+                    settings: row.settings.clone(),
+                    seed: index + 1,
+                });
+            }
         }
         Ok(taggers)
     }
 
-    /// The names of the sets that are scored.
-    fn scored(&self) -> impl Iterator<Item = &str> {
-        [DEV]
-            .into_iter()
-            .chain(self.test.keys().map(String::as_str))
+    /// The names of the sets in [`Splits::scored`].
+    fn scored_names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(DEV).chain(self.test.keys().map(String::as_str))
     }
 
-    fn sets(&self, suite: &Suite) -> Result<Sets> {
-        let file = |data: &DataRef| {
-            Ok((
-                suite.resolve(data)?,
-                self.columns
-                    .clone()
-                    .filter(|_| !data.is_listed())
-                    .unwrap_or_default(),
-            ))
+    fn resolve(&self, data: &DataRef, runner: &Runner) -> Result<LabelFile> {
+        let columns = match &self.columns {
+            Some(columns) if !data.is_listed() => columns.clone(),
+            _ => Columns::default(),
         };
-        Ok(Sets {
-            files: self.data().into_iter().map(file).collect::<Result<_>>()?,
-            splits_dev: self.dev.is_none(),
+        Ok(LabelFile {
+            file: runner.resolve(data)?,
+            columns,
         })
+    }
+
+    fn files(&self, runner: &Runner) -> Result<SplitFiles> {
+        let resolve = |data| self.resolve(data, runner);
+        Ok(SplitFiles {
+            train: resolve(&self.train)?,
+            dev: self.dev.as_ref().map(resolve).transpose()?,
+            test: self.test.values().map(resolve).collect::<Result<_>>()?,
+        })
+    }
+
+    fn describe(&self, recorder: &mut Recorder) {
+        recorder.describe_dataset(DatasetInfo::new(Task::Ner, DEV, DatasetRole::Development));
+        for name in self.test.keys() {
+            recorder.describe_dataset(listed_dataset(Task::Ner, name, DatasetRole::Test));
+        }
+        for strong in &self.strong {
+            recorder.describe_system(strong.info());
+        }
+        recorder.describe_system(SystemInfo::of(Method::NameList));
     }
 }
 
-impl Config for Ner {
+impl TaskConfig for Ner {
+    fn info(&self) -> TaskInfo {
+        TaskInfo::new(Task::Ner, "NER", metric::F1)
+    }
+
+    fn need(&self) -> Need {
+        Need::Tokens
+    }
+
     fn check(&self) -> Result<()> {
         if self.test.contains_key(DEV) {
             return Err(Error::Settings(format!(
                 "`{DEV}` names the development set; give the set in ner.test another name"
             )));
         }
-        Error::unless_within("ner.seeds", self.seeds, 1..=1000)?;
+        check_range("ner.seeds", self.seeds, 1..=MAX_SEEDS)?;
         for row in &self.strong {
-            Error::unless_within("the seeds of a row of ner.strong", row.seeds, 1..=1000)?;
+            check_range("the seeds of a row of ner.strong", row.seeds, 1..=MAX_SEEDS)?;
             row.settings().check()?;
         }
         self.tagger.check()
     }
 
-    fn wants(&self, group: Group, model: Model) -> bool {
-        matches!(group, Group::Sphrase | Group::Beyond | Group::Whole) && model != Model::Skipb
-    }
-
     fn data(&self) -> Vec<&DataRef> {
-        [&self.train]
-            .into_iter()
-            .chain(&self.dev)
-            .chain(self.test.values())
-            .collect()
+        let mut data = vec![&self.train];
+        data.extend(&self.dev);
+        data.extend(self.test.values());
+        data
     }
 
-    fn held_out(&self, suite: &Suite) -> Result<Vec<HeldOut>> {
-        Ok(self
-            .sets(suite)?
-            .files
-            .into_iter()
-            .map(|(file, columns)| HeldOut::Entities(file, columns))
-            .collect())
+    fn held_out(&self, runner: &Runner) -> Result<Vec<HeldOut>> {
+        let held_out = |data| Ok(HeldOut::Entities(self.resolve(data, runner)?));
+        self.data().into_iter().map(held_out).collect()
     }
 
     fn parts(&self, systems: &[&str], store: &Store) -> Result<Vec<Part<'_>>> {
-        // A line of a CoNLL file takes about 16 bytes.
-        let tokens = store.size(&self.train).unwrap_or(0) as f64 / 16.0;
-        let part = |tagger: Planned| Part {
-            name: format!("{}-{}", tagger.row, tagger.seed),
-            table: tagger.table,
-            seconds: tokens
-                * f64::from(tagger.settings.epochs)
-                * COST[usize::from(!tagger.settings.features.is_empty())],
-            run: Box::new(move |suite, table| {
-                suite
-                    .cache
-                    .run(tagger.step(table, self.sets(suite)?, suite))
-                    .map(drop)
-            }),
-        };
-        Ok(self.taggers(systems)?.into_iter().map(part).collect())
+        let tokens = store.size(&self.train).unwrap_or(0) as f64 / BYTES_PER_TOKEN;
+        let mut parts = Vec::new();
+        for tagger in self.taggers(systems)? {
+            parts.push(Part {
+                name: format!("{}-{}", tagger.row, tagger.seed),
+                table: tagger.table,
+                seconds: tagger.seconds(tokens),
+                run: Box::new(move |runner, table| {
+                    runner
+                        .cache
+                        .run(tagger.step(table, self.files(runner)?, runner))?;
+                    Ok(())
+                }),
+            });
+        }
+        Ok(parts)
     }
 
-    fn run(&self, job @ Job { suite, tables, .. }: &Job, results: &mut Results) -> Result<()> {
-        let files = self.sets(suite)?;
-        let (training, sets) = files.read()?;
-        if files.splits_dev {
+    fn run(&self, job: &Job, recorder: &mut Recorder) -> Result<()> {
+        let files = self.files(job.runner)?;
+        let splits = files.read()?;
+        if self.dev.is_none() {
             log::info!(
                 "{} sentences of {} are split off to pick each tagger's epoch",
-                sets[0].sentences.len(),
+                splits.dev.sentences.len(),
                 self.train.name()
             );
         }
-        sets.iter().for_each(|set| set.warn_of_new_kinds(&training));
-
-        for row in &self.strong {
-            job.note_idea(
-                results,
-                &row.name,
-                row.against.as_ref().unwrap_or(&row.vectors),
-                row.how(),
-            );
+        for set in splits.scored() {
+            set.warn_of_new_kinds(&splits.train);
         }
-        let (scorer, taggers) = (Scorer::new(&training), self.taggers(&job.systems())?);
-        let steps = Vec::from_iter(
-            taggers
-                .iter()
-                .map(|tagger| tagger.step(&tables[tagger.table], files.clone(), suite)),
-        );
-        for (Tag { table, seed, .. }, done) in steps.iter().zip(suite.cache.run_all(&steps)?) {
-            let run = table.run(Some(*seed));
-            let dev_f1 = done
-                .output
+        self.describe(recorder);
+
+        let mut steps = Vec::new();
+        for tagger in self.taggers(&job.system_names())? {
+            steps.push(tagger.step(&job.tables[tagger.table], files.clone(), job.runner));
+        }
+        let scorer = Scorer {
+            names: self.scored_names().collect(),
+            splits: &splits,
+            seen: splits.train.tokens().collect(),
+        };
+        for (step, done) in steps.iter().zip(job.runner.cache.run_all(&steps)?) {
+            scorer.record_tagger(step, &done.output, recorder);
+        }
+        scorer.record_name_list(recorder);
+        Ok(())
+    }
+}
+
+/// Records scores on the development set and on each test set.
+struct Scorer<'a> {
+    /// The name of each set in [`Splits::scored`].
+    names: Vec<&'a str>,
+    splits: &'a Splits,
+    /// The training set's tokens.
+    seen: HashSet<&'a str>,
+}
+
+impl Scorer<'_> {
+    fn record_tagger(&self, step: &TrainAndTag, tagged: &Tagged, recorder: &mut Recorder) {
+        let table = &step.table;
+        let run = Run {
+            vector_seed: table.seed,
+            task_seed: Some(step.seed),
+        };
+        recorder.details.curves.push(Curve {
+            system: table.name().into(),
+            run,
+            dev_f1: tagged
                 .epochs
                 .iter()
                 .map(|epoch| rounded(epoch.dev_f1))
-                .collect();
-            results.details.curves.push(Curve {
-                system: table.system.clone(),
+                .collect(),
+        });
+        for ((name, gold), set) in self
+            .names
+            .iter()
+            .zip(self.splits.scored())
+            .zip(&tagged.sets)
+        {
+            let key = table.key(Task::Ner, name, metric::F1);
+            let predictions = Predictions {
+                key: key.clone(),
                 run,
-                dev_f1,
-            });
-            for ((name, set), tagged) in self.scored().zip(&sets).zip(&done.output.sets) {
-                scorer.record(
-                    results,
-                    table.key(Task::Ner, name, "f1"),
-                    run,
-                    set,
-                    &tagged.spans,
-                );
-                let entity_tokens = set.entities().map(|(tokens, _)| tokens.len()).sum();
-                for (metric, share) in [
-                    (
-                        "token_coverage",
-                        percent(tagged.known_tokens, set.tokens().count()),
-                    ),
-                    (
-                        "entity_token_coverage",
-                        percent(tagged.known_entity_tokens, entity_tokens),
-                    ),
-                ] {
-                    results.push(table.key(Task::Ner, name, metric), run, share);
-                }
-            }
-        }
-        let names = NameList::new(&training);
-        for (name, set) in self.scored().zip(&sets) {
-            let spans: Vec<_> = set
-                .sentences
-                .iter()
-                .map(|sentence| names.tag(&sentence.tokens))
-                .collect();
-            scorer.record(
-                results,
-                Key::new(Task::Ner, name, "name-list", "f1"),
-                Run::default(),
-                set,
-                &spans,
+                gold,
+                found: &set.spans,
+            };
+            predictions.record(&self.seen, recorder);
+
+            let coverage = percent(set.known_tokens, gold.tokens().count());
+            recorder.push(key.with_metric(metric::TOKEN_COVERAGE), run, coverage);
+            let entity_tokens = gold.entities().map(|(tokens, _)| tokens.len()).sum();
+            let coverage = percent(set.known_entity_tokens, entity_tokens);
+            recorder.push(
+                key.with_metric(metric::ENTITY_TOKEN_COVERAGE),
+                run,
+                coverage,
             );
         }
-        Ok(())
+    }
+
+    fn record_name_list(&self, recorder: &mut Recorder) {
+        let list = NameList::new(&self.splits.train);
+        for (name, gold) in self.names.iter().zip(self.splits.scored()) {
+            let sentences = gold.sentences.iter();
+            let found: Vec<_> = sentences
+                .map(|sentence| list.tag(&sentence.tokens))
+                .collect();
+            let predictions = Predictions {
+                key: Key::new(Task::Ner, name, Method::NameList.name(), metric::F1),
+                run: Run::default(),
+                gold,
+                found: &found,
+            };
+            predictions.record(&self.seen, recorder);
+        }
     }
 }

@@ -1,41 +1,56 @@
 //! Trains one tagger and tags with it.
 
-use std::sync::Arc;
-
 use phrasemark_io::{AtomicFile, Checkpoint, Progress, Result};
-use phrasemark_ner::{Columns, Dataset, Epoch, Settings, Span, Training};
+use phrasemark_labels::{Dataset, Span};
+use phrasemark_ner::{Epoch, Settings, Training};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Lookup;
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Step;
-use crate::data::Artifact;
-use crate::table::Table;
+use crate::cache::{Step, Threads};
+use crate::systems::SystemVectors;
+use crate::task_data::LabelFile;
 
-/// The training set, the development set unless it is to be split off, and the test sets.
 #[derive(Clone, Serialize)]
-pub(super) struct Sets {
-    pub files: Vec<(Artifact, Columns)>,
-    pub splits_dev: bool,
+pub(super) struct SplitFiles {
+    pub train: LabelFile,
+    /// `None` if it is split off from `train`.
+    pub dev: Option<LabelFile>,
+    pub test: Vec<LabelFile>,
 }
 
-impl Sets {
-    /// The training set; and the development set, followed by the test sets.
-    pub fn read(&self) -> Result<(Dataset, Vec<Dataset>)> {
-        let read = |(file, columns): &(Artifact, Columns)| Dataset::open(&file.path, columns);
-        let mut sets = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-        if self.splits_dev {
-            let halves = sets.remove(0).split_dev()?;
-            sets.splice(..0, halves);
-        }
-        Ok((sets.remove(0), sets))
+pub(super) struct Splits {
+    pub train: Dataset,
+    pub dev: Dataset,
+    pub test: Vec<Dataset>,
+}
+
+impl SplitFiles {
+    pub fn read(&self) -> Result<Splits> {
+        let [train, dev] = match &self.dev {
+            Some(dev) => [self.train.read()?, dev.read()?],
+            None => self.train.read()?.split_dev()?,
+        };
+        let test = self
+            .test
+            .iter()
+            .map(LabelFile::read)
+            .collect::<Result<_>>()?;
+        Ok(Splits { train, dev, test })
+    }
+}
+
+impl Splits {
+    /// The sets that are scored: the development set, and then the test sets.
+    pub fn scored(&self) -> impl Iterator<Item = &Dataset> {
+        std::iter::once(&self.dev).chain(&self.test)
     }
 }
 
 #[derive(Serialize)]
-pub(super) struct Tag {
-    pub table: Table,
-    pub sets: Sets,
+pub(super) struct TrainAndTag {
+    pub table: SystemVectors,
+    pub files: SplitFiles,
     pub settings: Settings,
     pub seed: u64,
     pub level: Level,
@@ -44,27 +59,29 @@ pub(super) struct Tag {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tagged {
     pub epochs: Vec<Epoch>,
+    /// One for each of [`Splits::scored`].
     pub sets: Vec<TaggedSet>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct TaggedSet {
-    /// For each sentence.
+    /// The entities found in each sentence.
     pub spans: Vec<Vec<Span>>,
-    /// Tokens that have a vector, in all and within entities.
+    /// The tokens that have a vector.
     pub known_tokens: usize,
+    /// Those of them that lie within gold entities.
     pub known_entity_tokens: usize,
 }
 
-impl Step for Tag {
+impl Step for TrainAndTag {
     const KIND: &str = "ner";
     const CODE: &[&str] = &[
-        phrasemark_ner::SOURCE_DIGEST,
-        phrasemark_vectors::SOURCE_DIGEST,
-        phrasemark_simd::SOURCE_DIGEST,
+        phrasemark_ner::internal::SOURCE_DIGEST,
+        phrasemark_vectors::internal::SOURCE_DIGEST,
+        phrasemark_simd::internal::SOURCE_DIGEST,
         include_str!("step.rs"),
     ];
-    const PARALLEL: bool = false;
+    const THREADS: Threads = Threads::One;
     type Output = Tagged;
 
     fn label(&self) -> String {
@@ -72,29 +89,32 @@ impl Step for Tag {
     }
 
     fn run(&self, file: &mut AtomicFile, progress: Progress) -> Result<Tagged> {
-        let (vectors, (training, sets)) = (Arc::new(self.table.load()?), self.sets.read()?);
-        let (lookup, checkpoint) = (Lookup::new(&vectors), Checkpoint::beside(file.path(), None));
-        let training = Training::new([&training, &sets[0]], &self.settings, self.seed, self.level);
-        let tagger = training
-            .with_checkpoint(Some(&checkpoint))
-            .run(vectors.clone(), progress)?;
-        let tag = |set: &Dataset| {
-            Ok(TaggedSet {
+        let vectors = self.table.load()?;
+        let splits = self.files.read()?;
+        let checkpoint = Checkpoint::beside(file.path(), None);
+        let tagger = Training::new(
+            [&splits.train, &splits.dev],
+            &self.settings,
+            self.seed,
+            self.level,
+        )
+        .with_checkpoint(Some(&checkpoint))
+        .run(vectors.clone(), progress)?;
+
+        let lookup = Lookup::new(&vectors);
+        let is_known = |token: &str| lookup.vector(token).is_some();
+        let mut sets = Vec::new();
+        for set in splits.scored() {
+            let entity_tokens = set.entities().flat_map(|(tokens, _)| tokens);
+            sets.push(TaggedSet {
                 spans: tagger.tag(set.by_document())?,
-                known_tokens: set
-                    .tokens()
-                    .filter_map(|token| lookup.vector(token))
-                    .count(),
-                known_entity_tokens: set
-                    .entities()
-                    .flat_map(|(tokens, _)| tokens)
-                    .filter_map(|token| lookup.vector(token))
-                    .count(),
-            })
-        };
+                known_tokens: set.tokens().filter(|token| is_known(token)).count(),
+                known_entity_tokens: entity_tokens.filter(|token| is_known(token)).count(),
+            });
+        }
         Ok(Tagged {
             epochs: tagger.epochs().to_vec(),
-            sets: sets.iter().map(tag).collect::<Result<_>>()?,
+            sets,
         })
     }
 }

@@ -6,56 +6,61 @@ use phrasemark_classify::{Outcome, Pairs, classify_paraphrases, match_paraphrase
 use phrasemark_corpus::Lexicon;
 use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_vectors::Lookup;
+use serde::Serialize;
 
-use crate::cache::Step;
-use crate::data::Artifact;
-use crate::table::Table;
-use crate::tasks::Selected;
+use crate::cache::{Step, Threads};
+use crate::systems::{Loadable, SystemVectors};
+use crate::task_data::TextTable;
+
+const CODE: &[&str] = &[
+    phrasemark_classify::internal::SOURCE_DIGEST,
+    phrasemark_vectors::internal::SOURCE_DIGEST,
+    phrasemark_corpus::internal::SOURCE_DIGEST,
+    include_str!("step.rs"),
+];
 
 /// The training and the test pairs: all of them, or those that hold one of a lexicon's phrases.
-#[derive(Clone, serde::Serialize)]
-pub(super) struct Set {
+#[derive(Clone, Serialize)]
+pub(super) struct PairFiles {
     #[serde(skip)]
     pub name: String,
-    pub files: [Selected; 2],
-    pub only_with: Option<Artifact>,
+    pub train: TextTable,
+    pub test: TextTable,
+    pub only_with_phrases_of: Option<Loadable<Lexicon>>,
 }
 
-fn lexicon(file: Option<&Artifact>) -> Result<Option<Lexicon>> {
-    file.map(|file| Lexicon::read(file.lines()?)).transpose()
+pub(super) struct Splits {
+    pub train: Pairs,
+    pub test: Pairs,
 }
 
-impl Set {
-    pub fn read(&self) -> Result<[Pairs; 2]> {
-        let read = |table: &Selected| Pairs::read_selected(table.file.lines()?, &table.selection);
-        let all = [read(&self.files[0])?, read(&self.files[1])?];
-        let lexicon = lexicon(self.only_with.as_ref())?;
-        Ok(all.map(|pairs| {
-            lexicon
-                .as_ref()
-                .map(|lexicon| pairs.with_phrases(lexicon))
-                .unwrap_or(pairs)
-        }))
+impl PairFiles {
+    pub fn read(&self) -> Result<Splits> {
+        let read = |table: &TextTable| Pairs::read_selected(table.file.lines()?, &table.selection);
+        let mut train = read(&self.train)?;
+        let mut test = read(&self.test)?;
+        if let Some(lexicon) = &self.only_with_phrases_of {
+            let lexicon = lexicon.load()?;
+            train = train.with_phrases(&lexicon);
+            test = test.with_phrases(&lexicon);
+        }
+        Ok(Splits { train, test })
     }
 }
 
-#[derive(serde::Serialize)]
+/// The paper's classifier, on sums of vectors.
+#[derive(Serialize)]
 pub(super) struct Classify {
-    pub table: Table,
-    pub set: Set,
+    pub table: SystemVectors,
+    pub files: PairFiles,
     #[serde(skip)]
     pub export: Option<PathBuf>,
 }
 
 impl Step for Classify {
     const KIND: &str = "paraphrase";
-    const CODE: &[&str] = &[
-        phrasemark_classify::SOURCE_DIGEST,
-        phrasemark_vectors::SOURCE_DIGEST,
-        phrasemark_corpus::SOURCE_DIGEST,
-        include_str!("step.rs"),
-    ];
-    const PARALLEL: bool = false;
+    const CODE: &[&str] = CODE;
+    const THREADS: Threads = Threads::One;
     type Output = Outcome;
 
     fn exports(&self) -> bool {
@@ -65,39 +70,38 @@ impl Step for Classify {
     fn label(&self) -> String {
         format!(
             "paraphrases in {} with {}",
-            self.set.name,
+            self.files.name,
             self.table.label()
         )
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
-        let (sets, vectors, lexicon) = (
-            self.set.read()?,
-            self.table.load()?,
-            lexicon(self.table.lexicon.as_ref())?,
-        );
+        let Splits { train, test } = self.files.read()?;
+        let vectors = self.table.load()?;
+        let lexicon = self.table.load_lexicon()?;
+        let lookup = Lookup::new(&vectors);
         classify_paraphrases(
-            sets.each_ref(),
-            &Lookup::new(&vectors),
-            lexicon.as_ref(),
+            [&train, &test],
+            &lookup,
+            lexicon.as_deref(),
             self.export.as_deref(),
         )
     }
 }
 
-/// The classifier that matches the sentences' parts.
-#[derive(serde::Serialize)]
-pub(super) struct Match {
-    pub table: Option<Table>,
-    pub set: Set,
+/// The classifier that aligns the sentences' parts, with or without vectors.
+#[derive(Serialize)]
+pub(super) struct Align {
+    pub table: Option<SystemVectors>,
+    pub files: PairFiles,
     #[serde(skip)]
     pub export: Option<PathBuf>,
 }
 
-impl Step for Match {
+impl Step for Align {
     const KIND: &str = "matching";
-    const CODE: &[&str] = Classify::CODE;
-    const PARALLEL: bool = false;
+    const CODE: &[&str] = CODE;
+    const THREADS: Threads = Threads::One;
     type Output = Outcome;
 
     fn exports(&self) -> bool {
@@ -105,20 +109,16 @@ impl Step for Match {
     }
 
     fn label(&self) -> String {
-        format!(
-            "match pairs with {}",
-            self.table
-                .as_ref()
-                .map_or("no vectors".into(), Table::label)
-        )
+        match &self.table {
+            Some(table) => format!("match pairs with {}", table.label()),
+            None => "match pairs with no vectors".into(),
+        }
     }
 
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Outcome> {
-        let vectors = self.table.as_ref().map(Table::load).transpose()?;
-        match_paraphrases(
-            self.set.read()?.each_ref(),
-            vectors.as_ref().map(Lookup::new).as_ref(),
-            self.export.as_deref(),
-        )
+        let Splits { train, test } = self.files.read()?;
+        let vectors = self.table.as_ref().map(SystemVectors::load).transpose()?;
+        let lookup = vectors.as_deref().map(Lookup::new);
+        match_paraphrases([&train, &test], lookup.as_ref(), self.export.as_deref())
     }
 }

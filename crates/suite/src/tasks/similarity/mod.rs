@@ -6,75 +6,79 @@ use std::collections::BTreeMap;
 
 use phrasemark_intrinsic::RatedPairs;
 use phrasemark_io::Result;
-use phrasemark_report::{Results, Task};
+use phrasemark_report::Task;
+use phrasemark_report::internal::{Recorder, TaskInfo, metric};
 use phrasemark_table::Selection;
 use serde::{Deserialize, Serialize};
 
 use self::step::Correlate;
-use super::{Config, Job, Selected, percent};
-use crate::{DataRef, Suite};
+use super::config::TaskConfig;
+use super::job::Job;
+use super::record::percent;
+use crate::data::DataRef;
+use crate::runner::Runner;
+use crate::systems::Need;
+use crate::task_data::TextTable;
 
 /// A profile's `[similarity]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Similarity {
     sets: BTreeMap<String, DataRef>,
-    /// Those of the user's own files.
+    /// How to read the user's own files.
     #[serde(default, skip_serializing_if = "Selection::is_empty")]
     columns: Selection,
 }
 
 impl Similarity {
-    fn tables(&self, suite: &Suite) -> Result<Vec<Selected>> {
-        self.sets
-            .values()
-            .map(|data| suite.select(data, &self.columns))
-            .collect()
+    fn resolve(&self, runner: &Runner) -> Result<Vec<TextTable>> {
+        let resolve = |data| TextTable::resolve(data, &self.columns, runner);
+        self.sets.values().map(resolve).collect()
     }
 }
 
-impl Config for Similarity {
+impl TaskConfig for Similarity {
+    fn info(&self) -> TaskInfo {
+        TaskInfo::new(Task::Similarity, "similarity", metric::SPEARMAN)
+    }
+
+    fn need(&self) -> Need {
+        Need::Words
+    }
+
     fn data(&self) -> Vec<&DataRef> {
         self.sets.values().collect()
     }
 
-    fn try_reading(&self, suite: &Suite) -> Result<()> {
-        self.tables(suite)?.iter().try_for_each(|set| {
-            RatedPairs::read_selected(set.file.lines()?, &set.selection).map(drop)
-        })
+    fn try_reading(&self, runner: &Runner) -> Result<()> {
+        for set in self.resolve(runner)? {
+            RatedPairs::read_selected(set.file.lines()?, &set.selection)?;
+        }
+        Ok(())
     }
 
-    fn run(&self, job: &Job, results: &mut Results) -> Result<()> {
-        let sets = self.tables(job.suite)?;
-        let steps: Vec<_> = job
-            .with_random_baseline()
-            .into_iter()
-            .map(|table| Correlate {
-                table,
-                sets: sets.clone(),
-            })
-            .collect();
-        for (Correlate { table, .. }, done) in steps.iter().zip(job.suite.cache.run_all(&steps)?) {
-            for ((name, Selected { file, .. }), (rho, covered, pairs)) in
-                self.sets.keys().zip(&sets).zip(done.output)
-            {
-                if rho.is_none() && table.change.is_none() {
+    fn run(&self, job: &Job, recorder: &mut Recorder) -> Result<()> {
+        let sets = self.resolve(job.runner)?;
+        let mut steps = Vec::new();
+        for table in job.with_random_baseline(recorder) {
+            let sets = sets.clone();
+            steps.push(Correlate { table, sets });
+        }
+        for (step, done) in steps.iter().zip(job.runner.cache.run_all(&steps)?) {
+            let table = &step.table;
+            for ((name, set), found) in self.sets.keys().zip(&sets).zip(done.output) {
+                if found.rho.is_none() && table.control.is_none() {
                     log::warn!(
-                        "{}: {} covers {covered} of these pairs, too few to rank",
-                        file.path.display(),
-                        table.system
+                        "{}: {} covers {} of these pairs, too few to rank",
+                        set.file.path.display(),
+                        table.name(),
+                        found.covered
                     );
                 }
-                results.push(
-                    table.key(Task::Similarity, name, "spearman"),
-                    table.run(None),
-                    rho.map(|rho| 100.0 * rho),
-                );
-                results.push(
-                    table.key(Task::Similarity, name, "coverage"),
-                    table.run(None),
-                    percent(covered, pairs),
-                );
+                let key = table.key(Task::Similarity, name, metric::SPEARMAN);
+                recorder.push(key.clone(), table.run(), found.rho.map(|rho| 100.0 * rho));
+                let coverage = percent(found.covered, found.pairs);
+                recorder.push(key.with_metric(metric::COVERAGE), table.run(), coverage);
             }
         }
         Ok(())

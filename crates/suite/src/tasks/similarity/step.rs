@@ -3,27 +3,37 @@
 use phrasemark_intrinsic::RatedPairs;
 use phrasemark_io::{AtomicFile, Progress, Result};
 use phrasemark_vectors::Lookup;
+use serde::{Deserialize, Serialize};
 
-use crate::cache::Step;
-use crate::table::Table;
-use crate::tasks::Selected;
+use crate::cache::{Step, Threads};
+use crate::systems::SystemVectors;
+use crate::task_data::TextTable;
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 pub(super) struct Correlate {
-    pub table: Table,
-    pub sets: Vec<Selected>,
+    pub table: SystemVectors,
+    pub sets: Vec<TextTable>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Correlation {
+    /// Spearman's ρ, or `None` if too few pairs are covered.
+    pub rho: Option<f64>,
+    /// The pairs whose words both have a vector.
+    pub covered: usize,
+    pub pairs: usize,
 }
 
 impl Step for Correlate {
     const KIND: &str = "similarity";
     const CODE: &[&str] = &[
-        phrasemark_intrinsic::SOURCE_DIGEST,
-        phrasemark_vectors::SOURCE_DIGEST,
+        phrasemark_intrinsic::internal::SOURCE_DIGEST,
+        phrasemark_vectors::internal::SOURCE_DIGEST,
         include_str!("step.rs"),
     ];
-    const PARALLEL: bool = false;
-    /// For each set: ρ, the pairs covered, and all its pairs.
-    type Output = Vec<(Option<f64>, usize, usize)>;
+    const THREADS: Threads = Threads::One;
+    /// One for each set.
+    type Output = Vec<Correlation>;
 
     fn label(&self) -> String {
         format!("word similarity with {}", self.table.label())
@@ -32,11 +42,16 @@ impl Step for Correlate {
     fn run(&self, _: &mut AtomicFile, _: Progress) -> Result<Self::Output> {
         let vectors = self.table.load()?;
         let lookup = Lookup::new(&vectors);
-        let score = |Selected { file, selection }: &Selected| {
-            let set = RatedPairs::read_selected(file.lines()?, selection)?;
-            let (rho, covered) = set.correlate(&lookup);
-            Ok((rho, covered, set.pairs.len()))
-        };
-        self.sets.iter().map(score).collect()
+        let mut correlations = Vec::new();
+        for set in &self.sets {
+            let ratings = RatedPairs::read_selected(set.file.lines()?, &set.selection)?;
+            let (rho, covered) = ratings.correlate(&lookup);
+            correlations.push(Correlation {
+                rho,
+                covered,
+                pairs: ratings.pairs.len(),
+            });
+        }
+        Ok(correlations)
     }
 }
