@@ -1,6 +1,7 @@
 //! Reads our own JSON formats, which give their version in the field `format`.
 
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
@@ -11,10 +12,10 @@ use crate::input::Input;
 /// The most that is read. It is a hundred times the size of the published run's results.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// Reads a file of version `format`. Errors call it `what`, and end with `remedy`.
+/// Reads a file of one of the versions `formats`. Errors call it `what`, and end with `remedy`.
 pub fn read_json<T: DeserializeOwned>(
     path: &Path,
-    format: u32,
+    formats: RangeInclusive<u32>,
     what: &str,
     remedy: &str,
 ) -> Result<T> {
@@ -32,12 +33,14 @@ pub fn read_json<T: DeserializeOwned>(
         let problem = format!("is not {what} ({error}); {remedy}");
         Error::at_line(path, error.line() as u64, problem)
     };
-    let Version { format: found } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if found != format {
-        return Err(Error::in_file(
-            path,
-            format!("has format {found}, and this release reads {format}; upgrade phrasemark"),
-        ));
+    // The version is checked first, since a newer file may differ in any other field.
+    let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    if !formats.contains(&format) {
+        let newest = formats.end();
+        let problem = format!(
+            "has format {format}, and this release reads up to {newest}; upgrade phrasemark"
+        );
+        return Err(Error::in_file(path, problem));
     }
     serde_json::from_slice(&bytes).map_err(damaged)
 }

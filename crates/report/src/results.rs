@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use phrasemark_io::internal::read_json;
 use phrasemark_io::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,6 +17,7 @@ use crate::row::{Key, Row, find_row};
 pub(crate) const FIRST_FORMAT: u32 = 1;
 /// The format of new results.
 pub(crate) const FORMAT: u32 = 2;
+const REMEDY: &str = "restore the file, or run `phrasemark reproduce` again";
 
 /// A value beyond this is neither a score nor a count, and would overflow the statistics.
 const MAX_VALUE: f64 = 1e15;
@@ -79,10 +81,10 @@ impl Results {
         } else {
             path.to_owned()
         };
-        let results: Self = json::read(&file, FIRST_FORMAT..=FORMAT)?;
+        let results: Self = read_json(&file, FIRST_FORMAT..=FORMAT, "whole results", REMEDY)?;
         match results.validate() {
             Ok(()) => Ok(results),
-            Err(problem) => Err(Error::in_file(file, format!("{problem}; {}", json::REMEDY))),
+            Err(problem) => Err(Error::in_file(file, format!("{problem}; {REMEDY}"))),
         }
     }
 

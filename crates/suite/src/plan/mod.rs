@@ -90,7 +90,7 @@ impl Plan {
     pub fn read(path: &Path) -> Result<Self> {
         read_json(
             path,
-            FORMAT,
+            1..=FORMAT,
             "a whole plan",
             "make it again with `phrasemark plan -o FILE`",
         )
