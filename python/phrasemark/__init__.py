@@ -6,8 +6,6 @@
 (4, 8)
 """
 
-import os
-
 from ._native import VERSION as __version__
 from ._results import Results
 from ._scoring import compare, evaluate
@@ -16,7 +14,3 @@ from ._training import train
 from ._vectors import Vectors
 
 __all__ = ["Entity", "Results", "Tagger", "Vectors", "__version__", "compare", "evaluate", "train"]
-
-# Taggers run side by side, one thread each. Candle's own pool would spin against them, and only
-# this variable sizes it.
-os.environ["CANDLE_NUM_THREADS"] = "1"
