@@ -33,8 +33,5 @@ pub use pairs::{Pair, Pairs};
 pub use representation::Representation;
 pub use sentence_sums::classify_paraphrases;
 
-// TRANSITIONAL: use phrasemark_classify::internal::SOURCE_DIGEST
-pub use internal::SOURCE_DIGEST;
-
 #[cfg(test)]
 mod tests;

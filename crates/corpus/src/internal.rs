@@ -44,3 +44,8 @@ pub fn scratch_folder(corpus: &EncodedCorpus) -> PathBuf {
 pub fn find_phrases(lexicon: &Lexicon, tokens: &[String]) -> Vec<Item> {
     lexicon.find(tokens)
 }
+
+/// The text that a lexicon is saved as.
+pub fn lexicon_text(lexicon: &Lexicon) -> String {
+    lexicon.to_text()
+}

@@ -67,11 +67,5 @@ pub use spelling::Spelling;
 pub use stats::Stats;
 pub use text::tokenise;
 
-// TRANSITIONAL: use internal::NAME
-pub use internal::{
-    Item, MAX_PHRASE, MentionMark, MentionNotation, MentionPart, SOURCE_DIGEST, Tally, Token,
-    WordId, read_phrases,
-};
-
 #[cfg(test)]
 mod tests;

@@ -68,14 +68,6 @@ pub fn require_tokens(stats: &Stats, sources: &[Source]) -> Result<()> {
     Err(Error::in_file(Source::name_of(sources), problem))
 }
 
-// TRANSITIONAL: use internal::require_tokens
-impl Stats {
-    /// Fails if reading `sources` gave no token.
-    pub fn refuse_empty(&self, sources: &[Source]) -> Result<()> {
-        require_tokens(self, sources)
-    }
-}
-
 /// The bytes in all the sources, if each one's size is known.
 fn total_size(sources: &[Source]) -> Option<u64> {
     sources.iter().map(Source::size).sum()

@@ -25,8 +25,5 @@ pub use analogy::{Analogies, AnalogyRules, Question};
 pub use phrases::{PhraseScore, Phrases};
 pub use similarity::RatedPairs;
 
-// TRANSITIONAL: use phrasemark_intrinsic::internal::SOURCE_DIGEST
-pub use internal::SOURCE_DIGEST;
-
 #[cfg(test)]
 mod tests;

@@ -125,12 +125,6 @@ impl AtomicFile {
         self.partial.is_none() && self.path == Path::new(STANDARD_OUTPUT)
     }
 
-    // TRANSITIONAL: use phrasemark_io::internal::scratch_folder(&file)
-    /// A folder for scratch files.
-    pub fn scratch_folder(&self) -> PathBuf {
-        scratch_folder(self)
-    }
-
     /// Makes another file a part of this one's [`commit`](Self::commit).
     ///
     /// All the files are on the disk before any takes its name, so a full disk leaves every old

@@ -83,16 +83,6 @@ impl Error {
             problem: problem.into(),
         }
     }
-
-    // TRANSITIONAL: use phrasemark_io::internal::check_range
-    /// Refuses a setting outside `range`.
-    pub fn unless_within<T: PartialOrd + Display>(
-        setting: &str,
-        value: T,
-        range: RangeInclusive<T>,
-    ) -> Result<()> {
-        check_range(setting, value, range)
-    }
 }
 
 /// Returns an [`Error::Settings`] if a setting's value is outside `range`.

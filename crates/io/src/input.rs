@@ -64,33 +64,6 @@ impl<'a> Input<'a> {
     pub fn into_reader(self) -> Reader<'a> {
         self.0.into_reader()
     }
-
-    // TRANSITIONAL: use phrasemark_io::internal::open_counting
-    /// As [`open`](Self::open), and counts bytes.
-    pub fn open_counting(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Self> {
-        open_counting(path, counter)
-    }
-
-    // TRANSITIONAL: use phrasemark_io::internal::is_archive(&input)
-    /// Whether the stream is an archive.
-    pub fn is_archive(&self) -> bool {
-        is_archive(self)
-    }
-
-    // TRANSITIONAL: use phrasemark_io::internal::for_each_member(input, visit)
-    /// Visits an archive's files.
-    pub fn for_each_member(
-        self,
-        visit: impl FnMut(&Path, &mut dyn Read) -> Result<bool>,
-    ) -> Result<bool> {
-        for_each_member(self, visit)
-    }
-
-    // TRANSITIONAL: use phrasemark_io::internal::into_single_file(input)
-    /// The one file of a zip archive.
-    pub fn into_single(self) -> Result<Self> {
-        into_single_file(self)
-    }
 }
 
 /// As [`Input::open`], and adds the bytes that are read from the disk to `counter`.

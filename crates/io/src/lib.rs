@@ -38,13 +38,6 @@ pub use lines::{Line, Lines};
 pub use own_output::is_own_output;
 pub use stream::Reader;
 
-// TRANSITIONAL: use phrasemark_io::internal::{the same names}
-pub use internal::{
-    Context, PAUSE, SOURCE_DIGEST, decode, decode_as, discard_unfinished, excerpt, is_report_file,
-    list_folder, read_json, suggestion, sweep_abandoned, thousands, unpacked_name,
-    write_atomically, write_packed,
-};
-
 /// A progress callback, called with the units done and the total, which is 0 if it is unknown.
 ///
 /// An error from it, such as [`Error::Interrupted`], ends the job with that error.

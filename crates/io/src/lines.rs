@@ -39,12 +39,6 @@ pub fn new_line<'a>(text: &'a str, number: u64, path: &'a Path) -> Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    // TRANSITIONAL: use phrasemark_io::internal::new_line
-    /// Rebuilds a line.
-    pub fn new(text: &'a str, number: u64, path: &'a Path) -> Self {
-        new_line(text, number, path)
-    }
-
     /// An error that names this line.
     pub fn error(&self, problem: impl Into<String>) -> Error {
         Error::at_line(self.path, self.number, problem)

@@ -185,12 +185,6 @@ impl Dataset {
         }
         kinds
     }
-
-    // TRANSITIONAL: use internal::warn_of_new_kinds(dataset, training)
-    /// Warns of each entity type that `training` lacks.
-    pub fn warn_of_new_kinds(&self, training: &Self) {
-        warn_of_new_kinds(self, training);
-    }
 }
 
 /// Warns of each entity type in `dataset` that `training` lacks, since a tagger can only miss

@@ -45,15 +45,5 @@ pub use phrasemark_table::Column;
 pub use scheme::Scheme;
 pub use score::{Counts, Score};
 
-// TRANSITIONAL: use internal::NAME
-pub use internal::{
-    ColumnRow, Document, DocumentReader, Place, Request, RowReader, RowRole, SOURCE_DIGEST, Source,
-    Tag, TaggedToken, TokenReader, Untagged, Wanted, as_cell, bioes, brat_partner, is_labelled,
-    spans,
-};
-
-// TRANSITIONAL: use phrasemark_runtime::internal::TextSpan
-pub use phrasemark_runtime::internal::TextSpan;
-
 #[cfg(test)]
 mod tests;

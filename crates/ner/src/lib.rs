@@ -17,7 +17,6 @@ pub mod internal;
 mod network;
 mod record;
 mod settings;
-mod spans;
 mod tagger;
 mod tagging;
 mod training;
@@ -32,6 +31,3 @@ pub use settings::Settings;
 pub use tagger::Tagger;
 pub use tagging::{InputLayout, OutputFormat, StreamOptions};
 pub use training::Training;
-
-// TRANSITIONAL: use phrasemark_ner::internal::SOURCE_DIGEST
-pub use internal::SOURCE_DIGEST;

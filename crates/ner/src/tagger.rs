@@ -12,7 +12,6 @@ use phrasemark_runtime::{Entity, LineBreaks, Located};
 use rayon::prelude::*;
 
 use crate::record::{Epoch, TrainingRecord};
-use crate::spans::each_from_runtime;
 
 /// A progress callback that does nothing.
 pub(crate) const NO_PROGRESS: Progress = &|_, _| Ok(());
@@ -57,7 +56,7 @@ impl Tagger {
         progress: Progress,
     ) -> Result<Vec<Vec<Span>>> {
         let spans = self.tag_whole(&numbered_sentences(sentences), progress)?;
-        Ok(each_from_runtime(spans))
+        Ok(spans)
     }
 
     /// The entities of each text. Each text is one document. Progress is in sentences.

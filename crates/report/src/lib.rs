@@ -44,7 +44,6 @@ mod summary;
 mod table;
 mod tally;
 mod task;
-mod transitional;
 mod upgrade;
 mod verdict;
 
@@ -56,12 +55,6 @@ pub use row::{Key, Row, Run};
 pub use summary::Summary;
 pub use task::Task;
 pub use verdict::Conclusion;
-
-// TRANSITIONAL: use the same names in `internal`
-pub use internal::{
-    Compared, Comparison, Confusion, CorpusFacts, Curve, DataFile, Details, Disagreement, Fit,
-    Group, Idea, Marking, Neighbours, PHRASAL_CATEGORIES, Size, Training, declare_report, rounded,
-};
 
 #[cfg(test)]
 mod tests;

@@ -55,8 +55,7 @@ pub struct Results {
     /// The profile in full, with the instruction set.
     pub settings: Value,
     /// The files that were read.
-    // TRANSITIONAL: use `Recorder::data`, and make this `pub(crate)`
-    pub data: Vec<DataFile>,
+    pub(crate) data: Vec<DataFile>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) description: Option<Description>,
     /// The scores.
@@ -64,8 +63,7 @@ pub struct Results {
     pub rows: Vec<Row>,
     /// What plots and significance tests need beyond the scores.
     #[serde(default)]
-    // TRANSITIONAL: use `Recorder::details`, and make this `pub(crate)`
-    pub details: Details,
+    pub(crate) details: Details,
 }
 
 impl Results {

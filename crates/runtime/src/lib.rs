@@ -33,6 +33,3 @@ pub use phrasemark_simd::Level;
 pub use span::{Entity, Span};
 pub use tagger::{Feature, Tagger};
 pub use text::{LineBreaks, Located, locate};
-
-// TRANSITIONAL: use phrasemark_runtime::internal::{the same names}
-pub use internal::{SOURCE_DIGEST, is_unspaced, locate_with, push_plain, split};

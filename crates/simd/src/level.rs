@@ -76,12 +76,6 @@ impl Level {
             InstructionSet::Plain => "plain",
         }
     }
-
-    // TRANSITIONAL: use phrasemark_simd::internal::run_kernel(level, kernel)
-    /// Runs a kernel at this level.
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        run_kernel(self, kernel)
-    }
 }
 
 /// Runs a kernel with the instruction set of `level`.

@@ -21,8 +21,5 @@ mod raw;
 
 pub use level::Level;
 
-// TRANSITIONAL: use phrasemark_simd::internal::{the same names}
-pub use internal::{Kernel, Lanes, Matrix, SOURCE_DIGEST, Simd, add_product, prefetch};
-
 #[cfg(test)]
 mod tests;

@@ -43,8 +43,5 @@ pub use selection::Selection;
 pub use separator::Separator;
 pub use settle::Settled;
 
-// TRANSITIONAL: use internal::NAME
-pub use internal::{Parser, Replay, SOURCE_DIGEST, commonest};
-
 #[cfg(test)]
 mod tests;

@@ -44,8 +44,5 @@ pub use settings::{Objective, Settings, Subwords};
 pub use summary::Summary;
 pub use training::{Trained, Training};
 
-// TRANSITIONAL: use phrasemark_trainer::internal::SOURCE_DIGEST
-pub use internal::SOURCE_DIGEST;
-
 #[cfg(test)]
 mod tests;

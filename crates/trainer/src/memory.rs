@@ -95,11 +95,3 @@ fn softmax_floats(settings: &Settings, rows: usize) -> usize {
     let scores = settings.batch.min(rows) * settings.candidates.min(rows / 2);
     matrices + scores
 }
-
-impl Settings {
-    // TRANSITIONAL: use phrasemark_trainer::internal::estimate_memory(&settings, rows, tokens)
-    /// About how many bytes training takes.
-    pub fn memory(&self, rows: usize, tokens: u64) -> u64 {
-        estimate_memory(self, rows, tokens)
-    }
-}

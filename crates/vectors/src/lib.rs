@@ -27,16 +27,5 @@ pub use read::ReadOptions;
 pub use search::Neighbour;
 pub use table::Vectors;
 
-// TRANSITIONAL: use phrasemark_vectors::internal::SOURCE_DIGEST
-pub use internal::SOURCE_DIGEST;
-
-// TRANSITIONAL: use phrasemark_vectors::internal::check_output_path
-impl Format {
-    /// Refuses an output that cannot be written.
-    pub fn check_output(path: &std::path::Path) -> phrasemark_io::Result<()> {
-        internal::check_output_path(path)
-    }
-}
-
 #[cfg(test)]
 mod tests;

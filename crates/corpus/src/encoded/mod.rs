@@ -177,33 +177,29 @@ impl EncodedCorpus {
         }
     }
 
-    // TRANSITIONAL: use internal::scratch_folder, then make this pub(crate)
     /// The corpus's own folder if that is writable, or else the system's temporary folder.
-    pub fn scratch_folder(&self) -> PathBuf {
+    pub(crate) fn scratch_folder(&self) -> PathBuf {
         match &self.location {
             Scratch::Folder(folder) if tempfile::tempfile_in(folder).is_ok() => folder.clone(),
             _ => std::env::temp_dir(),
         }
     }
 
-    // TRANSITIONAL: use internal::chunk_count, then make this pub(crate)
     /// How many chunks there are.
-    pub fn chunks(&self) -> usize {
+    pub(crate) fn chunks(&self) -> usize {
         self.index.chunk_ends.len()
     }
 
-    // TRANSITIONAL: use internal::tokens_before, then make this pub(crate)
     /// How many tokens the chunks before `chunk` hold.
-    pub fn tokens_before(&self, chunk: usize) -> u64 {
+    pub(crate) fn tokens_before(&self, chunk: usize) -> u64 {
         match chunk {
             0 => 0,
             _ => self.index.chunk_ends[chunk - 1],
         }
     }
 
-    // TRANSITIONAL: use internal::read_chunk, then make this pub(crate)
     /// Replaces `tokens` with one chunk's.
-    pub fn read_chunk(&self, chunk: usize, tokens: &mut Vec<Token>) -> Result<()> {
+    pub(crate) fn read_chunk(&self, chunk: usize, tokens: &mut Vec<Token>) -> Result<()> {
         let start = self.tokens_before(chunk);
         let length = self.index.chunk_ends[chunk] - start;
         tokens.resize(length as usize, Token::new(WordId(0)));
@@ -218,8 +214,4 @@ impl EncodedCorpus {
         }
         Ok(())
     }
-
-    // TRANSITIONAL: use internal::CHUNK_TOKENS
-    /// The least number of tokens in a chunk.
-    pub const CHUNK: u64 = CHUNK_TOKENS;
 }

@@ -104,9 +104,12 @@ impl Lexicon {
 
     /// Writes the lexicon into `file`, which the caller then commits.
     pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
-        let text = stored::to_text(&self.phrases);
-        file.write_all(text.as_bytes())
+        file.write_all(self.to_text().as_bytes())
             .context("write it", file.path())
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        stored::to_text(&self.phrases)
     }
 
     /// Reads what [`write`](Self::write) wrote.
@@ -114,9 +117,8 @@ impl Lexicon {
         stored::read(lines).map(Self::new)
     }
 
-    // TRANSITIONAL: use internal::find_phrases, then make this pub(crate)
     /// Finds the phrases of a sentence or a paragraph.
-    pub fn find(&self, tokens: &[String]) -> Vec<Item> {
+    pub(crate) fn find(&self, tokens: &[String]) -> Vec<Item> {
         self.matcher.rewrite(&self.matcher.look_up(tokens))
     }
 

@@ -10,7 +10,6 @@ use phrasemark_labels::Scheme;
 use phrasemark_runtime::Span;
 
 use super::options::OutputFormat;
-use crate::spans::from_runtime;
 
 /// A pipe of separate texts is tagged when it has sent nothing for this long. No tag depends on
 /// when.
@@ -43,7 +42,7 @@ impl<'a> Output<'a> {
 
     /// The tag of each token of a sentence, in the output's scheme.
     pub fn tags(&self, spans: Vec<Span>, length: usize) -> Vec<String> {
-        self.scheme.tags(&from_runtime(spans), length)
+        self.scheme.tags(&spans, length)
     }
 
     pub fn line(&mut self, text: impl Display) -> Result<()> {

@@ -9,7 +9,6 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::options::OutputFormat;
 use super::output::{Output, PASSAGE_PAUSE, TEXT_PAUSE, batch_tokens};
-use crate::spans::{text_spans_to_runtime, to_runtime};
 use crate::tagger::{NO_PROGRESS, Tagger, document_sentences};
 
 /// A record's other fields take memory too, so this many bytes of JSON count as a token in a batch.
@@ -159,7 +158,7 @@ fn write_columns(
         let tags = output.tags(predicted, length);
         let gold_tags = gold_sentences.next().map(|tokens| {
             let gold = spans(tokens.iter().flat_map(|token| &token.tag));
-            output.tags(to_runtime(gold), length)
+            output.tags(gold, length)
         });
         for (index, token) in sentence.tokens.iter().enumerate() {
             let token = as_cell(token);
@@ -218,7 +217,7 @@ fn fields_of_other_layout(document: &Document) -> serde_json::Result<Fields> {
         fields.insert("tokens".into(), to_raw_value(&given.tokens)?);
     }
     if let Some(spans) = document.gold_spans() {
-        let gold = entities_from_bytes(&document.text, text_spans_to_runtime(spans));
+        let gold = entities_from_bytes(&document.text, spans);
         fields.insert("gold_entities".into(), to_raw_value(&gold)?);
     }
     Ok(fields)

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 
 use super::options::OutputFormat;
 use super::output::{Output, PASSAGE_PAUSE, batch_tokens};
-use crate::spans::to_runtime;
 use crate::tagger::{NO_PROGRESS, Tagger};
 
 /// A passage with more rows than this is tagged in parts.
@@ -224,7 +223,7 @@ fn sentence_json(sentence: &[&TaggedToken], predicted: Vec<Span>) -> Value {
     });
     let gold_tags: Option<Vec<_>> = sentence.iter().map(|token| token.tag.as_ref()).collect();
     if let Some(gold_tags) = gold_tags {
-        record["gold_entities"] = json!(entities(to_runtime(spans(gold_tags))));
+        record["gold_entities"] = json!(entities(spans(gold_tags)));
     }
     record
 }

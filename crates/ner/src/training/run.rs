@@ -18,7 +18,6 @@ use serde::{Deserialize, Serialize};
 use super::learner::Learner;
 use crate::record::Epoch;
 use crate::settings::Settings;
-use crate::spans::{each_from_runtime, to_runtime};
 use crate::tagger::numbered_sentences;
 
 /// The weights of a word's other mentions that are tried on the development set.
@@ -41,7 +40,7 @@ impl<'a> Split<'a> {
 
     /// A model's F1 on these sentences, in percent.
     fn f1(&self, model: &Model) -> f64 {
-        let predicted = each_from_runtime(model.tag_features(&self.features));
+        let predicted = model.tag_features(&self.features);
         Score::of(self.dataset, &predicted).total().f1()
     }
 }
@@ -90,7 +89,7 @@ impl<'a> Run<'a> {
         );
         let mut gold = Vec::with_capacity(train.features.len());
         for sentence in &train.dataset.sentences {
-            gold.push(tags.encode(&to_runtime(sentence.spans.clone()), sentence.tokens.len()));
+            gold.push(tags.encode(&sentence.spans, sentence.tokens.len()));
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let learner = Learner::new(embeddings, &train.features, tags, settings, level, &mut rng)?;

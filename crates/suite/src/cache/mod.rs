@@ -29,8 +29,8 @@ use crate::sync::lock;
 /// The code that every step reads its inputs through.
 const READERS: &[&str] = &[
     phrasemark_io::internal::SOURCE_DIGEST,
-    phrasemark_table::SOURCE_DIGEST,
-    phrasemark_labels::SOURCE_DIGEST,
+    phrasemark_table::internal::SOURCE_DIGEST,
+    phrasemark_labels::internal::SOURCE_DIGEST,
     phrasemark_runtime::internal::SOURCE_DIGEST,
     include_str!("../systems/vectors.rs"),
     include_str!("../systems/loadable.rs"),

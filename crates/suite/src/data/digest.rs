@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use phrasemark_io::internal::{Context, list_folder};
 use phrasemark_io::{Input, Result};
-use phrasemark_labels::brat_partner;
+use phrasemark_labels::internal::brat_partner;
 use phrasemark_vectors::Format;
 use sha2::{Digest, Sha256};
 

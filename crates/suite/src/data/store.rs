@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 use phrasemark_corpus::Format;
 use phrasemark_io::internal::{list_folder, write_atomically};
 use phrasemark_io::{Error, Result};
-use phrasemark_report::DataFile;
+use phrasemark_report::internal::DataFile;
 
 use super::digest;
 use super::download::Timeouts;

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use phrasemark_io::internal::{check_range, excerpt, suggestion};
 use phrasemark_io::{Error, Result};
-use phrasemark_labels::brat_partner;
+use phrasemark_labels::internal::brat_partner;
 use phrasemark_report::Task;
 use phrasemark_report::internal::{Group, RunKind};
 use phrasemark_trainer::Settings;

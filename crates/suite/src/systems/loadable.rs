@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use phrasemark_corpus::Lexicon;
+use phrasemark_corpus::internal::lexicon_text;
 use phrasemark_io::Result;
 use phrasemark_vectors::Vectors;
 use serde::Serialize;
@@ -77,8 +78,7 @@ impl Loadable<Vectors> {
 
 impl Loadable<Lexicon> {
     pub fn of_lexicon(name: &str, lexicon: &Arc<Lexicon>) -> Self {
-        // TRANSITIONAL: use the saved text
-        Self::memory(name, lexicon, &format!("{lexicon:?}"))
+        Self::memory(name, lexicon, &lexicon_text(lexicon))
     }
 
     pub fn load(&self) -> Result<Arc<Lexicon>> {

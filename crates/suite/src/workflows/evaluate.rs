@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use phrasemark_io::internal::list_folder;
 use phrasemark_io::{Error, Result, is_own_output};
-use phrasemark_report::{Task, declare_report, write_report};
+use phrasemark_report::internal::declare_report;
+use phrasemark_report::{Task, write_report};
 
 use super::changes::{Changes, ProfileChoice};
 use super::checks::Requirement;

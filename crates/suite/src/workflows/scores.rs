@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use phrasemark_io::Result;
 use phrasemark_io::internal::write_atomically;
-use phrasemark_report::{Results, declare_report, write_report};
+use phrasemark_report::internal::declare_report;
+use phrasemark_report::{Results, write_report};
 use serde_json::json;
 
 use super::environment::Environment;

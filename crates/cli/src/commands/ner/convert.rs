@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use phrasemark_io::Result;
 use phrasemark_io::internal::write_packed;
-use phrasemark_labels::{Dataset, Scheme, brat_partner};
+use phrasemark_labels::internal::brat_partner;
+use phrasemark_labels::{Dataset, Scheme};
 use phrasemark_suite::internal::gate;
 
 use super::format::Format;

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use phrasemark_io::internal::check_range;
 use phrasemark_io::{Error, Result};
+use phrasemark_labels::internal::warn_of_new_kinds;
 use phrasemark_labels::{Columns, NameList};
 use phrasemark_ner::Settings;
 use phrasemark_report::internal::{
@@ -242,7 +243,7 @@ impl TaskConfig for Ner {
             );
         }
         for set in splits.scored() {
-            set.warn_of_new_kinds(&splits.train);
+            warn_of_new_kinds(set, &splits.train);
         }
         self.describe(recorder);
 

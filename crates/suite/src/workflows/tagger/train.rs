@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use phrasemark_io::{AtomicFile, Checkpoint, Result};
-use phrasemark_labels::{Columns, Dataset, NameList, Score, brat_partner};
+use phrasemark_labels::internal::brat_partner;
+use phrasemark_labels::internal::warn_of_new_kinds;
+use phrasemark_labels::{Columns, Dataset, NameList, Score};
 use phrasemark_ner::{Settings, Tagger, Training};
 use phrasemark_vectors::Lookup;
 
@@ -168,9 +170,9 @@ impl TrainTagger {
             log::info!("{sentences} sentences are split off to pick the best epoch");
         }
         let test = self.test.as_deref().map(read).transpose()?;
-        dev.warn_of_new_kinds(&train);
+        warn_of_new_kinds(&dev, &train);
         if let Some(test) = &test {
-            test.warn_of_new_kinds(&train);
+            warn_of_new_kinds(test, &train);
         }
         Ok(Splits { train, dev, test })
     }
