@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use phrasemark_corpus::Lexicon;
 use phrasemark_io::{AtomicFile, Gate, Input, Lines, Result, is_own_output};
-use phrasemark_vectors::internal::check_output_path;
+use phrasemark_vectors::internal::{check_output_path, has_word_list};
 use phrasemark_vectors::{Format, ReadOptions, Vectors};
 
 use super::environment::Environment;
@@ -65,7 +65,7 @@ impl VectorModel {
 pub(super) fn declare_words(gate: &mut Gate, path: &Path, format: Option<Format>) -> Result<()> {
     check_output_path(path)?;
     let format = format.unwrap_or(Format::for_path(path, false));
-    if matches!(format, Format::Npy | Format::Safetensors) {
+    if has_word_list(format) {
         gate.writes_side_file(path, &Format::words_beside(path), is_own_output);
     }
     Ok(())
