@@ -91,7 +91,7 @@ fn print_text(text: CorpusFlags, model: ModelFlags, context: &Context) -> Result
     let corpus = text.into_corpus();
     let model = model.into_choice();
     with_stdout(|out| {
-        corpus_lines(&corpus, &model, &context.environment, |line| {
+        corpus_lines(&corpus, &model, &context.environment, &mut |line| {
             if context.json {
                 write_line(out, json!({ "text": line }))
             } else {
@@ -103,7 +103,7 @@ fn print_text(text: CorpusFlags, model: ModelFlags, context: &Context) -> Result
 
 fn print_pairs(request: &ListPairs, context: &Context) -> Result<()> {
     with_stdout(|out| {
-        request.run(&context.environment, |target, word| {
+        request.run(&context.environment, &mut |target, word| {
             if context.json {
                 write_line(out, json!({ "target": target, "context": word }))
             } else {

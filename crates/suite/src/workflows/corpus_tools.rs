@@ -57,7 +57,7 @@ pub fn corpus_lines(
     corpus: &Corpus,
     choice: &ModelChoice,
     environment: &Environment,
-    mut visit: impl FnMut(&str) -> Result<()> + Send,
+    visit: &mut (dyn FnMut(&str) -> Result<()> + Send),
 ) -> Result<()> {
     corpus.check()?;
     choice.settings()?;
@@ -110,7 +110,7 @@ impl ListPairs {
     pub fn run(
         &self,
         environment: &Environment,
-        visit: impl FnMut(&str, &str) -> Result<()> + Send,
+        visit: &mut (dyn FnMut(&str, &str) -> Result<()> + Send),
     ) -> Result<()> {
         self.corpus.check()?;
         let mut settings = self.model.settings()?;
