@@ -2,6 +2,7 @@
 
 import bz2
 import itertools
+import re
 import subprocess
 import sys
 import tarfile
@@ -12,6 +13,7 @@ from xml.sax.saxutils import escape
 from common import BINARY, WORK, phrasemark, publish, ratio, spread, table, timed, turns
 
 ARTICLES = 2000
+PAGES_PER_STREAM = 100
 # It insists on bzip2, so it is handed the plain file in that one's place.
 WIKICORPUS = """
 import bz2, sys
@@ -41,6 +43,13 @@ def write_dump(path: Path) -> None:
     path.write_text("\n".join([*lines, "</mediawiki>\n"]))
 
 
+def multistream(xml: bytes) -> bytes:
+    """Each hundred pages as a bzip2 stream of their own, as in Wikimedia's multistream dumps."""
+    pages = re.split(b"(?=<page>)", xml)
+    starts = range(0, len(pages), PAGES_PER_STREAM)
+    return b"".join(bz2.compress(b"".join(pages[start : start + PAGES_PER_STREAM])) for start in starts)
+
+
 def seconds(*command: object) -> float:
     out = WORK / "dump.out"
     taken = timed(*command, out=out).seconds
@@ -51,7 +60,7 @@ def seconds(*command: object) -> float:
 def main() -> None:
     plain, packed = WORK / "dump.xml", WORK / "dump.xml.bz2"
     write_dump(plain)
-    packed.write_bytes(bz2.compress(plain.read_bytes()))
+    packed.write_bytes(multistream(plain.read_bytes()))
     extractor = [
         sys.executable,
         "-m",

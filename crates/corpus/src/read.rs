@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use foldhash::HashSet;
-use phrasemark_io::internal::thousands;
+use phrasemark_io::internal::{BulkRead, thousands};
 use phrasemark_io::{Error, Progress, Result};
 use rayon::prelude::*;
 
@@ -46,9 +46,13 @@ pub fn read(
         has_latin1: false,
         dropped_text: DroppedText::default(),
     };
+    let bulk = BulkRead {
+        counter: &bytes_read,
+        threads: rayon::current_num_threads(),
+    };
     std::thread::scope(|scope| {
         let (sender, receiver) = sync_channel(QUEUED_BATCHES);
-        scope.spawn(|| send_batches(sources, options, &bytes_read, sender));
+        scope.spawn(|| send_batches(sources, options, bulk, sender));
         consumer.receive_batches(receiver)
     })?;
     Ok(consumer.finish())
@@ -77,12 +81,12 @@ fn total_size(sources: &[Source]) -> Option<u64> {
 fn send_batches(
     sources: &[Source],
     options: &ReadOptions,
-    bytes_read: &AtomicU64,
+    bulk: BulkRead,
     sender: SyncSender<Result<Vec<Piece>>>,
 ) {
     let mut batch = Vec::new();
     let mut batch_bytes = 0;
-    let outcome = walk(sources, options, bytes_read, &mut |piece| {
+    let outcome = walk(sources, options, bulk, &mut |piece| {
         batch_bytes += piece.text.len() + PIECE_OVERHEAD_BYTES;
         batch.push(piece);
         if batch_bytes < BATCH_BYTES {

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
-use phrasemark_io::internal::{for_each_member, is_archive, list_folder, open_counting};
+use phrasemark_io::internal::{BulkRead, for_each_member, is_archive, list_folder, open_bulk};
 use phrasemark_io::{Error, Input, Result, is_own_output};
 
 use crate::document::read_document;
@@ -20,11 +20,11 @@ const WEB_ASSET_EXTENSIONS: [&str; 12] = [
     "png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "css", "js", "woff", "woff2", "ttf",
 ];
 
-/// Gives `emit` every piece of `sources`, until it breaks. Progress is added to `bytes_read`.
+/// Gives `emit` every piece of `sources`, until it breaks. Progress is added to `bulk.counter`.
 pub(crate) fn walk(
     sources: &[Source],
     options: &ReadOptions,
-    bytes_read: &AtomicU64,
+    bulk: BulkRead,
     emit: EmitPiece,
 ) -> Result<()> {
     for source in sources {
@@ -35,7 +35,7 @@ pub(crate) fn walk(
         let mut walker = Walker {
             options,
             format,
-            bytes_read,
+            bulk,
             emit: &mut *emit,
         };
         if walker.visit_source(source)?.is_break() {
@@ -49,7 +49,7 @@ pub(crate) fn walk(
 struct Walker<'a> {
     options: &'a ReadOptions,
     format: Format,
-    bytes_read: &'a AtomicU64,
+    bulk: BulkRead<'a>,
     emit: EmitPiece<'a>,
 }
 
@@ -87,7 +87,7 @@ impl Walker<'_> {
             );
             return Ok(Continue(()));
         }
-        let input = open_counting(path, Some(self.bytes_read))?;
+        let input = open_bulk(path, self.bulk)?;
         self.visit_input(input, depth)
     }
 
@@ -122,7 +122,7 @@ impl Walker<'_> {
     }
 
     fn count_bytes(&self, bytes: usize) {
-        self.bytes_read.fetch_add(bytes as u64, Ordering::Relaxed);
+        self.bulk.counter.fetch_add(bytes as u64, Ordering::Relaxed);
     }
 }
 

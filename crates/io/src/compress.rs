@@ -8,6 +8,7 @@ use lzma_rust2::{XzOptions, XzReader, XzWriter};
 
 use crate::atomic::AtomicFile;
 use crate::error::{Context, Result};
+use crate::multistream::MultistreamDecoder;
 
 /// The `xz` program's own default.
 const XZ_PRESET: u32 = 6;
@@ -50,9 +51,14 @@ impl Compression {
 
     /// A decoder of any number of concatenated streams. A plain one would end silently after the
     /// first.
-    pub fn decoder<'a>(self, compressed: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    pub fn decoder<'a>(
+        self,
+        compressed: impl BufRead + 'a,
+        threads: usize,
+    ) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(compressed)),
+            Self::Bzip2 if threads > 1 => Box::new(MultistreamDecoder::new(compressed, threads)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(compressed)),
             Self::Xz => Box::new(XzReader::new(compressed, true)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(compressed)?),

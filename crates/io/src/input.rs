@@ -3,11 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
 
 use crate::archive::{self, ArchiveKind};
 use crate::error::{Context, Result};
-use crate::stream::{Reader, Stream};
+use crate::stream::{BulkRead, Reader, Stream};
 
 /// What messages call the input `-`.
 const STANDARD_INPUT: &str = "standard input";
@@ -19,7 +18,7 @@ impl<'a> Input<'a> {
     /// Opens a file, standard input for `-`, or one member of a zip archive as
     /// `archive.zip/member`.
     pub fn open(path: &Path) -> Result<Self> {
-        open_counting(path, None)
+        open(path, None)
     }
 
     /// As [`open`](Self::open), but never waits for more of a pipe than its writer has sent. The
@@ -66,15 +65,19 @@ impl<'a> Input<'a> {
     }
 }
 
-/// As [`Input::open`], and adds the bytes that are read from the disk to `counter`.
-pub fn open_counting<'a>(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Input<'a>> {
+/// As [`Input::open`], for a file of a corpus.
+pub fn open_bulk<'a>(path: &Path, bulk: BulkRead<'a>) -> Result<Input<'a>> {
+    open(path, Some(bulk))
+}
+
+fn open<'a>(path: &Path, bulk: Option<BulkRead<'a>>) -> Result<Input<'a>> {
     if path == Path::new("-") {
         return Input::new(STANDARD_INPUT, io::stdin());
     }
     if let Some(member) = archive::open_member(path)? {
         return Ok(Input(member));
     }
-    Stream::open(path, counter).map(Input)
+    Stream::open(path, bulk).map(Input)
 }
 
 /// Whether the input is a tar or a zip archive.

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::compress::Compression;
 use crate::error::{Context, Error, Result, unsupported};
+use crate::failed_reader::FailedReader;
 use crate::pipe::{PAUSE, Pipe, Timeout};
 
 /// A buffered stream of bytes.
@@ -19,6 +20,15 @@ const HEAD_BYTES: usize = 1 << 16;
 /// Nested compression is followed this far, which also stops files that decompress to themselves.
 const MAX_LAYERS: usize = 3;
 const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// How a file that may be very large is read.
+#[derive(Clone, Copy)]
+pub struct BulkRead<'a> {
+    /// The bytes that are read from the disk are added to this.
+    pub counter: &'a AtomicU64,
+    /// The threads that may decompress it.
+    pub threads: usize,
+}
 
 pub(crate) struct Stream<'a> {
     /// The name that errors use.
@@ -38,11 +48,12 @@ pub(crate) struct Stream<'a> {
 impl<'a> Stream<'a> {
     /// Wraps a reader, and undoes any compression.
     pub fn new(path: &Path, reader: impl Read + 'a) -> Result<Self> {
-        Self::raw(path, Box::new(reader))?.decompressed()
+        Self::raw(path, Box::new(reader))?.decompressed(1)
     }
 
     /// Opens a file, and undoes any compression.
-    pub fn open(path: &Path, counter: Option<&'a AtomicU64>) -> Result<Self> {
+    pub fn open(path: &Path, bulk: Option<BulkRead<'a>>) -> Result<Self> {
+        let counter = bulk.map(|bulk| bulk.counter);
         let file = File::open(path).context("open it", path)?;
         let seekable = if path.is_file() {
             file.try_clone().ok()
@@ -52,7 +63,7 @@ impl<'a> Stream<'a> {
         let mut stream = Self::raw(path, Box::new(CountingReader { file, counter }))?;
         stream.file = seekable;
         stream.counter = counter;
-        stream.decompressed()
+        stream.decompressed(bulk.map_or(1, |bulk| bulk.threads))
     }
 
     /// Wraps a pipe. Its head is what has arrived when it first pauses after a whole line.
@@ -81,7 +92,7 @@ impl<'a> Stream<'a> {
             counter: None,
             timeout: Some(timeout),
         };
-        stream.decompressed()
+        stream.decompressed(1)
     }
 
     /// Wraps a reader, and leaves its bytes as they are.
@@ -105,7 +116,7 @@ impl<'a> Stream<'a> {
         })
     }
 
-    fn decompressed(self) -> Result<Self> {
+    fn decompressed(self, threads: usize) -> Result<Self> {
         let path = self.path.clone();
         let mut stream = self;
         for _ in 0..=MAX_LAYERS {
@@ -115,7 +126,7 @@ impl<'a> Stream<'a> {
             let Some(compression) = Compression::from_content(&stream.head) else {
                 return Ok(stream);
             };
-            let decoder = compression.decoder(stream.into_reader());
+            let decoder = compression.decoder(stream.into_reader(), threads);
             stream = Self::raw(&path, decoder.context("read it", &path)?)?;
         }
         let problem = format!("is compressed more than {MAX_LAYERS} times over; unpack it first");
@@ -158,15 +169,6 @@ fn unsupported_format(head: &[u8]) -> Option<&'static str> {
             Some("a Python pickle, such as gensim's `save` makes")
         }
         _ => None,
-    }
-}
-
-/// A reader that repeats an earlier error.
-struct FailedReader(io::Error);
-
-impl Read for FailedReader {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        Err(io::Error::new(self.0.kind(), self.0.to_string()))
     }
 }
 
