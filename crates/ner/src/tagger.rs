@@ -16,7 +16,7 @@ use crate::record::{Epoch, TrainingRecord};
 /// A progress callback that does nothing.
 pub(crate) const NO_PROGRESS: Progress = &|_, _| Ok(());
 
-/// A BiLSTM-CRF with its word vectors. Training uses one thread.
+/// A BiLSTM-CRF with its word vectors.
 pub struct Tagger {
     pub(crate) model: Model,
     pub(crate) record: TrainingRecord,

@@ -20,7 +20,7 @@ pub use crate::tagger::lstm::{
 pub use crate::tagger::model::Model;
 pub use crate::tagger::network::{Network, NetworkShape};
 pub use crate::tagger::packing::{Batch, Packing};
-pub use crate::tagger::passages::{PASSAGE, Sentence, passage_groups};
+pub use crate::tagger::passages::{PASSAGE, Sentence, passage_groups, passage_groups_of};
 pub use crate::tagger::tag_set::{MAX_ENTITY_TYPES, TagSet, TypeTags};
 pub use crate::tagger::viterbi::Decoder;
 pub use crate::tagger::windows::{TaggedWindow, WINDOW, tag_any_length, tag_first_window};

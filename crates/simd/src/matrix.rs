@@ -1,5 +1,9 @@
 //! A borrowed, strided view of a matrix.
 
+/// The columns that a copy takes at a time. With more, rows that lie a power of two apart would
+/// evict each other from the L1 cache.
+const COLUMNS_PER_BAND: usize = 8;
+
 /// A view of a matrix.
 #[derive(Clone, Copy, Debug)]
 pub struct Matrix<'a> {
@@ -48,10 +52,14 @@ impl<'a> Matrix<'a> {
 
     /// A row-major copy.
     pub fn to_vec(self) -> Vec<f32> {
-        let mut copy = Vec::with_capacity(self.rows * self.columns);
-        for row in 0..self.rows {
-            for column in 0..self.columns {
-                copy.push(self.data[row * self.row_step + column * self.column_step]);
+        let mut copy = vec![0.0; self.rows * self.columns];
+        // A transposed view is read across its slice. In bands, each line that is loaded is used whole.
+        for first in (0..self.columns).step_by(COLUMNS_PER_BAND) {
+            let band = first..self.columns.min(first + COLUMNS_PER_BAND);
+            for (row, values) in copy.chunks_exact_mut(self.columns).enumerate() {
+                for (column, value) in band.clone().zip(&mut values[band.clone()]) {
+                    *value = self.data[row * self.row_step + column * self.column_step];
+                }
             }
         }
         copy

@@ -5,6 +5,7 @@
 use std::cell::RefCell;
 
 use candle_core::{CpuStorage, InplaceOp2, Layout, Result, Tensor, Var};
+use rayon::prelude::*;
 
 use super::tensors::{slice, slice_mut, with_values};
 
@@ -14,6 +15,7 @@ const SQUARE_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
 /// The running sums in a norm, which the compiler can keep in registers side by side.
 const NORM_LANES: usize = 16;
+const WEIGHTS_PER_TASK: usize = 1 << 15;
 
 pub(crate) struct Adam {
     parameters: Vec<Parameter>,
@@ -70,16 +72,16 @@ impl Adam {
         for gradient in gradients {
             squared_norm += with_values([gradient], |[values]| sum_of_squares(values))?;
         }
-        let gradient_scale = (self.max_norm / squared_norm.sqrt()).min(1.0) as f32;
         self.steps = self.steps.saturating_add(1);
-        let rate = learning_rate as f32 / (1.0 - MEAN_DECAY.powi(self.steps));
-        let square_correction = (1.0 - SQUARE_DECAY.powi(self.steps)).recip();
+        let factors = Factors {
+            gradient_scale: (self.max_norm / squared_norm.sqrt()).min(1.0) as f32,
+            rate: learning_rate as f32 / (1.0 - MEAN_DECAY.powi(self.steps)),
+            square_correction: (1.0 - SQUARE_DECAY.powi(self.steps)).recip(),
+        };
         for (parameter, gradient) in self.parameters.iter().zip(gradients) {
             let update = Update {
                 moments: &parameter.moments,
-                gradient_scale,
-                rate,
-                square_correction,
+                factors,
             };
             parameter.variable.inplace_op2(gradient, &update)?;
         }
@@ -105,6 +107,12 @@ fn sum_of_squares(values: &[f32]) -> f64 {
 /// One step for one variable.
 struct Update<'a> {
     moments: &'a RefCell<Moments>,
+    factors: Factors,
+}
+
+/// What all the weights share in one step.
+#[derive(Clone, Copy)]
+struct Factors {
     /// The factor that clips the gradient.
     gradient_scale: f32,
     /// The learning rate, with the bias correction of the means.
@@ -125,22 +133,33 @@ impl InplaceOp2 for Update<'_> {
         gradients: &CpuStorage,
         gradients_layout: &Layout,
     ) -> Result<()> {
-        let Self {
-            gradient_scale,
-            rate,
-            square_correction,
-            ..
-        } = *self;
         let weights = slice_mut(weights, weights_layout)?;
         let gradients = slice(gradients, gradients_layout)?;
         let Moments { means, squares } = &mut *self.moments.borrow_mut();
+        let tasks = (
+            weights.par_chunks_mut(WEIGHTS_PER_TASK),
+            gradients.par_chunks(WEIGHTS_PER_TASK),
+            means.par_chunks_mut(WEIGHTS_PER_TASK),
+            squares.par_chunks_mut(WEIGHTS_PER_TASK),
+        );
+        let factors = self.factors;
+        tasks
+            .into_par_iter()
+            .for_each(|(weights, gradients, means, squares)| {
+                factors.apply(weights, gradients, means, squares);
+            });
+        Ok(())
+    }
+}
+
+impl Factors {
+    fn apply(self, weights: &mut [f32], gradients: &[f32], means: &mut [f32], squares: &mut [f32]) {
         let moments = means.iter_mut().zip(squares);
         for ((weight, gradient), (mean, square)) in weights.iter_mut().zip(gradients).zip(moments) {
-            let gradient = gradient * gradient_scale;
+            let gradient = gradient * self.gradient_scale;
             *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
             *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * gradient * gradient;
-            *weight -= rate * *mean / ((*square * square_correction).sqrt() + EPSILON);
+            *weight -= self.rate * *mean / ((*square * self.square_correction).sqrt() + EPSILON);
         }
-        Ok(())
     }
 }

@@ -18,18 +18,29 @@ pub(super) fn add_weight_gradient(level: Level, x: &[f32], d_y: Matrix, d_weight
     add_product(level, d_bias, outputs, Matrix::new(&ones, 1, rows), d_y);
 }
 
-/// For `y = x × w + b`, adds the gradient of `x` to `d_x`.
-pub(super) fn add_input_gradient(level: Level, weights: &[f32], d_y: Matrix, d_x: &mut [f32]) {
-    let inputs = d_x.len() / d_y.rows();
-    let outputs = weights.len() / (inputs + 1);
-    let transposed = Matrix::new(weights, inputs, outputs).t().to_vec();
-    add_product(
-        level,
-        d_x,
-        inputs,
-        d_y,
-        Matrix::new(&transposed, outputs, inputs),
-    );
+/// The transpose of `w` in `y = x × w + b`.
+pub(super) struct TransposedWeights {
+    values: Vec<f32>,
+    inputs: usize,
+    outputs: usize,
+}
+
+impl TransposedWeights {
+    /// `weights` holds `w`, which has a row for each of `inputs`, and then `b`.
+    pub fn new(weights: &[f32], inputs: usize) -> Self {
+        let outputs = weights.len() / (inputs + 1);
+        Self {
+            values: Matrix::new(weights, inputs, outputs).t().to_vec(),
+            inputs,
+            outputs,
+        }
+    }
+
+    /// Adds the gradient of `x` to `d_x`.
+    pub fn add_input_gradient(&self, level: Level, d_y: Matrix, d_x: &mut [f32]) {
+        let transposed = Matrix::new(&self.values, self.outputs, self.inputs);
+        add_product(level, d_x, self.inputs, d_y, transposed);
+    }
 }
 
 /// Takes `x` (rows × inputs) and weights ((inputs + 1) × outputs), whose last row is the bias.
@@ -67,8 +78,11 @@ impl CustomOp2 for Affine {
         let mut d_weights = vec![0.0; weights.elem_count()];
         with_values([x, weights, d_y], |[x, weights, d_y]| {
             let d_y = Matrix::new(d_y, rows, outputs);
-            add_weight_gradient(self.0, x, d_y, &mut d_weights);
-            add_input_gradient(self.0, weights, d_y, &mut d_x);
+            let transposed = TransposedWeights::new(weights, x.len() / rows);
+            rayon::join(
+                || add_weight_gradient(self.0, x, d_y, &mut d_weights),
+                || transposed.add_input_gradient(self.0, d_y, &mut d_x),
+            );
         })?;
         let d_x = tensor(d_x, x.shape())?;
         let d_weights = tensor(d_weights, weights.shape())?;

@@ -1,6 +1,7 @@
 //! An LSTM in one or both directions, as a single Candle operation.
 //!
-//! The forward pass is the runtime's recurrence, with its activations recorded.
+//! The forward pass is the runtime's recurrence, with its activations recorded. The directions run
+//! side by side on the current rayon pool. Each sum keeps its order on any number of threads.
 
 use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
 use phrasemark_runtime::internal::{
@@ -8,10 +9,14 @@ use phrasemark_runtime::internal::{
 };
 use phrasemark_simd::Level;
 use phrasemark_simd::internal::{Lanes, Matrix, add_product};
+use rayon::prelude::*;
 
-use super::affine::{add_input_gradient, add_weight_gradient};
+use super::affine::{TransposedWeights, add_weight_gradient};
 use super::lstm_backward::Trace;
 use super::tensors::{Saved, slice, tensor, with_values};
+
+/// The rows of the inputs' gradient that one task computes.
+const ROWS_PER_TASK: usize = 96;
 
 /// Whether the backward pass gives the gradient of the inputs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +52,8 @@ impl Lstm {
         }
     }
 
-    /// Runs one direction, and writes its states into its own columns of `outputs`.
-    fn run_direction(&self, weights: DirectionWeights, x: &[f32], outputs: &mut [f32]) -> Trace {
+    /// Runs one direction through the batch.
+    fn run_direction(&self, weights: DirectionWeights, x: &[f32]) -> Trace {
         let hidden = self.shape.hidden;
         let gates = self.shape.gates();
         let units = self.packing.rows() * hidden;
@@ -57,6 +62,7 @@ impl Lstm {
             previous_cells: vec![0.0; units],
             previous_states: vec![0.0; units],
             cell_tanh: vec![0.0; units],
+            states: vec![0.0; units],
         };
         let mut recurrence =
             Recurrence::new(self.level, self.shape, weights, self.packing.sentences());
@@ -67,43 +73,74 @@ impl Lstm {
                 .copy_from_slice(&recurrence.states()[..units.len()]);
             let recorder = Recorder {
                 hidden,
-                cell_tanh: &mut trace.cell_tanh[units],
+                cell_tanh: &mut trace.cell_tanh[units.clone()],
             };
             let step_gates = &mut trace.gates[rows.start * gates..rows.end * gates];
-            recurrence.step(rows, step_gates, outputs, recorder);
+            recurrence.step(step_gates, recorder);
+            trace.states[units.clone()].copy_from_slice(&recurrence.states()[..units.len()]);
         }
         trace
     }
 
-    /// Adds the gradients of all directions to `d_weights`, and to `d_x` if there is one.
-    fn add_gradients(
+    /// Adds one direction's gradient to its `d_weights`, and leaves that of its gates in `trace`.
+    fn backpropagate(
         &self,
-        traces: Vec<Trace>,
-        values: BackwardInputs,
-        mut d_x: Option<&mut [f32]>,
+        weights: DirectionWeights,
+        trace: &mut Trace,
+        values: &BackwardInputs,
         d_weights: &mut [f32],
     ) {
         let Self { level, shape, .. } = *self;
         let rows = self.packing.rows();
-        let directions = shape.split(values.weights).into_iter().zip(traces);
-        let d_weights = d_weights.chunks_mut(shape.weight_rows() * shape.gates());
-        for ((weights, mut trace), d_weights) in directions.zip(d_weights) {
-            trace.backpropagate(level, shape, &self.packing, weights, values.d_outputs);
-            let d_gates = Matrix::new(&trace.gates, rows, shape.gates());
-            let (d_input_weights, d_state_weights) = d_weights.split_at_mut(weights.input.len());
-            add_weight_gradient(level, values.x, d_gates, d_input_weights);
-            if let Some(d_x) = &mut d_x {
-                add_input_gradient(level, weights.input, d_gates, d_x);
+        trace.backpropagate(level, shape, &self.packing, weights, values.d_outputs);
+        let d_gates = Matrix::new(&trace.gates, rows, shape.gates());
+        let (d_input_weights, d_state_weights) = d_weights.split_at_mut(weights.input.len());
+        add_weight_gradient(level, values.x, d_gates, d_input_weights);
+        let previous_states = Matrix::new(&trace.previous_states, rows, shape.hidden);
+        add_product(
+            level,
+            d_state_weights,
+            shape.gates(),
+            previous_states.t(),
+            d_gates,
+        );
+    }
+
+    /// The gradient of all directions' weights. Each trace is left with that of its gates.
+    fn weight_gradient(&self, traces: &mut [Trace], values: &BackwardInputs) -> Vec<f32> {
+        let mut d_weights = vec![0.0; values.weights.len()];
+        let direction_length = self.shape.weight_rows() * self.shape.gates();
+        let directions = (
+            self.shape.split(values.weights),
+            traces,
+            d_weights.par_chunks_mut(direction_length),
+        );
+        directions
+            .into_par_iter()
+            .for_each(|(weights, trace, d_weights)| {
+                self.backpropagate(weights, trace, values, d_weights);
+            });
+        d_weights
+    }
+
+    /// The gradient of the inputs, from that of each direction's gates.
+    fn input_gradient(&self, traces: &[Trace], weights: &[f32]) -> Vec<f32> {
+        let inputs = self.shape.inputs;
+        let gates = self.shape.gates();
+        let directions = self.shape.split(weights).into_par_iter();
+        let transposed: Vec<TransposedWeights> = directions
+            .map(|weights| TransposedWeights::new(weights.input, inputs))
+            .collect();
+        let mut d_x = vec![0.0; self.packing.rows() * inputs];
+        let tasks = d_x.par_chunks_mut(ROWS_PER_TASK * inputs).enumerate();
+        tasks.for_each(|(task, d_x)| {
+            let first = task * ROWS_PER_TASK * gates;
+            for (weights, trace) in transposed.iter().zip(traces) {
+                let d_gates = Matrix::new(&trace.gates[first..], d_x.len() / inputs, gates);
+                weights.add_input_gradient(self.level, d_gates, d_x);
             }
-            let previous_states = Matrix::new(&trace.previous_states, rows, shape.hidden);
-            add_product(
-                level,
-                d_state_weights,
-                shape.gates(),
-                previous_states.t(),
-                d_gates,
-            );
-        }
+        });
+        d_x
     }
 }
 
@@ -129,10 +166,16 @@ impl CustomOp2 for Lstm {
         let x = slice(x, x_layout)?;
         let weights = slice(weights, weights_layout)?;
         let shape = Shape::from((self.packing.rows(), self.shape.outputs()));
-        let mut outputs = vec![0.0; shape.elem_count()];
-        let mut traces = Vec::new();
-        for weights in self.shape.split(weights) {
-            traces.push(self.run_direction(weights, x, &mut outputs));
+        let directions = self.shape.split(weights).into_par_iter();
+        let traces: Vec<Trace> = directions
+            .map(|weights| self.run_direction(weights, x))
+            .collect();
+        let hidden = self.shape.hidden;
+        let mut outputs = Vec::with_capacity(shape.elem_count());
+        for row in 0..self.packing.rows() {
+            for trace in &traces {
+                outputs.extend_from_slice(&trace.states[row * hidden..][..hidden]);
+            }
         }
         self.traces.put(traces);
         Ok((CpuStorage::F32(outputs), shape))
@@ -145,19 +188,19 @@ impl CustomOp2 for Lstm {
         _outputs: &Tensor,
         d_outputs: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        let traces = self.traces.take()?;
-        let mut d_x = match self.input_gradient {
-            InputGradient::Needed => Some(vec![0.0; x.elem_count()]),
-            InputGradient::Skipped => None,
-        };
-        let mut d_weights = vec![0.0; weights.elem_count()];
-        with_values([x, weights, d_outputs], |[x, weights, d_outputs]| {
+        let mut traces = self.traces.take()?;
+        let (d_x, d_weights) = with_values([x, weights, d_outputs], |[x, weights, d_outputs]| {
             let values = BackwardInputs {
                 x,
                 weights,
                 d_outputs,
             };
-            self.add_gradients(traces, values, d_x.as_deref_mut(), &mut d_weights);
+            let d_weights = self.weight_gradient(&mut traces, &values);
+            let d_x = match self.input_gradient {
+                InputGradient::Needed => Some(self.input_gradient(&traces, weights)),
+                InputGradient::Skipped => None,
+            };
+            (d_x, d_weights)
         })?;
         let d_x = d_x.map(|d_x| tensor(d_x, x.shape())).transpose()?;
         let d_weights = tensor(d_weights, weights.shape())?;

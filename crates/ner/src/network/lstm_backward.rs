@@ -13,6 +13,8 @@ pub(super) struct Trace {
     pub previous_states: Vec<f32>,
     /// tanh(c).
     pub cell_tanh: Vec<f32>,
+    /// h, which is the direction's output.
+    pub states: Vec<f32>,
 }
 
 impl Trace {

@@ -9,6 +9,7 @@ use phrasemark_runtime::internal::{
 };
 use phrasemark_simd::Level;
 use rand::{Rng, RngExt};
+use rayon::prelude::*;
 
 use super::sparse::{frequent_keys, update_features};
 use crate::network::{Adam, Dropout, InputGradient, LabelledBatch, TrainableNetwork, with_values};
@@ -18,6 +19,8 @@ use crate::settings::Settings;
 const HIDDEN_VECTORS: f64 = 0.15;
 /// The share of tokens whose spelling is hidden in a step.
 const HIDDEN_SPELLINGS: f64 = 0.7;
+/// The fewest tokens whose inputs one task encodes.
+const TOKENS_PER_TASK: usize = 32;
 
 /// The network, which Adam trains, and the vectors of the sparse features, which Adagrad trains.
 pub(super) struct Learner {
@@ -128,7 +131,7 @@ impl Learner {
         }
         let labelled = LabelledBatch {
             packing: &batch.packing,
-            inputs: self.encoder.encode_masked(&batch.tokens, &masks),
+            inputs: self.encode(batch, &masks),
             input_gradient,
             tags: &self.tags,
             gold,
@@ -138,23 +141,45 @@ impl Learner {
         let loss_weight = (1.0 / losses.len() as f64) as f32;
         let gradients = pass.backward(vec![loss_weight; losses.len()])?;
 
-        self.adam
-            .step(&gradients.weights, self.learning_rate * decay)?;
-        if let Some(d_inputs) = &gradients.inputs {
-            with_values([d_inputs], |[d_inputs]| {
-                for (row, d_input) in d_inputs.chunks(self.encoder.width()).enumerate() {
-                    let keys = &batch.tokens[row].sparse;
-                    update_features(
-                        self.encoder.table_mut(),
-                        keys,
-                        masks[row],
-                        d_input,
-                        decay as f32,
-                    );
-                }
-            })?;
-        }
+        let rate = self.learning_rate * decay;
+        let table = self.encoder.table_mut();
+        let (network_update, feature_update) = rayon::join(
+            || self.adam.step(&gradients.weights, rate),
+            || match &gradients.inputs {
+                Some(d_inputs) => with_values([d_inputs], |[d_inputs]| {
+                    update_table(table, batch, &masks, d_inputs, decay as f32);
+                }),
+                None => Ok(()),
+            },
+        );
+        network_update?;
+        feature_update?;
         Ok(losses.into_iter().map(f64::from).sum())
+    }
+
+    /// A row of inputs for each token of a batch, without what the token's mask hides.
+    fn encode(&self, batch: &Batch, masks: &[Mask]) -> Vec<f32> {
+        let encoder = &self.encoder;
+        let mut inputs = vec![0.0; batch.tokens.len() * encoder.width()];
+        let rows = (&batch.tokens, masks, inputs.par_chunks_mut(encoder.width()));
+        rows.into_par_iter()
+            .with_min_len(TOKENS_PER_TASK)
+            .for_each(|(token, mask, input)| encoder.encode_token(token, *mask, input));
+        inputs
+    }
+}
+
+/// Updates the sparse features of each token in turn, given a row of `d_inputs` for each.
+fn update_table(
+    table: &mut FeatureTable,
+    batch: &Batch,
+    masks: &[Mask],
+    d_inputs: &[f32],
+    decay: f32,
+) {
+    let rows = d_inputs.chunks(table.columns().width());
+    for ((token, mask), d_input) in batch.tokens.iter().zip(masks).zip(rows) {
+        update_features(table, &token.sparse, *mask, d_input, decay);
     }
 }
 

@@ -50,7 +50,8 @@ impl<'a> Training<'a> {
         Self { checkpoint, ..self }
     }
 
-    /// Trains on the calling thread. Progress is in steps.
+    /// Trains on the current rayon pool, and has work for two threads. Any number gives the same
+    /// tagger. Progress is in steps.
     pub fn run(&self, vectors: Arc<Vectors>, progress: Progress) -> Result<Tagger> {
         let settings = self.settings;
         settings.check()?;

@@ -1,18 +1,20 @@
 //! A training run in progress: its steps, its epochs, and the choice of the best model.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use phrasemark_io::{Error, Result};
 use phrasemark_labels::{Dataset, Score};
 use phrasemark_runtime::Feature;
 use phrasemark_runtime::internal::{
-    Batch, Embeddings, Model, SentenceFeatures, TagSet, extract_features,
+    Batch, Embeddings, Model, SentenceFeatures, TagSet, extract_features, passage_groups_of,
 };
 use phrasemark_simd::Level;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::learner::Learner;
@@ -22,25 +24,44 @@ use crate::tagger::numbered_sentences;
 
 /// The weights of a word's other mentions that are tried on the development set.
 const VOTE_WEIGHTS: [f32; 6] = [0.0, 1.0, 2.0, 3.0, 4.0, 6.0];
+/// About how many sentences one task extracts features from, or tags.
+const SENTENCES_PER_TASK: usize = 400;
 
 /// A dataset with the features of its sentences.
 pub(super) struct Split<'a> {
     dataset: &'a Dataset,
     pub features: Vec<SentenceFeatures<'a>>,
+    /// The runs of sentences whose features were extracted together, and that are tagged together.
+    groups: Vec<Range<usize>>,
 }
 
 impl<'a> Split<'a> {
     pub fn new(dataset: &'a Dataset, embeddings: &'a Embeddings, settings: &Settings) -> Self {
         let sentences = numbered_sentences(dataset.by_document());
+        let extracted: Vec<_> = passage_groups_of(&sentences, SENTENCES_PER_TASK)
+            .into_par_iter()
+            .map(|group| extract_features(embeddings, &settings.features, group))
+            .collect();
+        let mut features = Vec::with_capacity(sentences.len());
+        let mut groups = Vec::new();
+        for group in extracted {
+            groups.push(features.len()..features.len() + group.len());
+            features.extend(group);
+        }
         Self {
             dataset,
-            features: extract_features(embeddings, &settings.features, &sentences),
+            features,
+            groups,
         }
     }
 
     /// A model's F1 on these sentences, in percent.
     fn f1(&self, model: &Model) -> f64 {
-        let predicted = model.tag_features(&self.features);
+        let predicted: Vec<_> = self
+            .groups
+            .par_iter()
+            .flat_map_iter(|group| model.tag_features(&self.features[group.clone()]))
+            .collect();
         Score::of(self.dataset, &predicted).total().f1()
     }
 }

@@ -6,6 +6,7 @@
 use phrasemark_runtime::internal::{
     FeatureGroup, FeatureKey, FeatureTable, Mask, SentenceFeatures,
 };
+use rayon::prelude::*;
 
 /// A rarer feature would only let the tagger memorise its training set.
 const MIN_COUNT: usize = 10;
@@ -18,7 +19,7 @@ pub(super) fn frequent_keys(sentences: &[SentenceFeatures]) -> Vec<FeatureKey> {
     for token in sentences.iter().flatten() {
         keys.extend_from_slice(&token.sparse);
     }
-    keys.sort_unstable();
+    keys.par_sort_unstable();
     keys.chunk_by(|first, second| first == second)
         .filter(|occurrences| occurrences.len() >= MIN_COUNT)
         .map(|occurrences| occurrences[0])

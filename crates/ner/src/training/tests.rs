@@ -60,6 +60,29 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
 }
 
 #[test]
+fn any_number_of_threads_gives_the_same_weights() {
+    // There are enough sentences, tokens in a batch and weights for each to be split among tasks.
+    let text =
+        "Ada B-PER\nleft O\nfor O\nNew B-LOC\nYork I-LOC\n\n-DOCSTART- O\n\nYork B-ORG\nwon O\n\n";
+    let set = dataset(&text.repeat(450));
+    let vectors = random_vectors(&["Ada", "left", "New", "York"], 50);
+    let settings = Settings {
+        epochs: 1,
+        batch: 64,
+        ..Settings::strong()
+    };
+    let weights_on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let tagger = pool
+            .unwrap()
+            .install(|| train([&set, &set], &vectors, &settings, 1));
+        tagger.unwrap().model.network().weights().to_vec()
+    };
+    let on_one = weights_on(1);
+    assert!(on_one == weights_on(2) && on_one == weights_on(5));
+}
+
+#[test]
 fn each_feature_tells_apart_words_that_the_plain_tagger_cannot() {
     let vectors = random_vectors(&["the", "mr", "p", "q", "p_q"], 4);
     type Rows = fn(usize) -> String;

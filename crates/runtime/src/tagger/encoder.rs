@@ -71,20 +71,17 @@ impl Encoder {
 
     /// A row of inputs for each token.
     pub(super) fn encode(&self, tokens: &[&TokenFeatures]) -> Vec<f32> {
-        self.encode_masked(tokens, &vec![Mask::default(); tokens.len()])
-    }
-
-    /// A row of inputs for each token, without what the token's mask hides.
-    pub fn encode_masked(&self, tokens: &[&TokenFeatures], masks: &[Mask]) -> Vec<f32> {
         let mut inputs = vec![0.0; tokens.len() * self.width()];
-        for (row, input) in inputs.chunks_mut(self.width()).enumerate() {
-            self.encode_token(tokens[row], masks[row], input);
+        for (token, input) in tokens.iter().zip(inputs.chunks_mut(self.width())) {
+            self.encode_token(token, Mask::default(), input);
         }
         inputs
     }
 
+    /// Writes a token's input, without what its mask hides.
+    ///
     /// `input` starts as zeros. A missing vector leaves them, and so counts as the mean vector.
-    fn encode_token(&self, token: &TokenFeatures, mask: Mask, input: &mut [f32]) {
+    pub fn encode_token(&self, token: &TokenFeatures, mask: Mask, input: &mut [f32]) {
         let dim = self.embeddings.dim();
         let (own_columns, other_columns) = input.split_at_mut(dim);
         if let Some(vector) = &token.vector

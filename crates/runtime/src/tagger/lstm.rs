@@ -222,19 +222,14 @@ impl<'a> Recurrence<'a> {
         &self.states
     }
 
-    /// Takes the step for these `rows` of the batch, and writes their states into the layer's
-    /// `outputs`.
+    /// Takes a step for the first sentences of the batch, whose results are then in
+    /// [`states`](Self::states).
     ///
-    /// `gates` has `x × w + b` for each of the rows, and is overwritten.
-    pub fn step(
-        &mut self,
-        rows: Range<usize>,
-        gates: &mut [f32],
-        outputs: &mut [f32],
-        observer: impl StepObserver,
-    ) {
+    /// `gates` has `x × w + b` for each of them, and is overwritten.
+    pub fn step(&mut self, gates: &mut [f32], observer: impl StepObserver) {
+        let sentences = gates.len() / self.shape.gates();
         let hidden = self.shape.hidden;
-        let previous_states = Matrix::new(&self.states, self.started.min(rows.len()), hidden);
+        let previous_states = Matrix::new(&self.states, self.started.min(sentences), hidden);
         let state_weights = Matrix::new(self.weights.state, hidden, self.shape.gates());
         add_product(
             self.level,
@@ -251,10 +246,7 @@ impl<'a> Recurrence<'a> {
             observer,
         };
         run_kernel(self.level, update);
-        self.started = rows.len();
-        for (row, state) in rows.zip(self.states.chunks(hidden)) {
-            outputs[self.shape.output_range(row, self.weights.direction)].copy_from_slice(state);
-        }
+        self.started = sentences;
     }
 }
 

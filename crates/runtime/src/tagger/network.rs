@@ -122,7 +122,10 @@ impl Network {
                     row_length: lstm.gates(),
                     next_input_rows: &input_rows[next_rows],
                 };
-                recurrence.step(rows.clone(), &mut gates, &mut states, prefetcher);
+                recurrence.step(&mut gates, prefetcher);
+                for (row, state) in rows.clone().zip(recurrence.states().chunks(lstm.hidden)) {
+                    states[lstm.output_range(row, weights.direction)].copy_from_slice(state);
+                }
             }
         }
         affine(level, &states, self.output_weights(), self.shape.tags)

@@ -33,12 +33,20 @@ pub(super) fn passages<'a>(
 
 /// Splits sentences into groups of whole passages, which can be tagged apart, on any threads.
 pub fn passage_groups<'a>(sentences: &'a [Sentence<'a>]) -> Vec<&'a [Sentence<'a>]> {
+    passage_groups_of(sentences, GROUP)
+}
+
+/// The same, where a group ends with the passage that brings it to `size` sentences.
+pub fn passage_groups_of<'a>(
+    sentences: &'a [Sentence<'a>],
+    size: usize,
+) -> Vec<&'a [Sentence<'a>]> {
     let mut groups = Vec::new();
     let mut start = 0;
     let mut end = 0;
     for passage in passages(sentences) {
         end += passage.len();
-        if end - start >= GROUP || end == sentences.len() {
+        if end - start >= size || end == sentences.len() {
             groups.push(&sentences[start..end]);
             start = end;
         }

@@ -12,7 +12,7 @@ fn threads() -> usize {
 }
 
 #[test]
-fn training_starts_no_thread() -> Result<()> {
+fn training_starts_no_thread_beyond_rayons() -> Result<()> {
     // Candle uses its pool from 65,536 values on. The inputs, the states and the weights all have
     // more.
     let sentence = format!("Ada B-PER\n{}\n", "left O\n".repeat(19));
@@ -21,6 +21,8 @@ fn training_starts_no_thread() -> Result<()> {
     let mut settings = Settings::strong();
     settings.epochs = 1;
 
+    // This starts the threads of rayon's global pool.
+    rayon::broadcast(|_| ());
     let before = threads();
     Training::new([&set, &set], &settings, 1, Level::best()).run(vectors.into(), &|_, _| Ok(()))?;
     assert_eq!(threads(), before);
