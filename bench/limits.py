@@ -25,7 +25,7 @@ def main() -> None:
                 run = epoch(corpus, "--dim", dim, "--simd", simd, "--threads", 1, "--sample", sample)
                 pairs = run["pairs"] / run["updates"] / 1e9
                 # A pair takes 6 products and 12 updates, and visits 2 rows and its share of 5 negatives.
-                rate, traffic = pairs * 18 * dim, pairs * (2 + 5 / 8) * 4 * dim
+                rate, traffic = pairs * 18 * dim, pairs * (2 + 5 / 16) * 4 * dim
                 loops.append([simd, f"Updates at {dim}, {name}", f"{rate:.1f}", f"{rate / peak:.0%}", f"{traffic:.1f}"])
     header = ["Instructions", "Billion multiply-adds a second", "Rows in cache, GB/s", "Rows in memory, GB/s"]
     publish("machine", table(header, machine))

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use phrasemark::Vectors;
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -37,7 +38,8 @@ fn a_tagger_with_every_feature_gives_the_same_tags() {
     }
 }
 
-fn assert_resumes(name: &str, command: &str) {
+/// Goes on from a released checkpoint, into the file `out`.
+fn resume(name: &str, command: &str) -> Sandbox {
     let sandbox = sandbox_with_fixtures();
     sandbox.write(
         "out.checkpoint",
@@ -48,9 +50,6 @@ fn assert_resumes(name: &str, command: &str) {
         &format!("{command} --simd plain -o out"),
         "out.checkpoint",
     );
-    if ROUNDS_AS_RELEASED {
-        assert!(sandbox.read("out") == sandbox.read(&format!("{name}-result.bin")));
-    }
     // A checkpoint that is really read is refused by a run with another seed.
     sandbox.write(
         "out.checkpoint",
@@ -61,31 +60,50 @@ fn assert_resumes(name: &str, command: &str) {
         &format!("{command} --simd plain --seed 2 -o out"),
         "seed was 1 and is now 2",
     );
+    sandbox
+}
+
+/// Each word's vector in `out` points much as it does in the file `expected`.
+pub fn assert_vectors_near(sandbox: &Sandbox, expected: &str, least_cosine: f32) {
+    let load = |name| Vectors::read(&sandbox.path(name)).unwrap();
+    let (expected, now) = (load(expected), load("out"));
+    assert!(expected.words().eq(now.words()));
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    for (row, word) in expected.words().enumerate() {
+        let (a, b) = (expected.vector(row), now.vector(row));
+        let cosine = dot(a, b) / (dot(a, a) * dot(b, b)).sqrt();
+        assert!(cosine > least_cosine, "{word}: {cosine}");
+    }
 }
 
 #[test]
-fn a_checkpoint_with_subwords_resumes_to_the_same_bytes() {
-    assert_resumes(
+fn a_checkpoint_with_subwords_resumes_to_nearly_the_same_vectors() {
+    let sandbox = resume(
         "subwords",
         "train corpus.txt --model joint --subwords --buckets 300 --dim 6 --min-count 2 --epochs 300 --to fasttext",
     );
+    assert_vectors_near(&sandbox, "subwords-result.bin", 0.9);
 }
 
 #[test]
-fn a_checkpoint_of_sampled_softmax_resumes_to_the_same_bytes() {
-    assert_resumes(
+fn a_checkpoint_of_sampled_softmax_resumes_to_nearly_the_same_vectors() {
+    let sandbox = resume(
         "softmax",
         "train corpus.txt --model sphrase-r --objective sampled-softmax --batch 500 --candidates 20 --dim 6 \
          --min-count 2 --epochs 200 --to binary",
     );
+    assert_vectors_near(&sandbox, "softmax-result.bin", 0.999);
 }
 
 #[test]
 fn a_checkpoint_of_a_tagger_with_every_feature_resumes_to_the_same_bytes() {
-    assert_resumes(
+    let sandbox = resume(
         "tagger",
         "ner train train.conll --dev dev.conll --vectors vectors.bin --with tuning --hidden 2 --epochs 12 --batch 8",
     );
+    if ROUNDS_AS_RELEASED {
+        assert!(sandbox.read("out") == sandbox.read("tagger-result.bin"));
+    }
 }
 
 #[test]

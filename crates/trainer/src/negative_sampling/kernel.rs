@@ -1,7 +1,9 @@
 //! Negative sampling (Mikolov et al. 2013) on one block of pairs.
 //!
-//! A pair (t, c) with negatives n has the loss −ln σ(t·c) − Σ ln σ(−t·n). Eight pairs share their
-//! negatives, so a negative's row is loaded once for all eight.
+//! A pair (t, c) with negatives n has the loss −ln σ(t·c) − Σ ln σ(−t·n). The pairs of a batch share
+//! their negatives, which makes the negatives' part three small matrix products: the scores, the
+//! negatives' changes, and the targets' changes. Each has a loop of its own, whose sums or steps
+//! stay in registers. None is compiled for a particular dimension.
 //!
 //! In this file a column is one SIMD register's worth of a row.
 
@@ -13,15 +15,13 @@ use crate::pairs::Pair;
 use crate::summary::Loss;
 
 /// The pairs in a batch, which share their negatives.
-pub(super) const BATCH: usize = 8;
+pub(super) const BATCH: usize = 16;
 /// The negatives in one pass over a batch. More negatives take more passes.
 const NEGATIVES: usize = 5;
 /// The scores of a pair in one pass: its context's, then its negatives'.
 const SCORES: usize = 1 + NEGATIVES;
 /// The loss is only reported, so it is measured on one batch in this many.
 const LOSS_EVERY: usize = 64;
-/// The rows that a pass prefetches, two at a time: the next targets, contexts and negatives.
-const PREFETCHED_ROWS: usize = (2 * BATCH + NEGATIVES).next_multiple_of(2);
 
 /// The work of one task: a target shard, a context shard, and the pairs that lie in both.
 pub(super) struct BlockUpdate<'a> {
@@ -41,66 +41,144 @@ impl Kernel for BlockUpdate<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Loss {
-        // The common sizes are compiled as constants, which unrolls loops and removes bounds
-        // checks.
-        match (self.dim, self.stride) {
-            (100, 112) => self.update(simd, 100, 112),
-            (200, 208) => self.update(simd, 200, 208),
-            (300, 304) => self.update(simd, 300, 304),
-            (dim, stride) => self.update(simd, dim, stride),
-        }
-    }
-}
-
-impl BlockUpdate<'_> {
-    #[inline(always)]
-    fn update<S: Lanes>(self, simd: S, dim: usize, stride: usize) -> Loss {
-        let targets = Shard::<S>::new(self.targets, dim, stride);
-        let contexts = Shard::<S>::new(self.contexts, dim, stride);
-        let columns = targets.columns;
+        let targets = Shard::<S>::new(self.targets, self.dim, self.stride);
+        let contexts = Shard::<S>::new(self.contexts, self.dim, self.stride);
+        let mut old_negatives = vec![[simd.splat_f32s(0.0); NEGATIVES]; targets.columns];
         let batches = self.pairs.len().div_ceil(BATCH);
         let negatives_per_batch = self.negatives.len() / batches.max(1);
         let mut loss = Loss::default();
-        for batch in 0..batches {
-            let pairs_left = &self.pairs[batch * BATCH..];
-            let (pairs, later_pairs) = pairs_left.split_at(BATCH.min(pairs_left.len()));
-            let negatives_left = &self.negatives[batch * negatives_per_batch..];
-            let (negatives, later_negatives) = negatives_left.split_at(negatives_per_batch);
+        for (batch, pairs) in self.pairs.chunks(BATCH).enumerate() {
+            let later_pairs = &self.pairs[batch * BATCH + pairs.len()..];
             // The last batch is measured too, so that divergence shows in the block where it
             // happens.
             let is_measured = batch % LOSS_EVERY == LOSS_EVERY - 1 || later_pairs.is_empty();
+            let pairs = Padded::new(pairs);
+            let next_pairs = later_pairs.first_chunk().unwrap_or(&pairs.items);
 
-            for (number, negatives) in negatives.chunks(NEGATIVES).enumerate() {
-                let mut pass = Pass::new(&targets, &contexts, pairs, negatives, number);
-                for (at, pair) in later_pairs.iter().take(BATCH).enumerate() {
-                    pass.upcoming[at] = targets.row(pair.target).as_ptr();
-                    pass.upcoming[BATCH + at] = contexts.row(pair.context).as_ptr();
-                }
-                let next_negatives = later_negatives.iter().skip(number * NEGATIVES);
-                for (at, row) in next_negatives.take(NEGATIVES).enumerate() {
-                    pass.upcoming[2 * BATCH + at] = contexts.row(*row).as_ptr();
+            let start = batch * negatives_per_batch;
+            let end = start + negatives_per_batch;
+            for first in (start..end).step_by(NEGATIVES) {
+                let (negatives, later_negatives) =
+                    self.negatives[first..].split_at(NEGATIVES.min(end - first));
+                let negatives = Padded::new(negatives);
+                let pass = Pass {
+                    targets: &targets,
+                    contexts: &contexts,
+                    pairs: &pairs.items,
+                    negatives: contexts.rows(negatives.items),
+                    next_pairs,
+                    next_negatives: later_negatives.first_chunk().unwrap_or(&negatives.items),
+                };
+                let mut mask = mask(&pairs, &negatives);
+                if first > start {
+                    // Only the first pass trains the pairs' own contexts.
+                    mask[0] = [0.0; BATCH];
                 }
 
-                let scores = pass.scores(simd, columns);
+                let scores = pass.scores(simd);
                 if is_measured {
-                    loss.sum += pass.loss(&scores);
+                    loss.sum += batch_loss(&scores, &mask);
                 }
-                pass.step(simd, columns, &scores, self.rate);
+                let steps = steps(simd, &scores, &mask, self.rate);
+                pass.update_negatives(simd, &steps, &mut old_negatives);
+                pass.update_pairs(simd, &steps, &old_negatives);
             }
             if is_measured {
-                loss.pairs += pairs.len() as u64;
+                loss.pairs += pairs.count as u64;
             }
         }
         loss
     }
 }
 
-/// A row, as registers. A batch may name a row twice, which cells allow and `&mut` would not.
-type Row<'a, S> = &'a [Cell<<S as Simd>::f32s>];
+/// A batch of pairs, or a pass's negatives. A short list is filled up with repeats of its first item.
+struct Padded<T, const N: usize> {
+    items: [T; N],
+    /// How many of the items are real.
+    count: usize,
+}
+
+impl<T: Copy, const N: usize> Padded<T, N> {
+    #[inline(always)]
+    fn new(real: &[T]) -> Self {
+        let items = real.try_into().unwrap_or_else(|_| {
+            let mut items = [real[0]; N];
+            items[..real.len()].copy_from_slice(real);
+            items
+        });
+        Self {
+            items,
+            count: real.len(),
+        }
+    }
+}
+
+/// A number for each score of each pair.
+type PerScore = [[f32; BATCH]; SCORES];
+
+/// 1 for each score that counts, and 0 for one that does not, such as padding.
+#[inline(always)]
+fn mask(pairs: &Padded<Pair, BATCH>, negatives: &Padded<u32, NEGATIVES>) -> PerScore {
+    let mut mask = [[1.0; BATCH]; SCORES];
+    // A context is not its own negative, as in word2vec. Here that matters: with P shards, its own
+    // shard would draw it P times too often.
+    for (mask, negative) in mask[1..].iter_mut().zip(negatives.items) {
+        for (mask, pair) in mask.iter_mut().zip(&pairs.items) {
+            *mask = if pair.context == negative { 0.0 } else { 1.0 };
+        }
+    }
+    if pairs.count < BATCH || negatives.count < NEGATIVES {
+        for (score, mask) in mask.iter_mut().enumerate() {
+            let real = if score <= negatives.count {
+                pairs.count
+            } else {
+                0
+            };
+            mask[real..].fill(0.0);
+        }
+    }
+    mask
+}
+
+fn batch_loss(scores: &PerScore, mask: &PerScore) -> f64 {
+    let mut loss = 0.0;
+    for k in 0..SCORES {
+        for (&score, mask) in scores[k].iter().zip(mask[k]) {
+            let signed = if k == 0 { -score } else { score };
+            loss += f64::from(softplus(signed)) * f64::from(mask);
+        }
+    }
+    loss
+}
+
+/// ln(1 + eˣ), which equals x to the precision of an `f32` once x is over 20.
+fn softplus(x: f32) -> f32 {
+    if x > 20.0 { x } else { x.exp().ln_1p() }
+}
+
+/// For each score, rate × (label − σ(score)). That times each of its two rows is added to the other.
+#[inline(always)]
+fn steps<S: Lanes>(simd: S, scores: &PerScore, mask: &PerScore, rate: f32) -> PerScore {
+    // Each step starts as its label, which is 1 for a context and 0 for a negative.
+    let mut steps = [[0.0; BATCH]; SCORES];
+    steps[0] = [1.0; BATCH];
+    let flat_steps = steps.as_flattened_mut();
+    for register in 0..SCORES * BATCH / S::F32_LANES {
+        let at = register * S::F32_LANES;
+        let probability = simd.sigmoid(simd.load(&scores.as_flattened()[at..]));
+        let error = simd.sub_f32s(simd.load(&flat_steps[at..]), probability);
+        let scale = simd.mul_f32s(simd.load(&mask.as_flattened()[at..]), simd.splat_f32s(rate));
+        simd.store(&mut flat_steps[at..], simd.mul_f32s(error, scale));
+    }
+    steps
+}
+
+/// A column of a row. A batch may name a row twice, which cells allow and `&mut` would not.
+type Column<S> = Cell<<S as Simd>::f32s>;
 
 /// A shard, viewed as rows of registers.
 struct Shard<'a, S: Lanes> {
-    cells: &'a [Cell<S::f32s>],
+    cells: &'a [Column<S>],
     /// The registers from the start of one row to the next.
     stride: usize,
     /// The registers of a row that hold any of its vector.
@@ -119,92 +197,56 @@ impl<'a, S: Lanes> Shard<'a, S> {
     }
 
     #[inline(always)]
-    fn row(&self, row: u32) -> Row<'a, S> {
+    fn row(&self, row: u32) -> &'a [Column<S>] {
         &self.cells[row as usize * self.stride..][..self.columns]
     }
-}
 
-/// A number for each score of each pair, at `[score * BATCH + pair]`.
-type PerScore = [f32; SCORES * BATCH];
-
-/// One pass over a batch. A short batch or list of negatives is padded with repeats.
-struct Pass<'a, S: Lanes> {
-    targets: [Row<'a, S>; BATCH],
-    contexts: [Row<'a, S>; BATCH],
-    negatives: [Row<'a, S>; NEGATIVES],
-    /// This is 1 for a score that counts, and 0 for one that does not, such as padding.
-    mask: PerScore,
-    /// The rows of the next batch, to be prefetched.
-    upcoming: [*const Cell<S::f32s>; PREFETCHED_ROWS],
-}
-
-impl<'a, S: Lanes> Pass<'a, S> {
-    /// Only the pass whose `number` is 0 trains the pairs' own contexts.
     #[inline(always)]
-    fn new(
-        targets: &Shard<'a, S>,
-        contexts: &Shard<'a, S>,
-        pairs: &[Pair],
-        negatives: &[u32],
-        number: usize,
-    ) -> Self {
-        let placeholder = targets.row(0);
-        let mut pass = Self {
-            targets: [placeholder; BATCH],
-            contexts: [placeholder; BATCH],
-            negatives: [placeholder; NEGATIVES],
-            mask: [0.0; _],
-            upcoming: [placeholder.as_ptr(); _],
-        };
-        let mut context_rows = [0; BATCH];
-        let mut pair_mask = [0.0; BATCH];
-        for at in 0..BATCH {
-            let pair = pairs[at.min(pairs.len() - 1)];
-            pass.targets[at] = targets.row(pair.target);
-            pass.contexts[at] = contexts.row(pair.context);
-            context_rows[at] = pair.context;
-            pair_mask[at] = f32::from(at < pairs.len());
-            pass.mask[at] = if number == 0 { pair_mask[at] } else { 0.0 };
+    fn rows<const N: usize>(&self, indexes: [u32; N]) -> [&'a [Column<S>]; N] {
+        let mut rows = [&self.cells[..0]; N];
+        for (row, index) in rows.iter_mut().zip(indexes) {
+            *row = self.row(index);
         }
-        for k in 0..NEGATIVES {
-            let row = negatives[k.min(negatives.len() - 1)];
-            pass.negatives[k] = contexts.row(row);
-            // A context is not its own negative, as in word2vec. Here that matters: with P shards,
-            // its own shard would draw it P times too often.
-            for at in 0..BATCH {
-                let counts = (k < negatives.len()) & (row != context_rows[at]);
-                pass.mask[(1 + k) * BATCH + at] = if counts { pair_mask[at] } else { 0.0 };
+        rows
+    }
+
+    /// Where a row starts, for prefetching.
+    #[inline(always)]
+    fn address(&self, row: u32) -> *const Column<S> {
+        self.cells.as_ptr().wrapping_add(row as usize * self.stride)
+    }
+}
+
+/// One pass over a batch.
+struct Pass<'p, 'a, S: Lanes> {
+    targets: &'p Shard<'a, S>,
+    contexts: &'p Shard<'a, S>,
+    pairs: &'p [Pair; BATCH],
+    negatives: [&'a [Column<S>]; NEGATIVES],
+    /// The rows of the next pass are prefetched a column at a time from within the arithmetic, so that
+    /// the two overlap. Made all at once, the requests would queue and stall it.
+    next_pairs: &'p [Pair; BATCH],
+    next_negatives: &'p [u32; NEGATIVES],
+}
+
+impl<S: Lanes> Pass<'_, '_, S> {
+    /// The dot products of each target with its context and with each negative.
+    #[inline(always)]
+    fn scores(&self, simd: S) -> PerScore {
+        let mut scores = [[0.0; BATCH]; SCORES];
+        // `Lanes::sums` adds up eight registers at once.
+        let mut partial = [[simd.splat_f32s(0.0); 8]; SCORES];
+        for group in (0..BATCH).step_by(8) {
+            for at in (0..8).step_by(2) {
+                let sums = self.partial_scores(simd, group + at);
+                for k in 0..SCORES {
+                    partial[k][at] = sums[0][k];
+                    partial[k][at + 1] = sums[1][k];
+                }
             }
-        }
-        pass
-    }
-
-    /// Prefetches one column of the upcoming rows `first` and `first + 1`.
-    ///
-    /// These calls are spread through the arithmetic so that they overlap with it. Made all at
-    /// once, they would queue and stall it.
-    #[inline(always)]
-    fn prefetch_two_rows(&self, first: usize, column: usize) {
-        if S::F32_LANES >= 16 {
-            prefetch(self.upcoming[first].wrapping_add(column));
-            prefetch(self.upcoming[first + 1].wrapping_add(column));
-        } else {
-            // A cache line holds two columns or more, so the rows take turns.
-            prefetch(self.upcoming[first + column % 2].wrapping_add(column));
-        }
-    }
-
-    /// The 48 dot products.
-    #[inline(always)]
-    fn scores(&self, simd: S, columns: usize) -> PerScore {
-        // The calls are written out so that each has a constant offset. A letter is one pair.
-        let [a, b] = self.partial_scores(simd, columns, 0);
-        let [c, d] = self.partial_scores(simd, columns, 2);
-        let [e, f] = self.partial_scores(simd, columns, 4);
-        let [g, h] = self.partial_scores(simd, columns, 6);
-        let mut scores = [0.0; _];
-        for (k, scores) in scores.chunks_exact_mut(BATCH).enumerate() {
-            scores.copy_from_slice(&simd.sums([a[k], b[k], c[k], d[k], e[k], f[k], g[k], h[k]]));
+            for k in 0..SCORES {
+                scores[k][group..group + 8].copy_from_slice(&simd.sums(partial[k]));
+            }
         }
         scores
     }
@@ -212,113 +254,153 @@ impl<'a, S: Lanes> Pass<'a, S> {
     /// The dot products of the pairs `first` and `first + 1`, before their lanes are added up.
     /// Two pairs make 12 sums, which fit AVX2's 16 registers.
     #[inline(always)]
-    fn partial_scores(&self, simd: S, columns: usize, first: usize) -> [[S::f32s; SCORES]; 2] {
+    fn partial_scores(&self, simd: S, first: usize) -> [[S::f32s; SCORES]; 2] {
+        let columns = self.targets.columns;
+        let targets = self
+            .targets
+            .rows([self.pairs[first].target, self.pairs[first + 1].target]);
+        let contexts = self
+            .contexts
+            .rows([self.pairs[first].context, self.pairs[first + 1].context]);
+        let next = [
+            self.targets.address(self.next_pairs[first].target),
+            self.targets.address(self.next_pairs[first + 1].target),
+        ];
         let mut sums = [[simd.splat_f32s(0.0); SCORES]; 2];
         for column in 0..columns {
-            self.prefetch_two_rows(first, column);
-            for (at, sums) in sums.iter_mut().enumerate() {
-                let target = self.targets[first + at][column].get();
-                let context = self.contexts[first + at][column].get();
-                sums[0] = simd.mul_add_e_f32s(target, context, sums[0]);
-                for k in 0..NEGATIVES {
-                    let negative = self.negatives[k][column].get();
-                    sums[1 + k] = simd.mul_add_e_f32s(target, negative, sums[1 + k]);
+            let target = [targets[0][column].get(), targets[1][column].get()];
+            for at in 0..2 {
+                prefetch(next[at].wrapping_add(column));
+                sums[at][0] =
+                    simd.mul_add_e_f32s(target[at], contexts[at][column].get(), sums[at][0]);
+            }
+            for k in 0..NEGATIVES {
+                let negative = self.negatives[k][column].get();
+                for at in 0..2 {
+                    sums[at][1 + k] = simd.mul_add_e_f32s(target[at], negative, sums[at][1 + k]);
                 }
             }
         }
         sums
     }
 
-    fn loss(&self, scores: &PerScore) -> f64 {
-        let mut loss = 0.0;
-        for (at, (&score, mask)) in scores.iter().zip(self.mask).enumerate() {
-            let is_context = at < BATCH;
-            let signed = if is_context { -score } else { score };
-            loss += f64::from(softplus(signed)) * f64::from(mask);
-        }
-        loss
-    }
-
-    /// For each score, adds rate × (label − σ(score)) × each of its two rows to the other.
+    /// Moves the negatives, and leaves each column of them as it was in `old`.
     #[inline(always)]
-    fn step(&self, simd: S, columns: usize, scores: &PerScore, rate: f32) {
-        // Each step starts as its label, which is 1 for a context and 0 for a negative.
-        let mut steps: PerScore = [0.0; _];
-        steps[..BATCH].fill(1.0);
-        for register in 0..SCORES * BATCH / S::F32_LANES {
-            let at = register * S::F32_LANES;
-            let label = simd.load(&steps[at..]);
-            let error = simd.sub_f32s(label, simd.sigmoid(simd.load(&scores[at..])));
-            let scale = simd.mul_f32s(simd.load(&self.mask[at..]), simd.splat_f32s(rate));
-            simd.store(&mut steps[at..], simd.mul_f32s(error, scale));
+    fn update_negatives(&self, simd: S, steps: &PerScore, old: &mut [[S::f32s; NEGATIVES]]) {
+        let mut first = 0;
+        while S::REGISTER_COUNT >= 32 && first + 4 <= self.targets.columns {
+            self.update_negative_columns::<4>(simd, first, steps, old);
+            first += 4;
         }
-        // Two columns share the load of each step, if there are enough registers for both.
-        let double_columns = if S::REGISTER_COUNT >= 32 {
-            columns / 2
-        } else {
-            0
-        };
-        for double in 0..double_columns {
-            self.update_columns::<2>(simd, 2 * double, &steps);
+        while first + 2 <= self.targets.columns {
+            self.update_negative_columns::<2>(simd, first, steps, old);
+            first += 2;
         }
-        for column in 2 * double_columns..columns {
-            self.update_columns::<1>(simd, column, &steps);
+        if first < self.targets.columns {
+            self.update_negative_columns::<1>(simd, first, steps, old);
         }
     }
 
-    /// Applies the steps to `N` columns of every row, from column `first`.
-    ///
-    /// Targets and contexts are updated pair by pair. The negatives' changes are summed in
-    /// registers, and applied at the end.
+    /// Does `N` columns from column `first`, with the changes summed over the batch in registers.
     #[inline(always)]
-    fn update_columns<const N: usize>(&self, simd: S, first: usize, steps: &PerScore) {
-        // The compiler would otherwise widen all 48 steps once, and spill them across cache lines.
+    fn update_negative_columns<const N: usize>(
+        &self,
+        simd: S,
+        first: usize,
+        steps: &PerScore,
+        old: &mut [[S::f32s; NEGATIVES]],
+    ) {
+        // The compiler would otherwise widen all the steps once, and spill them across cache lines.
         let steps = std::hint::black_box(steps);
-        let zeros = [simd.splat_f32s(0.0); N];
-        let mut negatives = [zeros; NEGATIVES];
-        for (values, row) in negatives.iter_mut().zip(&self.negatives) {
+        let mut changes = [[simd.splat_f32s(0.0); N]; NEGATIVES];
+        for (at, pair) in self.pairs.iter().enumerate() {
+            let cells = &self.targets.row(pair.target)[first..first + N];
+            let mut target = [simd.splat_f32s(0.0); N];
             for n in 0..N {
-                values[n] = row[first + n].get();
-            }
-        }
-        let mut negative_changes = [zeros; NEGATIVES];
-        for at in 0..BATCH {
-            let mut old_target = zeros;
-            let mut new_target = zeros;
-            let step = simd.splat_f32s(steps[at]);
-            for n in 0..N {
-                // `scores` has prefetched the first `BATCH` upcoming rows.
-                if BATCH + 2 * at < PREFETCHED_ROWS {
-                    self.prefetch_two_rows(BATCH + 2 * at, first + n);
-                }
-                let context = &self.contexts[at][first + n];
-                old_target[n] = self.targets[at][first + n].get();
-                new_target[n] = simd.mul_add_e_f32s(step, context.get(), old_target[n]);
-                context.set(simd.mul_add_e_f32s(step, old_target[n], context.get()));
+                target[n] = cells[n].get();
             }
             for k in 0..NEGATIVES {
-                let step = simd.splat_f32s(steps[(1 + k) * BATCH + at]);
-                let change = &mut negative_changes[k];
+                let step = simd.splat_f32s(steps[1 + k][at]);
                 for n in 0..N {
-                    new_target[n] = simd.mul_add_e_f32s(step, negatives[k][n], new_target[n]);
-                    change[n] = simd.mul_add_e_f32s(step, old_target[n], change[n]);
+                    changes[k][n] = simd.mul_add_e_f32s(step, target[n], changes[k][n]);
                 }
             }
-            for (n, value) in new_target.into_iter().enumerate() {
-                self.targets[at][first + n].set(value);
+        }
+        let old = &mut old[first..first + N];
+        for k in 0..NEGATIVES {
+            let cells = &self.negatives[k][first..first + N];
+            for n in 0..N {
+                old[n][k] = cells[n].get();
+            }
+            for n in (0..N).step_by((16 / S::F32_LANES).max(1)) {
+                prefetch(
+                    self.contexts
+                        .address(self.next_negatives[k])
+                        .wrapping_add(first + n),
+                );
             }
         }
-        for (row, change) in self.negatives.iter().zip(negative_changes) {
+        for k in 0..NEGATIVES {
+            let cells = &self.negatives[k][first..first + N];
             for n in 0..N {
-                row[first + n].set(simd.add_f32s(row[first + n].get(), change[n]));
+                cells[n].set(simd.add_f32s(cells[n].get(), changes[k][n]));
             }
         }
     }
-}
 
-/// ln(1 + eˣ), which equals x to the precision of an `f32` once x is over 20.
-fn softplus(x: f32) -> f32 {
-    if x > 20.0 { x } else { x.exp().ln_1p() }
+    /// Moves the targets and their contexts, two pairs at a time, whose 12 steps stay in registers.
+    #[inline(always)]
+    fn update_pairs(&self, simd: S, steps: &PerScore, negatives: &[[S::f32s; NEGATIVES]]) {
+        let columns = self.targets.columns;
+        let negatives = &negatives[..columns];
+        for first in (0..BATCH).step_by(2) {
+            let targets = self
+                .targets
+                .rows([self.pairs[first].target, self.pairs[first + 1].target]);
+            let contexts = self
+                .contexts
+                .rows([self.pairs[first].context, self.pairs[first + 1].context]);
+            let next = [
+                self.contexts.address(self.next_pairs[first].context),
+                self.contexts.address(self.next_pairs[first + 1].context),
+            ];
+            let mut own_steps = [[simd.splat_f32s(0.0); SCORES]; 2];
+            for k in 0..SCORES {
+                for at in 0..2 {
+                    own_steps[at][k] = simd.splat_f32s(steps[k][first + at]);
+                }
+            }
+            for column in 0..columns {
+                let mut changes = [simd.splat_f32s(0.0); 2];
+                for k in 0..NEGATIVES {
+                    for at in 0..2 {
+                        changes[at] = if k == 0 {
+                            simd.mul_f32s(own_steps[at][1], negatives[column][0])
+                        } else {
+                            simd.mul_add_e_f32s(
+                                own_steps[at][1 + k],
+                                negatives[column][k],
+                                changes[at],
+                            )
+                        };
+                    }
+                }
+                // The two pairs may share a row, so each reads its rows only after the last has written.
+                for at in 0..2 {
+                    prefetch(next[at].wrapping_add(column));
+                    let target = targets[at][column].get();
+                    let context = contexts[at][column].get();
+                    let change = simd.mul_add_e_f32s(own_steps[at][0], context, changes[at]);
+                    contexts[at][column].set(simd.mul_add_e_f32s(
+                        own_steps[at][0],
+                        target,
+                        context,
+                    ));
+                    targets[at][column].set(simd.add_f32s(target, change));
+                }
+            }
+        }
+    }
 }
 
 #[cfg(test)]
