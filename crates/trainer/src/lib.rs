@@ -33,6 +33,7 @@ mod model;
 mod negative_sampling;
 mod pairs;
 mod random;
+mod rows;
 mod settings;
 mod softmax;
 mod summary;

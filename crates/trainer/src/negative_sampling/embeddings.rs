@@ -5,9 +5,8 @@ use phrasemark_io::{Error, Result};
 use rayon::prelude::*;
 
 use super::partition::Partition;
+use crate::rows::CACHE_LINE;
 
-/// The `f32` values in a cache line.
-const CACHE_LINE: usize = 16;
 /// The rows of each shard that one task moves to a new partition.
 const ROWS_PER_TASK: usize = 16;
 
@@ -61,6 +60,23 @@ impl ShardedEmbeddings {
     pub fn vector_mut(&mut self, word: u32) -> &mut [f32] {
         let range = self.range_of(word);
         &mut self.values_mut()[range]
+    }
+
+    /// Replaces the vectors of `words` with the rows of `vectors`.
+    pub fn set_vectors(&mut self, words: &[u32], vectors: &[f32]) {
+        let dim = self.dim;
+        let mut by_shard = vec![Vec::new(); self.partition.shards()];
+        for (&word, vector) in words.iter().zip(vectors.chunks_exact(dim)) {
+            by_shard[self.partition.shard(word)].push((self.partition.row(word), vector));
+        }
+        self.shards_mut()
+            .into_par_iter()
+            .zip(by_shard)
+            .for_each(|(shard, vectors)| {
+                for (row, vector) in vectors {
+                    shard[row as usize * row_stride(dim)..][..dim].copy_from_slice(vector);
+                }
+            });
     }
 
     fn range_of(&self, word: u32) -> std::ops::Range<usize> {

@@ -103,7 +103,13 @@ impl<'a> Trainer<'a> {
         let targets = ShardedEmbeddings::zeros(target_partition(job), dim)?;
         let contexts = ShardedEmbeddings::zeros(context_partition(job, 0), dim)?;
         let subwords = job.settings.subwords.map(|subwords| {
-            SubwordEmbeddings::new(&job.vocabulary.names, dim, subwords, job.initializer())
+            SubwordEmbeddings::new(
+                &job.vocabulary.names,
+                dim,
+                subwords,
+                job.level,
+                job.initializer(),
+            )
         });
         let counts = job.vocabulary.counts.par_iter();
         let noise_weights = counts
@@ -231,9 +237,9 @@ impl<'a> Trainer<'a> {
         let Some(subwords) = &mut self.subwords else {
             return run_blocks(&mut self.targets);
         };
-        let start = subwords.compose(&mut self.targets);
+        subwords.compose(&mut self.targets);
         let outcome = run_blocks(&mut self.targets);
-        subwords.propagate(start, &self.targets);
+        subwords.propagate(&self.targets);
         outcome
     }
 
@@ -245,8 +251,10 @@ impl<'a> Trainer<'a> {
 
         let words: Vec<u32> = (0..self.job.words() as u32).collect();
         if let Some(subwords) = self.subwords {
+            let mut word_vectors = vec![0.0; subwords.word_rows.len()];
+            subwords.write_means(&words, &mut word_vectors);
             return Learnt {
-                word_vectors: subwords.means(&words),
+                word_vectors,
                 bucket_vectors: subwords.bucket_rows,
                 summary,
             };

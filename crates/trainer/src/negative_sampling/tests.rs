@@ -1,3 +1,5 @@
+use phrasemark_simd::Level;
+
 use super::*;
 use crate::pairs::Pair;
 use crate::settings::Subwords;
@@ -14,16 +16,18 @@ fn partition(words: usize, max_shards: usize, seed: u64) -> Partition {
 #[test]
 fn a_word_that_shares_no_subword_ends_where_its_target_moved() {
     let names = ["abc", "xyz"].map(String::from);
-    let mut subwords = SubwordEmbeddings::new(&names, 2, Subwords::default(), || 0.5);
+    let mut subwords =
+        SubwordEmbeddings::new(&names, 2, Subwords::default(), Level::best(), || 0.5);
     let mut targets = ShardedEmbeddings::zeros(partition(2, 1, 1), 2).unwrap();
     subwords.mark_targets(&[Pair {
         target: 0,
         context: 1,
     }]);
-    let start = subwords.compose(&mut targets);
+    subwords.compose(&mut targets);
     targets.vector_mut(0)[1] += 0.25;
-    subwords.propagate(start, &targets);
-    let means = subwords.means(&[0, 1]);
+    subwords.propagate(&targets);
+    let mut means = [0.0; 4];
+    subwords.write_means(&[0, 1], &mut means);
     for (found, expected) in means.iter().zip([0.5, 0.75, 0.5, 0.5]) {
         assert!((found - expected).abs() < 1e-6, "{means:?}");
     }
