@@ -1,5 +1,6 @@
 //! Sorts pairs into blocks. A block holds the pairs of one target shard and one context shard.
 
+use super::kernel::BATCH;
 use super::partition::Partition;
 use crate::pairs::Pair;
 
@@ -7,6 +8,19 @@ use crate::pairs::Pair;
 #[inline(always)]
 pub(super) fn block_index(target_shard: usize, context_shard: usize, shards: usize) -> usize {
     target_shard * shards + context_shard
+}
+
+/// Reorders a block's pairs so that those of a batch come from places far apart in the text.
+///
+/// Neighbours often share a word, and a batch takes all its steps from the same old vectors, so
+/// their steps would add up and overshoot. In the text's order, analogies are over a point worse.
+pub(super) fn interleave(pairs: &[Pair]) -> Vec<Pair> {
+    let batches = pairs.len().div_ceil(BATCH);
+    let mut interleaved = Vec::with_capacity(pairs.len());
+    for first in 0..batches {
+        interleaved.extend(pairs[first..].iter().step_by(batches));
+    }
+    interleaved
 }
 
 /// One chunk's pairs, grouped by block. They hold rows of their shards, and not word ids.

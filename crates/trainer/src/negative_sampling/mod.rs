@@ -24,7 +24,7 @@ use phrasemark_simd::internal::run_kernel;
 use rayon::prelude::*;
 
 use self::alias::AliasSampler;
-use self::blocks::{BlockedPairs, block_index};
+use self::blocks::{BlockedPairs, block_index, interleave};
 use self::embeddings::ShardedEmbeddings;
 pub(crate) use self::embeddings::row_stride;
 use self::kernel::{BATCH, BlockUpdate};
@@ -296,7 +296,7 @@ impl BlockTrainer<'_> {
             .iter()
             .map(|chunk| chunk.block(block))
             .collect();
-        let pairs = parts.concat();
+        let pairs = interleave(&parts.concat());
 
         let position = [self.episode.epoch, self.episode.chunks.start, block];
         let mut rng = stream(self.job.seed, Purpose::Negatives, &position);

@@ -96,3 +96,18 @@ fn the_sampler_draws_in_proportion() {
         assert!((count - weight).abs() < 0.08, "{counts:?}");
     }
 }
+
+#[test]
+fn interleaving_keeps_every_pair_and_parts_neighbours() {
+    for count in [0, 1, 15, 16, 17, 1000, 1024] {
+        let pairs: Vec<Pair> = (0..count)
+            .map(|target| Pair { target, context: 0 })
+            .collect();
+        let mut order: Vec<u32> = interleave(&pairs).iter().map(|pair| pair.target).collect();
+        if count >= 1000 {
+            assert!(order.windows(2).all(|two| two[0].abs_diff(two[1]) > 60));
+        }
+        order.sort_unstable();
+        assert!(order.into_iter().eq(0..count));
+    }
+}
