@@ -24,7 +24,6 @@
 //! a way to train on them, in `negative_sampling` or `softmax`. Work runs on the current rayon
 //! pool.
 
-mod arithmetic;
 mod checkpoint;
 pub mod internal;
 mod job;

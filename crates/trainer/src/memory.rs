@@ -9,6 +9,7 @@ use phrasemark_job::check_memory;
 use crate::model::Model;
 use crate::negative_sampling::{episode_chunks, row_stride, shard_count};
 use crate::settings::{Objective, Settings};
+use crate::softmax::TARGETS_PER_ROUND;
 
 /// What a row takes besides its weights: its name, its count and its cell in a sampler.
 const OVERHEAD_BYTES_PER_ROW: u64 = 100;
@@ -90,8 +91,10 @@ fn negative_sampling_floats(settings: &Settings, rows: usize, tokens: u64) -> us
 }
 
 fn softmax_floats(settings: &Settings, rows: usize) -> usize {
-    // There are two matrices, each with a gradient and two moments, and then the result.
-    let matrices = 9 * rows * (settings.dim + 1);
-    let scores = settings.batch.min(rows) * settings.candidates.min(rows / 2);
-    matrices + scores
+    // There are two matrices, each with two moments, and then the result.
+    let matrices = 7 * rows * (settings.dim + 1);
+    // A step copies the weights of its targets and its contexts, and each copy has a gradient.
+    let step = 4 * (settings.batch + settings.candidates).min(rows) * (settings.dim + 1);
+    let logits = TARGETS_PER_ROUND * settings.candidates.min(rows / 2);
+    matrices + step + logits
 }

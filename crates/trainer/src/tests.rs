@@ -121,11 +121,11 @@ fn the_bytes_follow_the_seed_and_not_the_threads() {
     assert!(first.vectors != train(2, 2).vectors);
 }
 
-/// Stops a run at its second progress report, so each try gets one step further than the last.
-fn run_one_step(training: Training) -> Option<Trained> {
+/// Stops a run after `steps` reports of progress, so each try gets a little further than the last.
+fn run_steps(training: Training, steps: usize) -> Option<Trained> {
     let reports = AtomicUsize::new(0);
     let progress = |_, _| match reports.fetch_add(1, Ordering::Relaxed) {
-        0 => Ok(()),
+        done if done < steps => Ok(()),
         _ => Err(Error::Interrupted),
     };
     match training.run(&progress) {
@@ -150,8 +150,14 @@ fn a_run_that_is_stopped_anywhere_ends_with_the_same_bytes() {
             window: 1,
             epochs: 4,
             objective,
-            batch: 700,
+            batch: 100,
             ..Default::default()
+        };
+        // Sampled softmax saves no checkpoint until it has taken enough batches.
+        let steps = if objective == Objective::SampledSoftmax {
+            2
+        } else {
+            1
         };
         if model == Model::Joint {
             settings.subwords = Some(Subwords {
@@ -168,7 +174,7 @@ fn a_run_that_is_stopped_anywhere_ends_with_the_same_bytes() {
                 .with_checkpoint(Some(&checkpoint))
         };
         let (tries, resumed) = (1..20)
-            .find_map(|tries| Some((tries, run_one_step(training(corpus, &settings))?)))
+            .find_map(|tries| Some((tries, run_steps(training(corpus, &settings), steps)?)))
             .unwrap();
         assert!(tries >= 4, "{model}");
         assert!(resumed.vectors == unbroken.vectors, "{model}");

@@ -4,18 +4,22 @@
 //! of threads does not affect the result.
 
 mod adam;
+mod batch;
 mod candidates;
+mod dense;
 mod gradient;
-mod weights;
+mod kernels;
+mod model;
+mod timing;
 
 use phrasemark_corpus::internal::chunk_count;
 use phrasemark_io::Result;
 use serde::{Deserialize, Serialize, Serializer};
 
-use self::adam::Adam;
 use self::candidates::Candidates;
-use self::gradient::add_gradient;
-use self::weights::Weights;
+pub(crate) use self::gradient::TARGETS_PER_ROUND;
+use self::gradient::Workspace;
+use self::model::SoftmaxModel;
 use crate::checkpoint::{RunCheckpoint, RunState};
 use crate::job::{Job, Learnt};
 use crate::pairs::{Pair, Scratch};
@@ -24,6 +28,9 @@ use crate::summary::Loss;
 
 /// The paper lowers the learning rate by a tenth after each epoch.
 const RATE_DECAY: f64 = 0.9;
+/// Every row is brought up to date after a chunk once this many steps have passed. Only then can a
+/// checkpoint be saved, so when that happens changes no result.
+const STEPS_BETWEEN_CATCH_UPS: u8 = 128;
 
 /// What this objective carries from one chunk to the next, besides its matrices.
 #[derive(Deserialize)]
@@ -44,9 +51,8 @@ impl Serialize for SoftmaxState {
 }
 
 pub(crate) fn train(job: &Job, mut checkpoint: RunCheckpoint) -> Result<Learnt> {
-    let weights = Weights::initial(job.words(), job.settings.dim, job.initializer());
-    let mut adam = Adam::new(weights);
-    let mut state = match checkpoint.resume(&mut adam.matrices())? {
+    let mut model = SoftmaxModel::new(job.words(), job.settings.dim, job.level, job.initializer());
+    let mut state = match checkpoint.resume(&mut model.matrices())? {
         Some(state) => state,
         None => RunState::new(SoftmaxState {
             rng: stream(job.seed, Purpose::Negatives, &[]),
@@ -54,42 +60,63 @@ pub(crate) fn train(job: &Job, mut checkpoint: RunCheckpoint) -> Result<Learnt> 
             steps: 0,
         }),
     };
-    let untrained_loss = (job.words() as f64 + 1.0).ln();
-    let mut scratch = Scratch::default();
-    for epoch in state.epoch..job.settings.epochs as usize {
-        for chunk in state.chunk..chunk_count(job.corpus) {
-            job.maker.make(epoch, chunk, &mut scratch)?;
-            state.objective.pending.append(&mut scratch.pairs);
-            state.chunk = chunk + 1;
-            let loss = train_pending(job, &mut adam, &mut state);
-            job.check_loss(epoch, loss.mean() / untrained_loss)?;
-            job.report_progress(epoch, state.chunk)?;
-            state.loss += loss;
-            checkpoint.save_if_due(&state, &adam.matrices())?;
-        }
-        job.check_weights(epoch, &adam.weights.targets)?;
-        state.summary.pairs += state.loss.pairs;
-        state.end_epoch();
-        job.log_epoch(&state.summary);
+    model.clock.steps = state.objective.steps;
+    while state.epoch < job.settings.epochs as usize {
+        run_epoch(job, &mut model, &mut state, &mut checkpoint)?;
     }
     Ok(Learnt {
-        word_vectors: adam.weights.word_vectors(),
+        word_vectors: model.word_vectors(),
         bucket_vectors: Vec::new(),
         summary: state.summary,
     })
 }
 
+/// Runs what is left of the current epoch.
+fn run_epoch(
+    job: &Job,
+    model: &mut SoftmaxModel,
+    state: &mut RunState<SoftmaxState>,
+    checkpoint: &mut RunCheckpoint,
+) -> Result<()> {
+    let epoch = state.epoch;
+    let chunks = chunk_count(job.corpus);
+    let untrained_loss = (job.words() as f64 + 1.0).ln();
+    model.clock.rate = (job.settings.initial_rate() * RATE_DECAY.powi(epoch as i32)) as f32;
+    let mut workspace = Workspace::new(job.level, model.width);
+    let mut scratch = Scratch::default();
+    while state.chunk < chunks {
+        job.maker.make(epoch, state.chunk, &mut scratch)?;
+        state.objective.pending.append(&mut scratch.pairs);
+        state.chunk += 1;
+        let loss = train_pending(job, model, state, &mut workspace);
+        job.check_loss(epoch, loss.mean() / untrained_loss)?;
+        job.report_progress(epoch, state.chunk)?;
+        state.loss += loss;
+        if model.clock.recent >= STEPS_BETWEEN_CATCH_UPS || state.chunk == chunks {
+            model.catch_up();
+            state.objective.steps = model.clock.steps;
+            checkpoint.save_if_due(state, &model.matrices())?;
+        }
+    }
+    job.check_weights(epoch, model.target_weights())?;
+    state.summary.pairs += state.loss.pairs;
+    state.end_epoch();
+    job.log_epoch(&state.summary);
+    workspace.timing.log(epoch);
+    Ok(())
+}
+
 /// Takes a step for each full batch of pending pairs. At the end of an epoch, a short batch counts
 /// too.
-fn train_pending(job: &Job, adam: &mut Adam, state: &mut RunState<SoftmaxState>) -> Loss {
+fn train_pending(
+    job: &Job,
+    model: &mut SoftmaxModel,
+    state: &mut RunState<SoftmaxState>,
+    workspace: &mut Workspace,
+) -> Loss {
     let settings = job.settings;
-    let rate = (settings.initial_rate() * RATE_DECAY.powi(state.epoch as i32)) as f32;
     let candidate_count = settings.candidates.min(job.words().div_ceil(2));
-    let SoftmaxState {
-        rng,
-        pending,
-        steps,
-    } = &mut state.objective;
+    let SoftmaxState { rng, pending, .. } = &mut state.objective;
     let ready = if state.chunk == chunk_count(job.corpus) {
         pending.len()
     } else {
@@ -97,18 +124,10 @@ fn train_pending(job: &Job, adam: &mut Adam, state: &mut RunState<SoftmaxState>)
     };
 
     let mut loss = Loss::default();
-    for batch in pending[..ready].chunks_mut(settings.batch) {
+    for batch in pending[..ready].chunks(settings.batch) {
         let candidates = Candidates::draw(job.words(), candidate_count, rng);
-        loss.sum += add_gradient(
-            &adam.weights,
-            batch,
-            &candidates,
-            &mut adam.gradient,
-            job.level,
-        );
+        loss.sum += model.step(batch, &candidates, workspace);
         loss.pairs += batch.len() as u64;
-        *steps = steps.saturating_add(1);
-        adam.step(*steps, rate, batch.len());
     }
     pending.drain(..ready);
     loss
