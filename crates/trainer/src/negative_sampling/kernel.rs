@@ -327,8 +327,8 @@ impl<S: Lanes> Pass<'_, '_, S> {
             }
         }
         let old = &mut old[first..first + N];
-        for k in 0..NEGATIVES {
-            let cells = &self.negatives[k][first..first + N];
+        for (k, negative) in self.negatives.iter().enumerate() {
+            let cells = &negative[first..first + N];
             for n in 0..N {
                 old[n][k] = cells[n].get();
             }
@@ -340,10 +340,10 @@ impl<S: Lanes> Pass<'_, '_, S> {
                 );
             }
         }
-        for k in 0..NEGATIVES {
-            let cells = &self.negatives[k][first..first + N];
+        for (negative, change) in self.negatives.iter().zip(changes) {
+            let cells = &negative[first..first + N];
             for n in 0..N {
-                cells[n].set(simd.add_f32s(cells[n].get(), changes[k][n]));
+                cells[n].set(simd.add_f32s(cells[n].get(), change[n]));
             }
         }
     }
