@@ -64,7 +64,7 @@ fn resume(name: &str, command: &str) -> Sandbox {
 }
 
 /// Each word's vector in `out` points much as it does in the file `expected`.
-pub fn assert_vectors_near(sandbox: &Sandbox, expected: &str, least_cosine: f32) {
+fn assert_vectors_near(sandbox: &Sandbox, expected: &str, least_cosine: f32) {
     let load = |name| Vectors::read(&sandbox.path(name)).unwrap();
     let (expected, now) = (load(expected), load("out"));
     assert!(expected.words().eq(now.words()));

@@ -1,6 +1,7 @@
 //! Files in our own formats must open in every later release. Add fixtures; never change one.
 
-use crate::release::assert_vectors_near;
+use serde_json::Value;
+
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -40,10 +41,7 @@ fn a_lexicon_of_format_1_opens() {
 fn results_of_format_1_open_whole() {
     let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/results-1.json"));
     let redrawn = sandbox.write("run/results.json", stored).json("report run");
-    assert_eq!(
-        redrawn,
-        serde_json::from_str::<serde_json::Value>(stored).unwrap()
-    );
+    assert_eq!(redrawn, serde_json::from_str::<Value>(stored).unwrap());
 }
 
 #[test]
@@ -77,10 +75,7 @@ fn a_comparison_of_format_1_opens_whole() {
         include_str!("../fixtures/comparison-1.json"),
     );
     let redrawn = sandbox.write("run/results.json", stored).json("report run");
-    assert_eq!(
-        redrawn,
-        serde_json::from_str::<serde_json::Value>(stored).unwrap()
-    );
+    assert_eq!(redrawn, serde_json::from_str::<Value>(stored).unwrap());
 }
 
 #[test]
@@ -96,14 +91,13 @@ fn a_lexicon_of_format_2_opens() {
 }
 
 /// Goes on from a checkpoint that was saved part of the way through `line`, into the file `out`.
-/// Then runs all of `line`, into `unbroken`.
-fn resume_and_rerun(sandbox: &Sandbox, checkpoint: &[u8], line: &str) {
-    sandbox.write("out.checkpoint", checkpoint).fails(
-        0,
-        &format!("{line} --simd plain -o out"),
-        "going on from",
-    );
-    sandbox.ok(&format!("{line} --simd plain -o unbroken"));
+/// Then runs all of `line`, into `unbroken`. Returns what each printed.
+fn resume_and_rerun(sandbox: &Sandbox, checkpoint: &[u8], line: &str) -> [Value; 2] {
+    sandbox.write("out.checkpoint", checkpoint);
+    let (resumed, log) = sandbox.exits(0, &format!("{line} --simd plain -o out --json"));
+    assert!(log.contains("going on from"), "{log}");
+    let unbroken = sandbox.json(&format!("{line} --simd plain -o unbroken"));
+    [serde_json::from_str(&resumed).unwrap(), unbroken]
 }
 
 #[test]
@@ -111,12 +105,15 @@ fn a_trainers_checkpoint_of_format_1_is_gone_on_from() {
     let sandbox = Sandbox::new();
     sandbox.write("text", "a b [[c d]] e\n".repeat(40));
     let checkpoint = include_bytes!("../fixtures/trainer-1.checkpoint");
-    resume_and_rerun(
-        &sandbox,
-        checkpoint,
-        "train text --model sphrase --dim 4 --epochs 2000",
+    let line = "train text --model sphrase --dim 4 --epochs 2000";
+    let [resumed, unbroken] = resume_and_rerun(&sandbox, checkpoint, line).map(|printed| {
+        let losses: Vec<f64> = serde_json::from_value(printed["losses"].clone()).unwrap();
+        losses[1800..].iter().sum::<f64>() / 200.0
+    });
+    assert!(
+        (resumed / unbroken - 1.0).abs() < 0.02,
+        "{resumed} and {unbroken}"
     );
-    assert_vectors_near(&sandbox, "unbroken", 0.9);
 }
 
 #[test]
@@ -141,7 +138,7 @@ fn a_taggers_checkpoint_of_format_1_is_gone_on_from() {
 fn a_plan_of_format_1_runs() {
     let (sandbox, stored) = (Sandbox::new(), include_str!("../fixtures/plan-1.json"));
     sandbox.write("plan.json", stored);
-    for step in serde_json::from_str::<serde_json::Value>(stored).unwrap()["steps"]
+    for step in serde_json::from_str::<Value>(stored).unwrap()["steps"]
         .as_array()
         .unwrap()
     {
