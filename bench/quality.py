@@ -40,7 +40,8 @@ def main() -> None:
         peer = [scored(out, sys.executable, "-c", GENSIM, text, out, dim, seed) for seed in seeds]
         results = {"gensim, 5 epochs": peer}
         for epochs in range(5, 11):
-            train = [BINARY, "train", text, "-o", out, "--dim", dim, "--epochs", epochs, "--threads", 2, "--seed"]
+            train = [BINARY, "train", text, "-o", out, "--dim", dim, "--epochs", epochs, "--threads", 2]
+            train += ["--simd", "avx2", "--seed"]
             own = results[f"phrasemark, {epochs} epochs"] = [scored(out, *train, seed + 1) for seed in range(ROUNDS)]
             if statistics.median(column(own, 1)) >= statistics.median(column(peer, 1)):
                 break
