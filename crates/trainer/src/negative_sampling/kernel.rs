@@ -12,6 +12,7 @@ use std::cell::Cell;
 use phrasemark_simd::internal::{Kernel, Lanes, Simd, prefetch};
 
 use crate::pairs::Pair;
+use crate::rows::CACHE_LINE;
 use crate::summary::Loss;
 
 /// The pairs in a batch, which share their negatives.
@@ -229,7 +230,24 @@ struct Pass<'p, 'a, S: Lanes> {
     next_negatives: &'p [u32; NEGATIVES],
 }
 
-impl<S: Lanes> Pass<'_, '_, S> {
+/// The rows of two pairs that are worked on together.
+struct TwoPairs<'a, S: Lanes> {
+    targets: [&'a [Column<S>]; 2],
+    contexts: [&'a [Column<S>]; 2],
+}
+
+impl<'a, S: Lanes> Pass<'_, 'a, S> {
+    /// The rows of the pairs `first` and `first + 1`.
+    #[inline(always)]
+    fn two_pairs(&self, first: usize) -> TwoPairs<'a, S> {
+        let one = self.pairs[first];
+        let other = self.pairs[first + 1];
+        TwoPairs {
+            targets: self.targets.rows([one.target, other.target]),
+            contexts: self.contexts.rows([one.context, other.context]),
+        }
+    }
+
     /// The dot products of each target with its context and with each negative.
     #[inline(always)]
     fn scores(&self, simd: S) -> PerScore {
@@ -256,12 +274,7 @@ impl<S: Lanes> Pass<'_, '_, S> {
     #[inline(always)]
     fn partial_scores(&self, simd: S, first: usize) -> [[S::f32s; SCORES]; 2] {
         let columns = self.targets.columns;
-        let targets = self
-            .targets
-            .rows([self.pairs[first].target, self.pairs[first + 1].target]);
-        let contexts = self
-            .contexts
-            .rows([self.pairs[first].context, self.pairs[first + 1].context]);
+        let TwoPairs { targets, contexts } = self.two_pairs(first);
         let next = [
             self.targets.address(self.next_pairs[first].target),
             self.targets.address(self.next_pairs[first + 1].target),
@@ -332,7 +345,7 @@ impl<S: Lanes> Pass<'_, '_, S> {
             for n in 0..N {
                 old[n][k] = cells[n].get();
             }
-            for n in (0..N).step_by((16 / S::F32_LANES).max(1)) {
+            for n in (0..N).step_by(CACHE_LINE / S::F32_LANES) {
                 prefetch(
                     self.contexts
                         .address(self.next_negatives[k])
@@ -354,12 +367,7 @@ impl<S: Lanes> Pass<'_, '_, S> {
         let columns = self.targets.columns;
         let negatives = &negatives[..columns];
         for first in (0..BATCH).step_by(2) {
-            let targets = self
-                .targets
-                .rows([self.pairs[first].target, self.pairs[first + 1].target]);
-            let contexts = self
-                .contexts
-                .rows([self.pairs[first].context, self.pairs[first + 1].context]);
+            let TwoPairs { targets, contexts } = self.two_pairs(first);
             let next = [
                 self.contexts.address(self.next_pairs[first].context),
                 self.contexts.address(self.next_pairs[first + 1].context),
@@ -371,18 +379,15 @@ impl<S: Lanes> Pass<'_, '_, S> {
                 }
             }
             for column in 0..columns {
-                let mut changes = [simd.splat_f32s(0.0); 2];
-                for k in 0..NEGATIVES {
+                let negative = &negatives[column];
+                let mut changes = [
+                    simd.mul_f32s(own_steps[0][1], negative[0]),
+                    simd.mul_f32s(own_steps[1][1], negative[0]),
+                ];
+                for k in 1..NEGATIVES {
                     for at in 0..2 {
-                        changes[at] = if k == 0 {
-                            simd.mul_f32s(own_steps[at][1], negatives[column][0])
-                        } else {
-                            simd.mul_add_e_f32s(
-                                own_steps[at][1 + k],
-                                negatives[column][k],
-                                changes[at],
-                            )
-                        };
+                        changes[at] =
+                            simd.mul_add_e_f32s(own_steps[at][1 + k], negative[k], changes[at]);
                     }
                 }
                 // The two pairs may share a row, so each reads its rows only after the last has written.
