@@ -41,7 +41,7 @@ bench:
     test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy wikiextractor)
     test -d target/bench/torch || micromamba create -y -p "$PWD/target/bench/torch" -c conda-forge pytorch-cpu numpy
     cargo build --release --locked --bins --examples
-    for name in trainer quality subwords cores limits scale kills dump loading analogies liblinear objectives tagger_limits tagger_threads; do target/bench/gensim/bin/python bench/$name.py || exit; done
+    for name in trainer dimensions quality subwords cores limits scale kills dump loading analogies liblinear objectives tagger_limits tagger_threads; do target/bench/gensim/bin/python bench/$name.py || exit; done
     target/bench/torch/bin/python bench/tagger.py
 
 # Derive reports/ranges.csv anew, after a change that is meant to move results.
