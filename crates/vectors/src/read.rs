@@ -1,11 +1,11 @@
-//! Reads a file of vectors, whose format is detected from its content.
+//! Reads a file or folder of vectors, whose format is detected from its content.
 
 use std::path::Path;
 
 use phrasemark_io::internal::into_single_file;
 use phrasemark_io::{Error, Input, Result};
 
-use crate::formats::{Format, OnFault, RowCollector, is_early_fasttext};
+use crate::formats::{Format, OnFault, RowCollector, folder, is_early_fasttext};
 use crate::table::Vectors;
 
 /// How to read a file of vectors.
@@ -18,13 +18,36 @@ pub struct ReadOptions {
     pub lenient: bool,
 }
 
+impl ReadOptions {
+    fn on_fault(self) -> OnFault {
+        if self.lenient {
+            OnFault::Skip
+        } else {
+            OnFault::Fail
+        }
+    }
+}
+
 impl Vectors {
-    /// Reads a file, which may be compressed; `-` is standard input.
+    /// Reads a file, which may be compressed, or the folder of a model2vec, spaCy or Hugging Face
+    /// model. `-` is standard input.
     ///
     /// A repeated word keeps its first vector, as in gensim, and is reported.
     pub fn read(path: &Path) -> Result<Self> {
-        let (vectors, _) = Self::read_from(Input::open(path)?, ReadOptions::default())?;
+        let (vectors, _) = Self::read_with(path, ReadOptions::default())?;
         Ok(vectors)
+    }
+
+    /// As [`read`](Self::read), with options, and says which format it found.
+    pub fn read_with(path: &Path, options: ReadOptions) -> Result<(Self, Format)> {
+        if !path.is_dir() {
+            return Self::read_from(Input::open(path)?, options);
+        }
+        if options.format.is_some() {
+            let problem = "is a folder, whose kind is always detected; leave out --format";
+            return Err(Error::in_file(path, problem));
+        }
+        folder::read(path, options.on_fault())
     }
 
     /// Reads an opened stream, and says which format it had.
@@ -43,13 +66,8 @@ impl Vectors {
             }
         };
         let format = options.format.unwrap_or(detected);
-        let on_fault = if options.lenient {
-            OnFault::Skip
-        } else {
-            OnFault::Fail
-        };
-        let rows = RowCollector::new(input.path(), on_fault);
-        let vectors = (format.spec().read)(input, rows)?;
+        let rows = RowCollector::new(input.path(), options.on_fault());
+        let vectors = (format.spec()?.read)(input, rows)?;
         Ok((vectors, format))
     }
 }

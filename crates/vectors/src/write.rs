@@ -18,7 +18,7 @@ impl Vectors {
     /// values.
     pub fn write(&self, file: &mut AtomicFile, format: Format) -> Result<()> {
         let path = file.path().to_owned();
-        let spec = format.spec();
+        let spec = format.spec()?;
         check_output_path(&path)?;
         if let Some(word) = self.words().find(|word| !spec.words.can_store(word)) {
             let problem = format!(

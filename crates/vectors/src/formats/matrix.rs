@@ -15,6 +15,8 @@ use crate::table::Vectors;
 /// How a matrix stores its numbers.
 #[derive(Clone, Copy)]
 pub(super) enum Precision {
+    /// Whole numbers with no scale, as model2vec quantises them.
+    I8,
     F16,
     Bf16,
     F32,
@@ -23,8 +25,9 @@ pub(super) enum Precision {
 
 impl Precision {
     /// The bytes of one number.
-    fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
+            Self::I8 => 1,
             Self::F16 | Self::Bf16 => 2,
             Self::F32 => 4,
             Self::F64 => 8,
@@ -32,7 +35,7 @@ impl Precision {
     }
 
     /// Fills `row`. `scratch` holds the bytes that need converting.
-    fn read_row(
+    pub fn read_row(
         self,
         reader: &mut impl Read,
         row: &mut [f32],
@@ -40,6 +43,7 @@ impl Precision {
     ) -> io::Result<()> {
         let convert: fn(&[u8]) -> f32 = match self {
             Self::F32 => return read_row(reader, row),
+            Self::I8 => |bytes| f32::from(bytes[0].cast_signed()),
             Self::F16 => |bytes| f16::from_bits(pod_read_unaligned(bytes)).to_f32(),
             Self::Bf16 => |bytes| bf16::from_bits(pod_read_unaligned(bytes)).to_f32(),
             Self::F64 => |bytes| pod_read_unaligned::<f64>(bytes) as f32,
@@ -51,6 +55,16 @@ impl Precision {
         }
         Ok(())
     }
+}
+
+/// Where a matrix lies in its file, by the file's header.
+#[derive(Clone, Copy)]
+pub(super) struct MatrixLayout {
+    /// The offset of its first number, in bytes.
+    pub start: u64,
+    pub rows: u64,
+    pub dim: u64,
+    pub precision: Precision,
 }
 
 /// The file that lists a matrix's words.

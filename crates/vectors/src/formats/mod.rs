@@ -1,13 +1,14 @@
 //! The file formats of vectors.
 //!
 //! To add one, write a module that defines a [`Spec`], and list it in this file: in [`Format`], in
-//! `Format::ALL` and in `Format::spec`. Detection, names, extensions and the round-trip test
-//! follow.
+//! `Format::ALL` and in `Format::storage`. Detection, names, extensions and the round-trip test
+//! follow. Other tools' folders, which are only read, are in [`folder`].
 
 mod binary;
 mod block_buffer;
 mod collector;
 mod fasttext;
+pub(crate) mod folder;
 mod matrix;
 mod npy;
 mod row_writer;
@@ -20,13 +21,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use phrasemark_io::Error;
 use phrasemark_io::internal::unpacked_name;
 
 pub(crate) use self::collector::{OnFault, RowCollector};
 pub(crate) use self::fasttext::is_early_fasttext;
 pub(crate) use self::spec::{Spec, WordStorage};
 
-/// A file format for vectors.
+/// A format of vectors: a kind of file, or a kind of folder that is only read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -42,9 +44,21 @@ pub enum Format {
     Npy,
     /// A safetensors file of one matrix, with its words in a list beside it.
     Safetensors,
+    /// The folder of a model2vec model.
+    Model2Vec,
+    /// The folder of a spaCy pipeline, of its package or of its vocabulary.
+    Spacy,
+    /// The folder of a Hugging Face or sentence-transformers model, for its table of tokens.
+    HuggingFace,
+}
+
+enum Storage {
+    File(&'static Spec),
+    Folder { name: &'static str },
 }
 
 impl Format {
+    /// The formats of files.
     pub(crate) const ALL: &[Self] = &[
         Self::Text,
         Self::Binary,
@@ -54,14 +68,36 @@ impl Format {
         Self::Safetensors,
     ];
 
-    pub(crate) fn spec(self) -> &'static Spec {
+    fn storage(self) -> Storage {
         match self {
-            Self::Text => &text::WORD2VEC,
-            Self::Binary => &binary::SPEC,
-            Self::Glove => &text::GLOVE,
-            Self::FastText => &fasttext::SPEC,
-            Self::Npy => &npy::SPEC,
-            Self::Safetensors => &safetensors::SPEC,
+            Self::Text => Storage::File(&text::WORD2VEC),
+            Self::Binary => Storage::File(&binary::SPEC),
+            Self::Glove => Storage::File(&text::GLOVE),
+            Self::FastText => Storage::File(&fasttext::SPEC),
+            Self::Npy => Storage::File(&npy::SPEC),
+            Self::Safetensors => Storage::File(&safetensors::SPEC),
+            Self::Model2Vec => Storage::Folder { name: "model2vec" },
+            Self::Spacy => Storage::Folder { name: "spacy" },
+            Self::HuggingFace => Storage::Folder {
+                name: "huggingface",
+            },
+        }
+    }
+
+    /// How to read and write a file of this format. It is an error for a kind of folder.
+    pub(crate) fn spec(self) -> Result<&'static Spec, Error> {
+        match self.storage() {
+            Storage::File(spec) => Ok(spec),
+            Storage::Folder { name } => Err(Error::Settings(format!(
+                "{name} is a kind of folder, which is only read; choose the format of a file"
+            ))),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self.storage() {
+            Storage::File(spec) => spec.name,
+            Storage::Folder { name } => name,
         }
     }
 
@@ -111,13 +147,13 @@ impl Format {
         Self::ALL
             .iter()
             .copied()
-            .find(|format| matches(format.spec()))
+            .find(|format| format.spec().is_ok_and(&matches))
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.spec().name)
+        f.write_str(self.name())
     }
 }
 
@@ -126,7 +162,7 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> Result<Self, String> {
         Self::find(|spec| spec.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<&str> = Self::ALL.iter().map(|format| format.spec().name).collect();
+            let names: Vec<&str> = Self::ALL.iter().map(|format| format.name()).collect();
             format!("the formats are {}", names.join(", "))
         })
     }

@@ -1,12 +1,13 @@
 //! NumPy's `.npy`, holding one matrix.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 
 use npyz::{DType, NpyHeader, Order, WriteOptions, WriterBuilder};
+use phrasemark_io::internal::Context;
 use phrasemark_io::{Input, Result};
 
 use super::collector::{Header, RowCollector};
-use super::matrix::{Precision, not_one_matrix, read_matrix};
+use super::matrix::{MatrixLayout, Precision, not_one_matrix, read_matrix};
 use super::spec::{Spec, WordStorage};
 use crate::table::Vectors;
 
@@ -37,29 +38,46 @@ fn has_simple_header(head: &[u8]) -> bool {
     text.iter().filter(|byte| b"([{".contains(byte)).count() == 2
 }
 
-fn read(input: Input, rows: RowCollector) -> Result<Vectors> {
-    let unsupported = || not_one_matrix(rows.path());
-    if !has_simple_header(input.head()) {
-        return Err(unsupported());
+/// Parses the header at the start of `head`, if it is that of a matrix of floats in row order.
+pub(super) fn parse_layout(head: &[u8]) -> Option<MatrixLayout> {
+    if !has_simple_header(head) {
+        return None;
     }
-    let mut reader = input.into_reader();
-    let header = NpyHeader::from_reader(&mut reader).map_err(|_| unsupported())?;
-    let &[words, dim] = header.shape() else {
-        return Err(unsupported());
+    let mut rest = head;
+    let header = NpyHeader::from_reader(&mut rest).ok()?;
+    let &[rows, dim] = header.shape() else {
+        return None;
     };
     let DType::Plain(number_type) = header.dtype() else {
-        return Err(unsupported());
+        return None;
     };
     let precision = match number_type.to_string().as_str() {
         "<f2" => Precision::F16,
         "<f4" => Precision::F32,
         "<f8" => Precision::F64,
-        _ => return Err(unsupported()),
+        _ => return None,
     };
     if header.order() != Order::C {
-        return Err(unsupported());
+        return None;
     }
-    read_matrix(reader, Header { words, dim }, precision, rows)
+    Some(MatrixLayout {
+        start: (head.len() - rest.len()) as u64,
+        rows,
+        dim,
+        precision,
+    })
+}
+
+fn read(input: Input, rows: RowCollector) -> Result<Vectors> {
+    let layout = parse_layout(input.head()).ok_or_else(|| not_one_matrix(rows.path()))?;
+    let mut reader = input.into_reader();
+    io::copy(&mut reader.by_ref().take(layout.start), &mut io::sink())
+        .context("read it", rows.path())?;
+    let header = Header {
+        words: layout.rows,
+        dim: layout.dim,
+    };
+    read_matrix(reader, header, layout.precision, rows)
 }
 
 fn write(vectors: &Vectors, out: &mut dyn Write) -> io::Result<()> {

@@ -29,6 +29,17 @@ pub(super) const SPEC: Spec = Spec {
     write,
 };
 
+/// The precision of a type, if it is one of the floats that are read.
+pub(super) fn float_precision(dtype: Dtype) -> Option<Precision> {
+    match dtype {
+        Dtype::F16 => Some(Precision::F16),
+        Dtype::BF16 => Some(Precision::Bf16),
+        Dtype::F32 => Some(Precision::F32),
+        Dtype::F64 => Some(Precision::F64),
+        _ => None,
+    }
+}
+
 fn read(input: Input, rows: RowCollector) -> Result<Vectors> {
     let unsupported = || not_one_matrix(rows.path());
     let mut reader = input.into_reader();
@@ -47,13 +58,7 @@ fn read(input: Input, rows: RowCollector) -> Result<Vectors> {
     let [words, dim] = tensor.shape[..] else {
         return Err(unsupported());
     };
-    let precision = match tensor.dtype {
-        Dtype::F16 => Precision::F16,
-        Dtype::BF16 => Precision::Bf16,
-        Dtype::F32 => Precision::F32,
-        Dtype::F64 => Precision::F64,
-        _ => return Err(unsupported()),
-    };
+    let precision = float_precision(tensor.dtype).ok_or_else(unsupported)?;
     let header = Header {
         words: words as u64,
         dim: dim as u64,
