@@ -6,6 +6,7 @@ use std::sync::Arc;
 use phrasemark_corpus::Lexicon;
 use phrasemark_io::internal::list_folder;
 use phrasemark_io::{Error, Result};
+use phrasemark_vectors::internal::{folder_files, is_model_folder};
 use phrasemark_vectors::{Format, Vectors};
 
 use crate::data::file_name;
@@ -39,7 +40,7 @@ impl VectorModel {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum VectorsInput {
-    /// A file in any format that is read.
+    /// A file in any format that is read, or a model's folder.
     File(PathBuf),
     /// Vectors in memory. They are never written to a file.
     Memory(VectorModel),
@@ -64,14 +65,20 @@ impl From<VectorModel> for VectorsInput {
 }
 
 impl VectorsInput {
-    /// The files that may be read for it: its own, its list of words and its lexicon.
+    /// The files that may be read for it: its own, its list of words, its lexicon and a folder's parts.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         match self {
-            Self::File(path) => vec![
-                path.clone(),
-                Format::words_beside(path),
-                Lexicon::path_beside(path),
-            ],
+            Self::File(path) => {
+                let mut files = vec![
+                    path.clone(),
+                    Format::words_beside(path),
+                    Lexicon::path_beside(path),
+                ];
+                // The gate takes a matrix inside an input folder for an earlier output of ours, and
+                // would let it be replaced unless it is named.
+                files.extend(folder_files(path));
+                files
+            }
             Self::Memory(_) => Vec::new(),
         }
     }
@@ -103,7 +110,12 @@ impl System {
     }
 
     /// A system with each file of vectors in a folder as a seed. With no name, it takes the folder's.
+    ///
+    /// The folder of a model2vec, spaCy or Hugging Face model is one table, and so one seed.
     pub fn from_folder(name: Option<String>, folder: &Path) -> Result<Self> {
+        if is_model_folder(folder) {
+            return Ok(Self::new(name, vec![folder.into()]));
+        }
         let mut files = list_folder(folder)?;
         files.retain(|file| {
             let extension = file.extension().unwrap_or_default();
