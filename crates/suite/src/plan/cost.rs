@@ -11,8 +11,8 @@ use crate::training::{Recipe, Text};
 /// To read a token.
 const READING_SECONDS: f64 = 0.8e-6;
 /// To train on a token for an epoch, at 100 dimensions and window 5, in each of three ways.
-const NEGATIVE_SAMPLING_SECONDS: f64 = 0.35e-6;
-const SUBWORDS_SECONDS: f64 = 1.3e-6;
+const NEGATIVE_SAMPLING_SECONDS: f64 = 0.25e-6;
+const SUBWORDS_SECONDS: f64 = 0.6e-6;
 const SAMPLED_SOFTMAX_SECONDS: f64 = 14e-6;
 /// To score a table, for each of its rows.
 const SCORING_SECONDS: f64 = 40e-6;
