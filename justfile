@@ -31,6 +31,10 @@ test-python:
 fuzz:
     FUZZ_CASES=30000 cargo test --release --locked no_damaged_file
 
+# The kernels' tests and the sample profile on 64-bit Arm, in an emulator.
+neon:
+    scripts/try-neon
+
 # Formatting, lints and types, for Rust and Python.
 lint:
     .ci/lint
