@@ -71,3 +71,53 @@ fn the_true_cause_is_named() {
         "every value is zero, so",
     );
 }
+
+/// Makes the model2vec folder `m`, with a vector for each of a few words.
+fn write_model2vec(sandbox: &Sandbox, values: [f32; 8]) {
+    let header = r#"{"embeddings":{"dtype":"F32","shape":[4,2],"data_offsets":[0,32]}}"#;
+    let mut weights = (header.len() as u64).to_le_bytes().to_vec();
+    weights.extend(header.bytes());
+    weights.extend(values.into_iter().flat_map(f32::to_le_bytes));
+    let tokenizer = r#"{"model":{"vocab":{"the":0,"of":1,"in":2,"and":3}}}"#;
+    sandbox
+        .write("m/model.safetensors", weights)
+        .write("m/tokenizer.json", tokenizer);
+}
+
+const MODEL_VALUES: [f32; 8] = [1.0, 0.0, 1.0, 1.0, 0.0, 1.0, -1.0, 0.5];
+
+#[test]
+fn a_tagger_trains_on_a_models_folder_and_replaces_none_of_its_parts() {
+    let sandbox = Sandbox::new();
+    write_model2vec(&sandbox, MODEL_VALUES);
+    let train = "ner train data:sample/ner-train.conll --vectors m --hidden 2 --epochs 1 -o";
+    sandbox.ok(&format!("{train} tagger"));
+    sandbox.fails(
+        2,
+        &format!("{train} m/model.safetensors"),
+        "is also an input",
+    );
+}
+
+#[test]
+fn a_models_folder_is_described_converted_and_scored_as_one_table() {
+    let sandbox = Sandbox::new();
+    write_model2vec(&sandbox, MODEL_VALUES);
+    assert_eq!(sandbox.json("vectors info m")["format"], "model2vec");
+    sandbox.fails(1, "vectors info m --format text", "leave out --format");
+    sandbox.ok("vectors convert m/ v.vec");
+    assert_eq!(sandbox.ok("vectors get v.vec of"), "of 1 1\n");
+
+    sandbox.write("pairs", "the\tof\t3\nthe\tin\t2\nthe\tand\t1\n");
+    let score = || {
+        let results = sandbox.json("eval similarity m --pairs pairs");
+        results["results"][0]["values"][0].as_f64().unwrap()
+    };
+    assert!(score() > 99.0);
+    // The cache must notice a change inside the folder.
+    write_model2vec(&sandbox, [1.0, 0.0, -1.0, 0.5, 0.0, 1.0, 1.0, 1.0]);
+    assert!(score() < -99.0);
+
+    let results = sandbox.json("compare m v.vec --profile sample --only ner --seeds 2");
+    assert!(results.to_string().contains("model2vec"));
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use phrasemark_io::internal::Context;
-use phrasemark_io::{AtomicFile, Error, Input, Progress, Result};
+use phrasemark_io::{AtomicFile, Error, Progress, Result};
 use phrasemark_report::internal::Compared;
 use phrasemark_vectors::{Lookup, ReadOptions, Vectors};
 use serde::Serialize;
@@ -37,8 +37,7 @@ impl Step for Describe {
         if let Some(vectors) = self.0.in_memory() {
             return Ok(describe(vectors, "in memory".into()));
         }
-        let input = Input::open(self.0.path())?;
-        let (vectors, format) = Vectors::read_from(input, ReadOptions::default())?;
+        let (vectors, format) = Vectors::read_with(self.0.path(), ReadOptions::default())?;
         Ok(describe(&vectors, format.to_string()))
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use phrasemark_corpus::Lexicon;
-use phrasemark_io::{AtomicFile, Gate, Input, Lines, Result, is_own_output};
+use phrasemark_io::{AtomicFile, Gate, Lines, Result, is_own_output};
 use phrasemark_vectors::internal::{check_output_path, has_word_list};
 use phrasemark_vectors::{Format, ReadOptions, Vectors};
 
@@ -96,7 +96,7 @@ impl VectorFile {
     /// Reads the file.
     pub fn read(&self, environment: &Environment) -> Result<FormattedVectors> {
         let _watcher = environment.begin("read the vectors");
-        let (vectors, format) = Vectors::read_from(Input::open(&self.path)?, self.options)?;
+        let (vectors, format) = Vectors::read_with(&self.path, self.options)?;
         Ok(FormattedVectors {
             vectors: Arc::new(vectors),
             format,
