@@ -10,6 +10,7 @@ pub use crate::lanes::Lanes;
 pub use crate::level::{Kernel, run_kernel};
 pub use crate::matrix::Matrix;
 pub use crate::product::add_product;
+pub use crate::quantised::QuantisedMatrix;
 pub use crate::raw::prefetch;
 
 /// A digest of this crate's source, for cache keys.

@@ -38,6 +38,31 @@ pub trait Lanes: Simd {
         sums
     }
 
+    /// Adds eight products to each lane of `sums`: the four bytes of each of `inputs`, times the
+    /// four signed bytes in that lane of the matching `weights`. All bytes hold 7-bit numbers.
+    #[inline(always)]
+    fn multiply_bytes(
+        self,
+        sums: Self::i32s,
+        inputs: [u32; 2],
+        weights: [Self::i32s; 2],
+    ) -> Self::i32s {
+        let mut sums = [sums];
+        for (input, weights) in inputs.into_iter().zip(weights) {
+            let weights = [weights];
+            let lanes: &[[i8; 4]] = bytemuck::cast_slice(&weights);
+            for (sum, lane) in bytemuck::cast_slice_mut::<_, i32>(&mut sums)
+                .iter_mut()
+                .zip(lanes)
+            {
+                for (byte, &weight) in input.to_ne_bytes().into_iter().zip(lane) {
+                    *sum = sum.wrapping_add(i32::from(byte) * i32::from(weight));
+                }
+            }
+        }
+        sums[0]
+    }
+
     /// eˣ, to a relative error of 10⁻⁵, with x clamped to ±60 so that products stay normal.
     #[inline(always)]
     fn exp(self, x: Self::f32s) -> Self::f32s {
@@ -81,7 +106,33 @@ pub trait Lanes: Simd {
 impl Lanes for pulp::Scalar {}
 
 #[cfg(target_arch = "aarch64")]
-impl Lanes for pulp::aarch64::Neon {}
+impl Lanes for pulp::aarch64::Neon {
+    #[inline(always)]
+    fn multiply_bytes(
+        self,
+        sums: pulp::i32x4,
+        inputs: [u32; 2],
+        weights: [pulp::i32x4; 2],
+    ) -> pulp::i32x4 {
+        use std::arch::aarch64::int8x8_t;
+        let neon = self.neon;
+        let first_input: int8x8_t = pulp::cast([inputs[0]; 2]);
+        let second_input: int8x8_t = pulp::cast([inputs[1]; 2]);
+        let [first, second]: [[int8x8_t; 2]; 2] = pulp::cast(weights);
+        let low = neon.vmlal_s8(
+            neon.vmull_s8(first[0], first_input),
+            second[0],
+            second_input,
+        );
+        let high = neon.vmlal_s8(
+            neon.vmull_s8(first[1], first_input),
+            second[1],
+            second_input,
+        );
+        let products = neon.vpaddlq_s16(neon.vpaddq_s16(low, high));
+        self.add_i32s(sums, pulp::cast(products))
+    }
+}
 
 /// On x86, `sums` is a tree that transposes as it adds, which is about a third of the work of eight
 /// reductions.
@@ -91,9 +142,19 @@ mod x86 {
 
     use bytemuck::cast;
     use pulp::x86::{V3, V4};
-    use pulp::{f32x8, f32x16};
+    use pulp::{f32x8, f32x16, i32x8, i32x16};
 
     impl super::Lanes for V3 {
+        #[inline(always)]
+        fn multiply_bytes(self, sums: i32x8, inputs: [u32; 2], weights: [i32x8; 2]) -> i32x8 {
+            let avx = self.avx2;
+            let first = avx._mm256_maddubs_epi16(cast([inputs[0]; 8]), cast(weights[0]));
+            let second = avx._mm256_maddubs_epi16(cast([inputs[1]; 8]), cast(weights[1]));
+            let halves = avx._mm256_add_epi16(first, second);
+            let products = avx._mm256_madd_epi16(halves, cast([1_i16; 16]));
+            self.wrapping_add_i32x8(sums, cast(products))
+        }
+
         #[inline(always)]
         fn sums(self, registers: [f32x8; 8]) -> [f32; 8] {
             let avx = self.avx;
@@ -134,6 +195,16 @@ mod x86 {
     }
 
     impl super::Lanes for V4 {
+        #[inline(always)]
+        fn multiply_bytes(self, sums: i32x16, inputs: [u32; 2], weights: [i32x16; 2]) -> i32x16 {
+            let avx = self.avx512bw;
+            let first = avx._mm512_maddubs_epi16(cast([inputs[0]; 16]), cast(weights[0]));
+            let second = avx._mm512_maddubs_epi16(cast([inputs[1]; 16]), cast(weights[1]));
+            let halves = avx._mm512_add_epi16(first, second);
+            let products = avx._mm512_madd_epi16(halves, cast([1_i16; 32]));
+            self.wrapping_add_i32x16(sums, cast(products))
+        }
+
         #[inline(always)]
         fn sums(self, registers: [f32x16; 8]) -> [f32; 8] {
             let r: [__m512; 8] = cast(registers);

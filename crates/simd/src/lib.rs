@@ -16,6 +16,7 @@ mod lanes;
 mod level;
 mod matrix;
 mod product;
+mod quantised;
 #[allow(unsafe_code)]
 mod raw;
 

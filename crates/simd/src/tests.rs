@@ -2,7 +2,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::Level;
-use crate::internal::{Kernel, Lanes, Matrix, add_product, run_kernel};
+use crate::internal::{Kernel, Lanes, Matrix, QuantisedMatrix, add_product, run_kernel};
 
 #[test]
 fn products_agree_with_three_plain_loops_at_every_level() {
@@ -108,4 +108,45 @@ fn functions_and_sums_agree_with_the_standard_library() {
 fn a_level_that_the_cpu_lacks_is_refused() {
     assert_eq!("plain".parse::<Level>().unwrap().name(), "plain");
     assert!("mmx".parse::<Level>().unwrap_err().contains("plain"));
+}
+
+#[test]
+fn quantised_products_agree_with_three_plain_loops_and_across_levels() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    for case in 0..100 {
+        let m = rng.random_range(1..12);
+        let k = rng.random_range(1..200);
+        let n = rng.random_range(1..100);
+        // Whole numbers up to 63 are not rounded. The first cases have the largest sums.
+        let lowest = if case < 10 { 63 } else { -63 };
+        let mut a: Vec<f32> = (0..m * k)
+            .map(|_| rng.random_range(lowest..=63) as f32)
+            .collect();
+        a.iter_mut().step_by(k).for_each(|first| *first = 63.0);
+        let levels: Vec<i8> = (0..k * n)
+            .map(|_| rng.random_range(lowest..=63) as i8)
+            .collect();
+        let b = QuantisedMatrix::new(&levels, vec![0.5; n]).unwrap();
+        assert_eq!(b.levels(), levels);
+        let mut expected = vec![1.0; m * n];
+        for i in 0..m {
+            for j in 0..n {
+                for t in 0..k {
+                    expected[i * n + j] += 0.5 * a[i * k + t] * f32::from(levels[t * n + j]);
+                }
+            }
+        }
+        for level in Level::available() {
+            let mut c = vec![1.0; m * n];
+            b.add_product(level, &mut c, &a);
+            assert_eq!(c, expected, "{level}: {m} × {k} × {n}");
+        }
+    }
+}
+
+#[test]
+fn each_column_is_rounded_on_its_own_scale() {
+    let matrix = QuantisedMatrix::round(&[6.3, 0.0, -63.0, -3.1, 0.0, 10.4], 3).unwrap();
+    assert_eq!(matrix.levels(), [63, 0, -63, -31, 0, 10]);
+    assert!(QuantisedMatrix::new(&[64], vec![1.0]).is_none());
 }
