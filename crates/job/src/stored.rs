@@ -34,15 +34,24 @@ pub struct FileKind {
 
 /// Writes the parts of a stored file.
 pub struct StoredWriter<'a> {
-    file: &'a mut AtomicFile,
+    file: &'a mut dyn Write,
+    /// The name that messages use.
+    path: PathBuf,
     digest: blake3::Hasher,
 }
 
 impl<'a> StoredWriter<'a> {
     /// Starts the file.
     pub fn new(file: &'a mut AtomicFile, kind: FileKind) -> Result<Self> {
+        let path = file.path().to_owned();
+        Self::to(file, &path, kind)
+    }
+
+    /// Starts writing to any stream, which messages call `path`.
+    pub fn to(file: &'a mut dyn Write, path: &Path, kind: FileKind) -> Result<Self> {
         let mut writer = Self {
             file,
+            path: path.into(),
             digest: blake3::Hasher::new(),
         };
         writer.put(MAGIC)?;
@@ -54,9 +63,7 @@ impl<'a> StoredWriter<'a> {
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
         for piece in bytes.chunks(PIECE_BYTES) {
             self.digest.update(piece);
-            self.file
-                .write_all(piece)
-                .context("write it", self.file.path())?;
+            self.file.write_all(piece).context("write it", &self.path)?;
         }
         Ok(())
     }
@@ -82,7 +89,7 @@ impl<'a> StoredWriter<'a> {
     pub fn finish(self) -> Result<()> {
         self.file
             .write_all(self.digest.finalize().as_bytes())
-            .context("write it", self.file.path())
+            .context("write it", &self.path)
     }
 }
 
@@ -90,6 +97,7 @@ impl<'a> StoredWriter<'a> {
 pub struct StoredReader<'a> {
     path: PathBuf,
     kind: FileKind,
+    version: u32,
     stream: Reader<'a>,
     digest: blake3::Hasher,
 }
@@ -107,6 +115,7 @@ impl<'a> StoredReader<'a> {
         let mut reader = Self {
             path,
             kind,
+            version: 0,
             stream: input.into_reader(),
             digest: blake3::Hasher::new(),
         };
@@ -119,7 +128,13 @@ impl<'a> StoredReader<'a> {
             );
             return Err(Error::in_file(reader.path, problem));
         }
+        reader.version = version;
         Ok(reader)
+    }
+
+    /// The file's format.
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     /// The name that messages use.
