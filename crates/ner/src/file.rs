@@ -1,30 +1,38 @@
 //! Writes and reads a tagger's file. The runtime describes the format, and parses it.
 
+use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
-use phrasemark_io::internal::into_single_file;
+use phrasemark_io::internal::{Context, into_single_file};
 use phrasemark_io::{AtomicFile, Error, Input, Result};
 use phrasemark_job::{FileKind, StoredWriter};
 use phrasemark_labels::Scheme;
-use phrasemark_runtime::internal::{Embeddings, ReadError, TAGGER_FILE, TaggerFile};
+use phrasemark_runtime::internal::compact::{Base, BasePlace};
+use phrasemark_runtime::internal::{
+    AnyModel, Embeddings, FULL_TAGGER_FORMAT, Model, ReadError, TAGGER_FILE, TaggerFile,
+};
 use phrasemark_simd::Level;
 use serde::Serialize;
 
 use crate::record::{Epoch, TrainingRecord};
-use crate::settings::Settings;
 use crate::tagger::Tagger;
 
+/// What messages call a tagger that is in memory.
+const IN_MEMORY: &str = "the bytes";
+
+/// The file of a full tagger.
 const FILE: FileKind = FileKind {
     letter: TAGGER_FILE.letter,
-    version: TAGGER_FILE.version,
+    version: FULL_TAGGER_FORMAT,
     name: TAGGER_FILE.name,
     remedy: "make one with `phrasemark ner train`",
 };
 
-/// The first part of the file.
+/// The first part of a full tagger's file.
 #[derive(Serialize)]
 struct Header<'a> {
-    settings: &'a Settings,
+    settings: &'a serde_json::Value,
     kinds: &'a [String],
     scheme: Scheme,
     epochs: &'a [Epoch],
@@ -35,9 +43,47 @@ struct Header<'a> {
 }
 
 impl Tagger {
-    /// Writes the tagger and its word vectors into `file`, which the caller then commits.
+    /// Writes the tagger, with all that it needs, into `file`, which the caller then commits.
     pub fn write(&self, file: &mut AtomicFile) -> Result<()> {
-        let encoder = self.model.encoder();
+        let path = file.path().to_owned();
+        match &*self.model {
+            AnyModel::Full(model) => self.write_full(model, StoredWriter::to(file, &path, FILE)?),
+            AnyModel::Compact(_) => file.write_all(&self.to_bytes()?).context("write it", &path),
+        }
+    }
+
+    /// The bytes that [`write`](Self::write) writes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.to_bytes_with(BasePlace::Within)
+    }
+
+    pub(crate) fn to_bytes_with(&self, base_place: BasePlace) -> Result<Vec<u8>> {
+        match &*self.model {
+            AnyModel::Full(model) => {
+                let mut bytes = Vec::new();
+                self.write_full(
+                    model,
+                    StoredWriter::to(&mut bytes, Path::new(IN_MEMORY), FILE)?,
+                )?;
+                Ok(bytes)
+            }
+            AnyModel::Compact(model) => match serde_json::to_vec(&self.record) {
+                Ok(header) => Ok(model.to_bytes(&header, base_place)),
+                Err(error) => Err(Error::Internal(error.to_string())),
+            },
+        }
+    }
+
+    /// The number of the format in which it is stored.
+    pub fn format(&self) -> u32 {
+        match &*self.model {
+            AnyModel::Full(_) => FULL_TAGGER_FORMAT,
+            AnyModel::Compact(_) => TAGGER_FILE.version,
+        }
+    }
+
+    fn write_full(&self, model: &Model, mut out: StoredWriter) -> Result<()> {
+        let encoder = model.encoder();
         let table = encoder.table();
         let header = Header {
             settings: &self.record.settings,
@@ -45,11 +91,10 @@ impl Tagger {
             scheme: self.record.scheme,
             epochs: &self.record.epochs,
             feature_keys: table.keys().iter().map(|key| key.0).collect(),
-            vote_weight: self.model.vote_weight(),
+            vote_weight: model.vote_weight(),
         };
-        let mut out = StoredWriter::new(file, FILE)?;
         out.json(&header)?;
-        out.floats(&[self.model.network().weights(), table.values()].concat())?;
+        out.floats(&[model.network().weights(), table.values()].concat())?;
         write_embeddings(encoder.embeddings(), &mut out)?;
         out.finish()
     }
@@ -70,12 +115,29 @@ impl Tagger {
                 });
             }
         };
+        Self::from_file(file).map_err(|error| invalid_file(&path, error))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    pub fn from_bytes(bytes: &[u8], level: Level) -> Result<Self> {
+        Self::from_bytes_with(bytes, None, level)
+    }
+
+    /// The same for a tagger that may have been written apart from its base.
+    pub(crate) fn from_bytes_with(
+        bytes: &[u8],
+        base: Option<Arc<Base>>,
+        level: Level,
+    ) -> Result<Self> {
+        TaggerFile::from_bytes(bytes, base, level)
+            .and_then(Self::from_file)
+            .map_err(|error| invalid_file(Path::new(IN_MEMORY), error))
+    }
+
+    fn from_file(file: TaggerFile) -> Result<Self, phrasemark_runtime::Error> {
         match serde_json::from_slice::<TrainingRecord>(&file.header) {
-            Ok(record) if record.settings.check().is_ok() => Ok(Self {
-                model: file.model,
-                record,
-            }),
-            _ => Err(invalid_file(&path, phrasemark_runtime::Error::Damaged)),
+            Ok(record) => Ok(Self::new(file.model, record)),
+            Err(_) => Err(phrasemark_runtime::Error::Damaged),
         }
     }
 }

@@ -1,5 +1,31 @@
 //! What phrasemark's own crates share. **This module is outside the stability promise**, and may
 //! change in any release.
 
+use std::sync::Arc;
+
+use phrasemark_io::Result;
+use phrasemark_runtime::internal::compact::{Base, BasePlace};
+
+pub use crate::compact::augmentation::{RecasedShares, Recasing};
+pub use crate::compact::checkpoint::is_of_full_tagger;
+pub use crate::compact::chunk::Labelled;
+pub use crate::compact::learner::{Hiding, LearnerSettings};
+pub use crate::compact::objective::PartialLabel;
+pub use crate::compact::pretraining::Pretraining;
+pub use crate::compact::spelling::{SpellingCounts, SpellingSettings};
+pub use crate::compact::vectors::{VectorBudget, compress};
+use crate::{CompactTraining, Tagger};
+
+/// Trains on this base, in place of the built-in one.
+pub fn with_base(mut training: CompactTraining, base: Arc<Base>) -> CompactTraining {
+    training.other_base = Some(base);
+    training
+}
+
+/// A compact tagger's file without its base.
+pub fn bytes_without_base(tagger: &Tagger) -> Result<Vec<u8>> {
+    tagger.to_bytes_with(BasePlace::Apart)
+}
+
 /// A digest of this crate's source, for cache keys. Inference is in the runtime, which has its own.
 pub const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");

@@ -1,6 +1,6 @@
 //! Named entities: trains a BiLSTM-CRF, tags files with it, and scores tags as conlleval does.
 //!
-//! [`Training`] makes a [`Tagger`]. A program that only tags can use `phrasemark-runtime`, which
+//! [`CompactTraining`] makes a [`Tagger`] to ship, and [`Training`] the papers' tagger. A program that only tags can use `phrasemark-runtime`, which
 //! does the tagging here and builds far faster.
 //!
 //! ```
@@ -12,21 +12,25 @@
 //! # Ok::<(), phrasemark_io::Error>(())
 //! ```
 
+mod compact;
 mod file;
 pub mod internal;
 mod network;
 mod record;
+mod set_score;
 mod settings;
 mod tagger;
 mod tagging;
 mod training;
 
+pub use compact::{CompactSettings, CompactTraining};
 pub use phrasemark_labels::{
     Column, Columns, Counts, Dataset, Evaluation, Layout, Mode, NameList, Oddity, Offsets, Scheme,
     Score, ScoreOptions, Sentence, Span,
 };
-pub use phrasemark_runtime::{Entity, Feature, LineBreaks};
-pub use record::Epoch;
+pub use phrasemark_runtime::{Entity, Feature, LineBreaks, ScoredSpan};
+pub use record::{Card, CardScore, Epoch};
+pub use set_score::SetScore;
 pub use settings::Settings;
 pub use tagger::Tagger;
 pub use tagging::{InputLayout, OutputFormat, StreamOptions};

@@ -1,28 +1,64 @@
 //! A trained tagger. The runtime does the tagging, and this spreads it over threads.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use phrasemark_io::internal::check_range;
 use phrasemark_io::{Progress, Result};
 use phrasemark_labels::{Scheme, Span};
+use phrasemark_runtime::internal::compact::groups;
 use phrasemark_runtime::internal::{
-    Model, Sentence, entities_from_tokens, passage_groups, tag_any_length,
+    AnyModel, Sentence, entities_from_tokens, passage_groups, tag_any_length,
 };
-use phrasemark_runtime::{Entity, LineBreaks, Located};
+use phrasemark_runtime::{Entity, LineBreaks, Located, ScoredSpan};
 use rayon::prelude::*;
 
-use crate::record::{Epoch, TrainingRecord};
+use crate::record::{Card, Epoch, TrainingRecord};
 
 /// A progress callback that does nothing.
 pub(crate) const NO_PROGRESS: Progress = &|_, _| Ok(());
 
-/// A BiLSTM-CRF with its word vectors.
+/// A BiLSTM-CRF with all that it knows of words.
+#[derive(Clone)]
 pub struct Tagger {
-    pub(crate) model: Model,
+    pub(crate) model: Arc<AnyModel>,
     pub(crate) record: TrainingRecord,
+    threshold: f64,
 }
 
 impl Tagger {
+    pub(crate) fn new(model: AnyModel, record: TrainingRecord) -> Self {
+        Self {
+            model: Arc::new(model),
+            record,
+            threshold: 0.0,
+        }
+    }
+
+    /// Leaves out the entities whose score is under `threshold`, which is from 0 to 1. The
+    /// threshold is not saved.
+    pub fn with_threshold(self, threshold: f64) -> Result<Self> {
+        check_range("the threshold", threshold, 0.0..=1.0)?;
+        Ok(Self { threshold, ..self })
+    }
+
+    /// Its data, licence and scores. A full tagger's card is empty.
+    pub fn card(&self) -> &Card {
+        &self.record.card
+    }
+
+    /// Replaces its card, which a compact tagger's file holds.
+    pub fn with_card(mut self, card: Card) -> Self {
+        self.record.card = card;
+        self
+    }
+
+    /// The settings that it was trained with.
+    pub fn settings(&self) -> &serde_json::Value {
+        &self.record.settings
+    }
+
     /// The loss and the score after each epoch of training.
     pub fn epochs(&self) -> &[Epoch] {
         &self.record.epochs
@@ -55,8 +91,17 @@ impl Tagger {
         sentences: impl IntoIterator<Item = (usize, &'s [String])>,
         progress: Progress,
     ) -> Result<Vec<Vec<Span>>> {
-        let spans = self.tag_whole(&numbered_sentences(sentences), progress)?;
-        Ok(spans)
+        let scored = self.tag_with_scores(sentences, progress)?;
+        Ok(scored.into_iter().map(ScoredSpan::spans).collect())
+    }
+
+    /// The same, with each entity's score.
+    pub fn tag_with_scores<'s>(
+        &self,
+        sentences: impl IntoIterator<Item = (usize, &'s [String])>,
+        progress: Progress,
+    ) -> Result<Vec<Vec<ScoredSpan>>> {
+        self.tag_whole(&numbered_sentences(sentences), progress)
     }
 
     /// The entities of each text. Each text is one document. Progress is in sentences.
@@ -89,7 +134,7 @@ impl Tagger {
         &self,
         sentences: &[Sentence],
         progress: Progress,
-    ) -> Result<Vec<Vec<phrasemark_runtime::Span>>> {
+    ) -> Result<Vec<Vec<ScoredSpan>>> {
         tag_any_length(sentences, |part| self.tag_whole(part, progress))
     }
 
@@ -98,16 +143,22 @@ impl Tagger {
         &self,
         sentences: &[Sentence],
         progress: Progress,
-    ) -> Result<Vec<Vec<phrasemark_runtime::Span>>> {
+    ) -> Result<Vec<Vec<ScoredSpan>>> {
         let start = Instant::now();
         let started_sentences = AtomicU64::new(0);
         let tag_group = |group: &[Sentence]| {
             let done = started_sentences.fetch_add(group.len() as u64, Ordering::Relaxed);
             progress(done, sentences.len() as u64)?;
-            Ok(self.model.tag(group))
+            Ok(self.model.tag(group, self.threshold))
         };
-        let groups = passage_groups(sentences).into_par_iter();
-        let spans_by_group: Vec<_> = groups.map(tag_group).collect::<Result<_>>()?;
+        let groups = match *self.model {
+            AnyModel::Full(_) => passage_groups(sentences),
+            AnyModel::Compact(_) => groups(sentences),
+        };
+        let spans_by_group: Vec<_> = groups
+            .into_par_iter()
+            .map(tag_group)
+            .collect::<Result<_>>()?;
         log::debug!(
             "tagged {} sentences in {:.3} s",
             sentences.len(),

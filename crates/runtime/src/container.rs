@@ -1,4 +1,4 @@
-//! Reads the container in which models are stored.
+//! Reads and writes the container in which models are stored.
 //!
 //! It is little-endian: `PHRASEMARK\0`, a letter for the kind, the format as a `u32`, any number of
 //! parts that each start with their length in bytes as a `u64`, and the BLAKE3 digest of all that.
@@ -6,6 +6,7 @@
 use std::io::{self, Read};
 
 use crate::error::Error;
+use crate::floats::all_finite;
 
 const MAGIC: &[u8] = b"PHRASEMARK\0";
 /// The values read at once. They are hashed while they are still in the cache.
@@ -53,6 +54,7 @@ pub(crate) struct ContainerReader<'a> {
     /// The length of the stream, if it is known. No part can be longer.
     stream_length: Option<usize>,
     digest: blake3::Hasher,
+    version: u32,
 }
 
 impl<'a> ContainerReader<'a> {
@@ -66,6 +68,7 @@ impl<'a> ContainerReader<'a> {
             stream,
             stream_length,
             digest: blake3::Hasher::new(),
+            version: 0,
         };
         let signature = reader.read_at_most(MAGIC.len() + 1)?;
         if signature.strip_prefix(MAGIC) != Some(&[kind.letter]) {
@@ -77,7 +80,42 @@ impl<'a> ContainerReader<'a> {
         if found > supported {
             return Err(Error::NewerFormat { found, supported }.into());
         }
+        reader.version = found;
         Ok(reader)
+    }
+
+    /// Calls `read` on a container that is in memory.
+    pub fn read_bytes<T>(
+        mut bytes: &[u8],
+        kind: ContainerKind,
+        read: impl FnOnce(ContainerReader) -> Result<T, ReadError>,
+    ) -> Result<T, Error> {
+        let length = bytes.len();
+        let outcome = ContainerReader::new(&mut bytes, Some(length), kind).and_then(read);
+        outcome.map_err(|error| match error {
+            ReadError::Content(error) => error,
+            ReadError::Stream(_) => Error::Damaged,
+        })
+    }
+
+    /// The container's format.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Reads a part that is one `u32`.
+    pub fn number(&mut self) -> Result<usize, ReadError> {
+        match self.part::<u32>()?[..] {
+            [number] => Ok(number as usize),
+            _ => Err(Error::Damaged.into()),
+        }
+    }
+
+    /// Reads a part of finite numbers.
+    pub fn floats(&mut self) -> Result<Vec<f32>, ReadError> {
+        let values = self.part()?;
+        require(all_finite(&values))?;
+        Ok(values)
     }
 
     /// Reads the next part.
@@ -133,4 +171,50 @@ impl<'a> ContainerReader<'a> {
         self.digest.update(&bytes);
         Ok(bytes)
     }
+}
+
+/// Refuses a container whose parts do not fit together.
+pub(crate) fn require(condition: bool) -> Result<(), Error> {
+    if condition {
+        Ok(())
+    } else {
+        Err(Error::Damaged)
+    }
+}
+
+/// Builds a container in memory.
+pub(crate) struct ContainerWriter {
+    bytes: Vec<u8>,
+}
+
+impl ContainerWriter {
+    pub fn new(kind: ContainerKind) -> Self {
+        let bytes = [MAGIC, &[kind.letter], &kind.version.to_le_bytes()].concat();
+        Self { bytes }
+    }
+
+    pub fn part<T: bytemuck::Pod>(&mut self, values: &[T]) {
+        let length = size_of_val(values) as u64;
+        self.bytes.extend(length.to_le_bytes());
+        self.bytes.extend_from_slice(bytemuck::cast_slice(values));
+    }
+
+    /// Writes a part that is one `u32`.
+    pub fn number(&mut self, number: usize) {
+        self.part(&[number as u32]);
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        let digest = blake3::hash(&self.bytes);
+        self.bytes.extend(digest.as_bytes());
+        self.bytes
+    }
+}
+
+/// Something that is stored as a run of a container's parts.
+pub(crate) trait Stored: Sized {
+    fn write(&self, out: &mut ContainerWriter);
+
+    /// The parts are not yet known to be whole, so it checks every size that it will rely on.
+    fn read(parts: &mut ContainerReader) -> Result<Self, ReadError>;
 }

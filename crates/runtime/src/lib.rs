@@ -7,7 +7,7 @@
 //! let bytes = std::fs::read(path)?; // The output of `phrasemark ner train`.
 //! let tagger = Tagger::from_bytes(&bytes)?;
 //! for entity in tagger.tag("Ada Lovelace lived in London.") {
-//!     println!("{}: {}", entity.kind, entity.text);
+//!     println!("{}: {} ({})", entity.kind, entity.text, entity.score);
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -19,6 +19,9 @@
 //!
 //! The optional feature `serde` makes [`Entity`], [`Span`] and [`Feature`] serialisable.
 
+mod any_model;
+mod api;
+mod compact;
 mod container;
 mod embeddings;
 mod error;
@@ -28,8 +31,9 @@ mod span;
 mod tagger;
 mod text;
 
+pub use api::Tagger;
 pub use error::Error;
 pub use phrasemark_simd::Level;
-pub use span::{Entity, Span};
-pub use tagger::{Feature, Tagger};
+pub use span::{Entity, ScoredSpan, Span};
+pub use tagger::Feature;
 pub use text::{LineBreaks, Located, locate};

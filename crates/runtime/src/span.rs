@@ -16,6 +16,23 @@ pub struct Span {
     pub kind: String,
 }
 
+/// An entity that a tagger found among tokens.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScoredSpan {
+    /// Its tokens and type.
+    pub span: Span,
+    /// How likely it is that both are right, from 0 to 1.
+    pub score: f64,
+}
+
+impl ScoredSpan {
+    /// The spans alone.
+    pub fn spans(scored: Vec<Self>) -> Vec<Span> {
+        scored.into_iter().map(|scored| scored.span).collect()
+    }
+}
+
 /// An entity as bytes of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextSpan {
@@ -26,7 +43,7 @@ pub struct TextSpan {
 }
 
 /// An entity that was found in a text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Entity {
@@ -39,10 +56,15 @@ pub struct Entity {
     pub start: usize,
     /// The offset of its end, in Unicode code points.
     pub end: usize,
+    /// How likely it is that its edges and type are right, from 0 to 1.
+    pub score: f64,
     /// Its range in UTF-8 bytes, which slices the text in Rust.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub bytes: Range<usize>,
 }
+
+// A score is never NaN.
+impl Eq for Entity {}
 
 /// Converts spans of a sentence's tokens to spans of the text that the sentence came from.
 pub fn text_spans(sentence: &Located, spans: Vec<Span>) -> impl Iterator<Item = TextSpan> {
@@ -52,7 +74,7 @@ pub fn text_spans(sentence: &Located, spans: Vec<Span>) -> impl Iterator<Item = 
     })
 }
 
-/// Converts spans of a text's bytes to entities.
+/// Converts spans of a text's bytes to entities, each with a score of 1.
 pub fn entities_from_bytes(text: &str, spans: impl IntoIterator<Item = TextSpan>) -> Vec<Entity> {
     // Spans mostly come in order, so each character is counted only once.
     let mut counted_bytes = 0;
@@ -71,6 +93,7 @@ pub fn entities_from_bytes(text: &str, spans: impl IntoIterator<Item = TextSpan>
             kind,
             start: counted_chars,
             end: counted_chars + written.chars().count(),
+            score: 1.0,
             bytes,
         });
     }
@@ -83,11 +106,17 @@ pub fn entities_from_bytes(text: &str, spans: impl IntoIterator<Item = TextSpan>
 pub fn entities_from_tokens(
     text: &str,
     sentences: &[Located],
-    spans: impl IntoIterator<Item = Vec<Span>>,
+    spans: impl IntoIterator<Item = Vec<ScoredSpan>>,
 ) -> Vec<Entity> {
-    let in_bytes = sentences
-        .iter()
-        .zip(spans)
-        .flat_map(|(sentence, spans)| text_spans(sentence, spans));
-    entities_from_bytes(text, in_bytes)
+    let mut in_bytes = Vec::new();
+    let mut scores = Vec::new();
+    for (sentence, found) in sentences.iter().zip(spans) {
+        scores.extend(found.iter().map(|scored| scored.score));
+        in_bytes.extend(text_spans(sentence, ScoredSpan::spans(found)));
+    }
+    let mut entities = entities_from_bytes(text, in_bytes);
+    for (entity, score) in entities.iter_mut().zip(scores) {
+        entity.score = score;
+    }
+    entities
 }

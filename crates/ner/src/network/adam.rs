@@ -20,6 +20,7 @@ const WEIGHTS_PER_TASK: usize = 1 << 15;
 pub(crate) struct Adam {
     parameters: Vec<Parameter>,
     max_norm: f64,
+    weight_decay: f64,
     steps: i32,
 }
 
@@ -49,7 +50,16 @@ impl Adam {
         Self {
             parameters,
             max_norm,
+            weight_decay: 0.0,
             steps: 0,
+        }
+    }
+
+    /// Shrinks each weight at each step by this times the learning rate (Loshchilov and Hutter 2019).
+    pub fn with_weight_decay(self, weight_decay: f64) -> Self {
+        Self {
+            weight_decay,
+            ..self
         }
     }
 
@@ -75,6 +85,7 @@ impl Adam {
         self.steps = self.steps.saturating_add(1);
         let factors = Factors {
             gradient_scale: (self.max_norm / squared_norm.sqrt()).min(1.0) as f32,
+            shrinkage: (1.0 - learning_rate * self.weight_decay).max(0.0) as f32,
             rate: learning_rate as f32 / (1.0 - MEAN_DECAY.powi(self.steps)),
             square_correction: (1.0 - SQUARE_DECAY.powi(self.steps)).recip(),
         };
@@ -115,6 +126,8 @@ struct Update<'a> {
 struct Factors {
     /// The factor that clips the gradient.
     gradient_scale: f32,
+    /// The factor of weight decay.
+    shrinkage: f32,
     /// The learning rate, with the bias correction of the means.
     rate: f32,
     /// The bias correction of the squares.
@@ -159,6 +172,7 @@ impl Factors {
             let gradient = gradient * self.gradient_scale;
             *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
             *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * gradient * gradient;
+            *weight *= self.shrinkage;
             *weight -= self.rate * *mean / ((*square * self.square_correction).sqrt() + EPSILON);
         }
     }

@@ -26,9 +26,9 @@ pub(super) struct TransposedWeights {
 }
 
 impl TransposedWeights {
-    /// `weights` holds `w`, which has a row for each of `inputs`, and then `b`.
+    /// `weights` holds `w`, which has a row for each of `inputs`.
     pub fn new(weights: &[f32], inputs: usize) -> Self {
-        let outputs = weights.len() / (inputs + 1);
+        let outputs = weights.len() / inputs;
         Self {
             values: Matrix::new(weights, inputs, outputs).t().to_vec(),
             inputs,
@@ -78,7 +78,8 @@ impl CustomOp2 for Affine {
         let mut d_weights = vec![0.0; weights.elem_count()];
         with_values([x, weights, d_y], |[x, weights, d_y]| {
             let d_y = Matrix::new(d_y, rows, outputs);
-            let transposed = TransposedWeights::new(weights, x.len() / rows);
+            let inputs = x.len() / rows;
+            let transposed = TransposedWeights::new(&weights[..inputs * outputs], inputs);
             rayon::join(
                 || add_weight_gradient(self.0, x, d_y, &mut d_weights),
                 || transposed.add_input_gradient(self.0, d_y, &mut d_x),

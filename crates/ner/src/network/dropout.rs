@@ -1,5 +1,7 @@
 //! Dropout from our own generator, since Candle's cannot be seeded.
 
+use std::ops::Range;
+
 use candle_core::{CpuStorage, InplaceOp1, Layout, Result, Tensor};
 use rand::Rng;
 
@@ -35,6 +37,15 @@ pub(super) struct DropoutMask {
 }
 
 impl DropoutMask {
+    /// The mask of some columns, if this is that of a matrix with so many rows.
+    pub fn of_columns(self, rows: usize, columns: Range<usize>) -> Self {
+        let mut draws = Vec::with_capacity(rows * columns.len());
+        for row in self.draws.chunks(self.draws.len() / rows) {
+            draws.extend_from_slice(&row[columns.clone()]);
+        }
+        Self { draws, ..self }
+    }
+
     /// Multiplies a tensor by the mask, in place. The backward pass does the same to the gradient.
     pub fn apply(&self, tensor: &Tensor) -> Result<()> {
         tensor.inplace_op1(self)

@@ -3,6 +3,8 @@
 //! The forward pass is the runtime's recurrence, with its activations recorded. The directions run
 //! side by side on the current rayon pool. Each sum keeps its order on any number of threads.
 
+use std::ops::Range;
+
 use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
 use phrasemark_runtime::internal::{
     Activations, DirectionWeights, Gates, LstmShape, Packing, Recurrence, StepObserver, affine,
@@ -19,9 +21,10 @@ use super::tensors::{Saved, slice, tensor, with_values};
 const ROWS_PER_TASK: usize = 96;
 
 /// Whether the backward pass gives the gradient of the inputs.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum InputGradient {
-    Needed,
+    /// It gives that of these columns.
+    Columns(Range<usize>),
     /// The inputs are frozen. This saves a fifth of the work.
     Skipped,
 }
@@ -123,13 +126,19 @@ impl Lstm {
         d_weights
     }
 
-    /// The gradient of the inputs, from that of each direction's gates.
-    fn input_gradient(&self, traces: &[Trace], weights: &[f32]) -> Vec<f32> {
-        let inputs = self.shape.inputs;
+    /// The gradient of some columns of the inputs, from that of each direction's gates.
+    fn input_gradient(
+        &self,
+        traces: &[Trace],
+        weights: &[f32],
+        columns: &Range<usize>,
+    ) -> Vec<f32> {
+        let inputs = columns.len();
         let gates = self.shape.gates();
+        let rows = columns.start * gates..columns.end * gates;
         let directions = self.shape.split(weights).into_par_iter();
         let transposed: Vec<TransposedWeights> = directions
-            .map(|weights| TransposedWeights::new(weights.input, inputs))
+            .map(|weights| TransposedWeights::new(&weights.input[rows.clone()], inputs))
             .collect();
         let mut d_x = vec![0.0; self.packing.rows() * inputs];
         let tasks = d_x.par_chunks_mut(ROWS_PER_TASK * inputs).enumerate();
@@ -196,13 +205,20 @@ impl CustomOp2 for Lstm {
                 d_outputs,
             };
             let d_weights = self.weight_gradient(&mut traces, &values);
-            let d_x = match self.input_gradient {
-                InputGradient::Needed => Some(self.input_gradient(&traces, weights)),
+            let d_x = match &self.input_gradient {
+                InputGradient::Columns(columns) => {
+                    Some(self.input_gradient(&traces, weights, columns))
+                }
                 InputGradient::Skipped => None,
             };
             (d_x, d_weights)
         })?;
-        let d_x = d_x.map(|d_x| tensor(d_x, x.shape())).transpose()?;
+        let rows = self.packing.rows();
+        let to_matrix = |values: Vec<f32>| {
+            let columns = values.len() / rows;
+            tensor(values, (rows, columns))
+        };
+        let d_x = d_x.map(to_matrix).transpose()?;
         let d_weights = tensor(d_weights, weights.shape())?;
         Ok((d_x, Some(d_weights)))
     }

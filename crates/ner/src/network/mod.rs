@@ -29,8 +29,7 @@ use self::dropout::DropoutMask;
 use self::layer::Layer;
 pub(crate) use self::lstm::InputGradient;
 use self::lstm::Lstm;
-use self::tensors::tensor;
-pub(crate) use self::tensors::with_values;
+pub(crate) use self::tensors::{tensor, with_values};
 
 /// The weights that Adam trains.
 pub(crate) struct TrainableNetwork {
@@ -42,14 +41,23 @@ pub(crate) struct TrainableNetwork {
 }
 
 /// A batch of training sentences.
-pub(crate) struct LabelledBatch<'a> {
+pub(crate) struct InputBatch<'a> {
     pub packing: &'a Packing,
     /// A row of inputs for each token.
     pub inputs: Vec<f32>,
     pub input_gradient: InputGradient,
-    pub tags: &'a TagSet,
-    /// The right tag of each token.
-    pub gold: Vec<usize>,
+}
+
+/// The dropout of the LSTM's inputs and of its outputs.
+#[derive(Clone, Copy)]
+pub(crate) struct Dropouts {
+    pub inputs: Dropout,
+    pub states: Dropout,
+}
+
+/// No input should make Candle fail.
+pub(crate) fn internal_error(error: candle_core::Error) -> phrasemark_io::Error {
+    phrasemark_io::Error::Internal(error.to_string())
 }
 
 impl TrainableNetwork {
@@ -98,34 +106,45 @@ impl TrainableNetwork {
         Ok(())
     }
 
-    /// Runs a batch from its inputs to its losses.
-    pub fn forward(
+    /// Runs a batch from its inputs to each token's scores.
+    pub fn scores(
         &self,
-        batch: LabelledBatch,
-        dropout: Dropout,
+        batch: InputBatch,
+        dropouts: Dropouts,
         rng: &mut impl Rng,
-    ) -> Result<ForwardPass> {
+    ) -> Result<ScorePass> {
         let packing = batch.packing;
         let inputs = tensor(batch.inputs, (packing.rows(), self.shape.lstm.inputs))?;
-        let input_mask = dropout.draw_mask(inputs.elem_count(), rng);
+        let input_mask = dropouts.inputs.draw_mask(inputs.elem_count(), rng);
         input_mask.apply(&inputs)?;
-        let lstm = Lstm::new(self.level, self.shape.lstm, packing, batch.input_gradient);
+        let input_gradient = batch.input_gradient;
+        let lstm = Lstm::new(self.level, self.shape.lstm, packing, input_gradient.clone());
         let lstm = Layer::forward(lstm, &inputs, &self.lstm)?;
 
         // The LSTM's backward pass does not read its output, so dropout can overwrite it.
-        let state_mask = dropout.draw_mask(lstm.output.elem_count(), rng);
+        let state_mask = dropouts.states.draw_mask(lstm.output.elem_count(), rng);
         state_mask.apply(&lstm.output)?;
         let linear = Layer::forward(Affine(self.level), &lstm.output, &self.output)?;
-
-        let crf = Crf::new(batch.tags, packing, batch.gold, self.level);
-        let crf = Layer::forward(crf, &linear.output, &self.transitions)?;
-        Ok(ForwardPass {
+        Ok(ScorePass {
             input_mask,
+            input_gradient,
             lstm,
             state_mask,
             linear,
-            crf,
         })
+    }
+
+    /// Goes on from the scores to the CRF's losses. `gold` has the right tag of each token.
+    pub fn losses(
+        &self,
+        scores: ScorePass,
+        packing: &Packing,
+        tags: &TagSet,
+        gold: Vec<usize>,
+    ) -> Result<ForwardPass> {
+        let crf = Crf::new(tags, packing, gold, self.level);
+        let crf = Layer::forward(crf, scores.scores(), &self.transitions)?;
+        Ok(ForwardPass { scores, crf })
     }
 }
 
@@ -136,12 +155,18 @@ fn uniform(shape: Shape, fan_in: usize, rng: &mut impl Rng) -> Result<Var> {
     Var::from_vec(values.collect(), shape, &Device::Cpu)
 }
 
-/// The stages that a batch has passed through, in order.
-pub(crate) struct ForwardPass {
+/// The stages that a batch has passed through on the way to its scores, in order.
+pub(crate) struct ScorePass {
     input_mask: DropoutMask,
+    input_gradient: InputGradient,
     lstm: Layer<Lstm>,
     state_mask: DropoutMask,
     linear: Layer<Affine>,
+}
+
+/// Those stages, and then the CRF.
+pub(crate) struct ForwardPass {
+    scores: ScorePass,
     crf: Layer<Crf>,
 }
 
@@ -149,8 +174,33 @@ pub(crate) struct ForwardPass {
 pub(crate) struct Gradients {
     /// One for each of [`TrainableNetwork::variables`].
     pub weights: Vec<Tensor>,
-    /// That of the inputs, if the batch asked for it.
+    /// That of the columns of the inputs that the batch asked for.
     pub inputs: Option<Tensor>,
+}
+
+impl ScorePass {
+    /// A row of scores for each token.
+    pub fn scores(&self) -> &Tensor {
+        &self.linear.output
+    }
+
+    /// The gradients of all variables but the transitions, from that of the scores.
+    pub fn backward(self, d_scores: &Tensor) -> Result<Gradients> {
+        let linear = self.linear.backward(d_scores)?;
+        let d_states = linear.input()?;
+        self.state_mask.apply(d_states)?;
+        let lstm = self.lstm.backward(d_states)?;
+        if let (Some(d_inputs), InputGradient::Columns(columns)) =
+            (&lstm.input, self.input_gradient)
+        {
+            let mask = self.input_mask.of_columns(d_inputs.dim(0)?, columns);
+            mask.apply(d_inputs)?;
+        }
+        Ok(Gradients {
+            weights: vec![lstm.weights, linear.weights],
+            inputs: lstm.input,
+        })
+    }
 }
 
 impl ForwardPass {
@@ -163,17 +213,9 @@ impl ForwardPass {
     pub fn backward(self, loss_weights: Vec<f32>) -> Result<Gradients> {
         let d_losses = tensor(loss_weights, self.crf.output.shape())?;
         let crf = self.crf.backward(&d_losses)?;
-        let linear = self.linear.backward(crf.input()?)?;
-        let d_states = linear.input()?;
-        self.state_mask.apply(d_states)?;
-        let lstm = self.lstm.backward(d_states)?;
-        if let Some(d_inputs) = &lstm.input {
-            self.input_mask.apply(d_inputs)?;
-        }
-        Ok(Gradients {
-            weights: vec![lstm.weights, linear.weights, crf.weights],
-            inputs: lstm.input,
-        })
+        let mut gradients = self.scores.backward(crf.input()?)?;
+        gradients.weights.push(crf.weights);
+        Ok(gradients)
     }
 }
 

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::crf::Crf;
 use super::tensors::tensor;
-use super::{Adam, Dropout, ForwardPass, InputGradient, LabelledBatch, TrainableNetwork};
+use super::{Adam, Dropout, Dropouts, ForwardPass, InputBatch, InputGradient, TrainableNetwork};
 
 /// Sentences weigh differently, so that a mix-up between them shows.
 const LOSS_WEIGHTS: [f32; 4] = [1.0, 0.5, 2.0, 0.25];
@@ -75,15 +75,25 @@ impl Case {
 
     /// Every call draws the same dropout masks.
     fn forward(&self) -> ForwardPass {
-        let batch = LabelledBatch {
+        self.forward_with(InputGradient::Columns(0..3))
+    }
+
+    fn forward_with(&self, input_gradient: InputGradient) -> ForwardPass {
+        let batch = InputBatch {
             packing: &self.packing,
             inputs: values(&self.x),
-            input_gradient: InputGradient::Needed,
-            tags: &tag_set(1),
-            gold: self.packing.pack(|sentence, at| self.gold[sentence][at]),
+            input_gradient,
         };
+        let dropouts = Dropouts {
+            inputs: self.dropout,
+            states: self.dropout,
+        };
+        let scores = self
+            .network
+            .scores(batch, dropouts, &mut Rng::seed_from_u64(2));
+        let gold = self.packing.pack(|sentence, at| self.gold[sentence][at]);
         self.network
-            .forward(batch, self.dropout, &mut Rng::seed_from_u64(2))
+            .losses(scores.unwrap(), &self.packing, &tag_set(1), gold)
             .unwrap()
     }
 
@@ -241,7 +251,7 @@ fn the_runtimes_scores_are_the_training_passes_to_the_bit() {
         for directions in [Direction::BOTH, Direction::FORWARD_ONLY] {
             let case = Case::new(level, 19, directions);
             let scores = case.runtime_emissions(&values(&case.x), &case.packing);
-            assert_eq!(scores, values(&case.forward().linear.output));
+            assert_eq!(scores, values(case.forward().scores.scores()));
         }
     }
 }
@@ -372,4 +382,14 @@ fn adam_agrees_with_candles_on_clipped_gradients() {
         fused.step(&[gradient], 0.01).unwrap();
         assert_close(&ours, &theirs, "weights");
     }
+}
+
+#[test]
+fn the_gradient_of_some_input_columns_is_part_of_the_whole() {
+    let mut case = Case::new(Level::best(), 5, Direction::BOTH);
+    case.dropout = Dropout { share: 0.3 };
+    let whole = case.gradients().pop().unwrap();
+    let pass = case.forward_with(InputGradient::Columns(1..3));
+    let part = pass.backward(LOSS_WEIGHTS.into()).unwrap().inputs.unwrap();
+    assert_close(&part, &whole.narrow(1, 1, 2).unwrap(), "columns");
 }

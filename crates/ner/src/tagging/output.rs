@@ -8,6 +8,8 @@ use phrasemark_io::Result;
 use phrasemark_io::internal::Context;
 use phrasemark_labels::Scheme;
 use phrasemark_runtime::Span;
+use phrasemark_runtime::internal::{TextSpan, entities_from_bytes};
+use serde_json::{Value, json};
 
 use super::options::OutputFormat;
 
@@ -22,6 +24,14 @@ const TOKENS_PER_THREAD: usize = 1 << 14;
 /// The number of tokens at which a batch of input is tagged.
 pub(super) fn batch_tokens() -> usize {
     TOKENS_PER_THREAD * rayon::current_num_threads()
+}
+
+/// A file's own labels as JSON. They are like entities, with no score.
+pub(super) fn gold_json(text: &str, spans: impl IntoIterator<Item = TextSpan>) -> Value {
+    let entities = entities_from_bytes(text, spans).into_iter();
+    entities
+        .map(|gold| json!({ "text": gold.text, "type": gold.kind, "start": gold.start, "end": gold.end }))
+        .collect()
 }
 
 /// The stream of results, and their format.

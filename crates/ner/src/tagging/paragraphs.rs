@@ -2,7 +2,7 @@
 
 use phrasemark_io::Result;
 use phrasemark_runtime::internal::entities_from_tokens;
-use phrasemark_runtime::{LineBreaks, Located, Span};
+use phrasemark_runtime::{LineBreaks, Located, ScoredSpan};
 use phrasemark_table::internal::Replay;
 use serde_json::json;
 
@@ -130,7 +130,7 @@ fn tag_batch(tagger: &Tagger, batch: &[Paragraph], output: &mut Output) -> Resul
 /// Takes one item of `spans` for each sentence of the paragraph.
 fn write_json(
     paragraph: &Paragraph,
-    spans: impl Iterator<Item = Vec<Span>>,
+    spans: impl Iterator<Item = Vec<ScoredSpan>>,
     output: &mut Output,
 ) -> Result<()> {
     output.line(json!({
@@ -144,11 +144,11 @@ fn write_json(
 /// Takes one item of `spans` for each sentence of the paragraph.
 fn write_columns(
     paragraph: &Paragraph,
-    spans: impl Iterator<Item = Vec<Span>>,
+    spans: impl Iterator<Item = Vec<ScoredSpan>>,
     output: &mut Output,
 ) -> Result<()> {
     for (sentence, spans) in paragraph.sentences.iter().zip(spans) {
-        let tags = output.tags(spans, sentence.places.len());
+        let tags = output.tags(ScoredSpan::spans(spans), sentence.places.len());
         for (place, tag) in sentence.places.iter().zip(tags) {
             let token = &paragraph.text[place.clone()];
             output.line(format_args!("{token}\t{tag}"))?;

@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 use phrasemark_io::{Error, Result};
 use phrasemark_labels::internal::{Document, DocumentReader, TaggedToken, as_cell, spans};
-use phrasemark_runtime::internal::{PASSAGE, entities_from_bytes, entities_from_tokens};
-use phrasemark_runtime::{Entity, LineBreaks, Located, Span};
+use phrasemark_runtime::internal::{PASSAGE, entities_from_tokens};
+use phrasemark_runtime::{Entity, LineBreaks, Located, ScoredSpan};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::options::OutputFormat;
-use super::output::{Output, PASSAGE_PAUSE, TEXT_PAUSE, batch_tokens};
+use super::output::{Output, PASSAGE_PAUSE, TEXT_PAUSE, batch_tokens, gold_json};
 use crate::tagger::{NO_PROGRESS, Tagger, document_sentences};
 
 /// A record's other fields take memory too, so this many bytes of JSON count as a token in a batch.
@@ -149,13 +149,13 @@ pub(super) fn tag_records(
 /// Takes one item of `predicted` for each sentence of the record.
 fn write_columns(
     record: &Record,
-    predicted: impl Iterator<Item = Vec<Span>>,
+    predicted: impl Iterator<Item = Vec<ScoredSpan>>,
     output: &mut Output,
 ) -> Result<()> {
     let mut gold_sentences = record.gold.chunk_by(|_, next| !next.starts_sentence);
     for (sentence, predicted) in record.sentences.iter().zip(predicted) {
         let length = sentence.tokens.len();
-        let tags = output.tags(predicted, length);
+        let tags = output.tags(ScoredSpan::spans(predicted), length);
         let gold_tags = gold_sentences.next().map(|tokens| {
             let gold = spans(tokens.iter().flat_map(|token| &token.tag));
             output.tags(gold, length)
@@ -176,7 +176,7 @@ fn write_columns(
 /// Takes one item of `predicted` for each sentence of the record.
 fn write_json(
     record: &Record,
-    predicted: impl Iterator<Item = Vec<Span>>,
+    predicted: impl Iterator<Item = Vec<ScoredSpan>>,
     output: &mut Output,
 ) -> Result<()> {
     let entities = entities_from_tokens(&record.document.text, &record.sentences, predicted);
@@ -217,7 +217,7 @@ fn fields_of_other_layout(document: &Document) -> serde_json::Result<Fields> {
         fields.insert("tokens".into(), to_raw_value(&given.tokens)?);
     }
     if let Some(spans) = document.gold_spans() {
-        let gold = entities_from_bytes(&document.text, spans);
+        let gold = gold_json(&document.text, spans);
         fields.insert("gold_entities".into(), to_raw_value(&gold)?);
     }
     Ok(fields)

@@ -3,14 +3,14 @@
 use phrasemark_io::Result;
 use phrasemark_labels::internal::{ColumnRow, RowReader, RowRole, TaggedToken, spans};
 use phrasemark_runtime::internal::{
-    PASSAGE, Sentence, WINDOW, entities_from_tokens, tag_first_window,
+    PASSAGE, Sentence, WINDOW, entities_from_tokens, tag_first_window, text_spans,
 };
-use phrasemark_runtime::{Located, Span};
+use phrasemark_runtime::{Located, ScoredSpan};
 use phrasemark_table::{Layout, Separator};
 use serde_json::{Value, json};
 
 use super::options::OutputFormat;
-use super::output::{Output, PASSAGE_PAUSE, batch_tokens};
+use super::output::{Output, PASSAGE_PAUSE, batch_tokens, gold_json};
 use crate::tagger::{NO_PROGRESS, Tagger};
 
 /// A passage with more rows than this is tagged in parts.
@@ -145,7 +145,7 @@ fn tag_start_of_sentence(
 /// `predicted` has the spans of each sentence among the rows.
 fn write_rows(
     rows: &[ColumnRow],
-    predicted: Vec<Vec<Span>>,
+    predicted: Vec<Vec<ScoredSpan>>,
     layout: &Layout,
     output: &mut Output,
 ) -> Result<()> {
@@ -159,7 +159,7 @@ fn write_rows(
         OutputFormat::Conll => {
             let mut tags = Vec::with_capacity(rows.len());
             for (sentence, spans) in sentences {
-                tags.extend(output.tags(spans, sentence.len()));
+                tags.extend(output.tags(ScoredSpan::spans(spans), sentence.len()));
             }
             write_columns(rows, tags, layout, output)?;
         }
@@ -210,20 +210,20 @@ fn with_cell(row: &ColumnRow, cell: &str, layout: &Layout) -> String {
     }
 }
 
-fn sentence_json(sentence: &[&TaggedToken], predicted: Vec<Span>) -> Value {
+fn sentence_json(sentence: &[&TaggedToken], predicted: Vec<ScoredSpan>) -> Value {
     let located = Located::spaced(&texts(sentence));
     let text = located.tokens.join(" ");
-    let entities = |spans| entities_from_tokens(&text, std::slice::from_ref(&located), [spans]);
+    let entities = entities_from_tokens(&text, std::slice::from_ref(&located), [predicted]);
     let mut record = json!({
         "line": sentence[0].line,
         "offset": null,
         "text": text,
-        "entities": entities(predicted),
+        "entities": entities,
         "tokens": located.tokens,
     });
     let gold_tags: Option<Vec<_>> = sentence.iter().map(|token| token.tag.as_ref()).collect();
     if let Some(gold_tags) = gold_tags {
-        record["gold_entities"] = json!(entities(spans(gold_tags)));
+        record["gold_entities"] = gold_json(&text, text_spans(&located, spans(gold_tags)));
     }
     record
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::run::Run;
 use crate::settings::Settings;
 
-pub(super) const CHECKPOINT_FILE: FileKind = FileKind {
+pub(crate) const CHECKPOINT_FILE: FileKind = FileKind {
     letter: b'K',
     version: 1,
     name: "tagger's checkpoint",
@@ -31,7 +31,7 @@ pub(super) struct Identity {
 
 /// A digest of a dataset's documents, tokens and entities. Checkpoints hold it, so it must not
 /// change.
-pub(super) fn dataset_digest(dataset: &Dataset) -> String {
+pub(crate) fn dataset_digest(dataset: &Dataset) -> String {
     let mut hasher = blake3::Hasher::new();
     for sentence in &dataset.sentences {
         let spans: Vec<String> = sentence

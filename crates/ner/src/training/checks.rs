@@ -1,12 +1,10 @@
-//! Refuses data that cannot be trained on, before any long work.
+//! Refuses data and settings that cannot be trained on.
 
 use std::cmp::Reverse;
 
 use phrasemark_io::{Error, Result};
 use phrasemark_labels::Dataset;
-use phrasemark_runtime::internal::{InputColumns, MAX_ENTITY_TYPES, SentenceFeatures};
-
-use crate::settings::Settings;
+use phrasemark_runtime::internal::{LstmShape, MAX_ENTITY_TYPES, SentenceFeatures};
 
 /// A longer sentence means a file with no blank lines, and a batch of them would take gigabytes.
 const MAX_SENTENCE: usize = 5000;
@@ -14,7 +12,7 @@ const MAX_SENTENCE: usize = 5000;
 /// pass.
 const COPIES_OF_WEIGHTS: usize = 8;
 
-pub(super) fn check_labels(train: &Dataset, dev: &Dataset) -> Result<()> {
+pub(crate) fn check_labels(train: &Dataset, dev: &Dataset) -> Result<()> {
     let remedy = "check which column has the tags, and name it with --tag-column";
     for dataset in [train, dev] {
         if dataset.entities().next().is_none() {
@@ -53,11 +51,10 @@ pub(super) fn check_coverage(train: &Dataset, features: &[SentenceFeatures]) -> 
 }
 
 /// Refuses settings whose estimated memory is more than the machine has.
-pub(super) fn check_memory(train: &Dataset, settings: &Settings, dim: usize) -> Result<()> {
-    let inputs = InputColumns::new(dim, &settings.features, &[]).width();
-    let hidden = settings.hidden;
+pub(crate) fn check_memory(train: &Dataset, lstm: LstmShape, batch: usize) -> Result<()> {
+    let LstmShape { inputs, hidden, .. } = lstm;
     let tags = 1 + 4 * train.kinds().len();
-    let states = settings.lstm_shape(inputs).outputs();
+    let states = lstm.outputs();
     let weights = states * (4 * (inputs + hidden) + tags) + tags * tags;
     let for_weights = COPIES_OF_WEIGHTS * weights;
 
@@ -67,7 +64,7 @@ pub(super) fn check_memory(train: &Dataset, settings: &Settings, dim: usize) -> 
         .map(|sentence| sentence.tokens.len())
         .collect();
     lengths.sort_unstable_by_key(|&length| Reverse(length));
-    let largest_batch: usize = lengths.iter().take(settings.batch).sum();
+    let largest_batch: usize = lengths.iter().take(batch).sum();
     // These are the activations and gradients of the LSTM, the inputs and the CRF.
     let per_token = 24 * hidden + 3 * inputs + 14 * tags;
     let for_batch = largest_batch * per_token;
@@ -79,4 +76,14 @@ pub(super) fn check_memory(train: &Dataset, settings: &Settings, dim: usize) -> 
     };
     let bytes = size_of::<f32>() * (for_weights + for_batch);
     phrasemark_job::check_memory("training the tagger", bytes as u64, remedy)
+}
+
+/// Stops a run whose loss is no longer a number.
+pub(crate) fn check_loss(loss: f64, epoch: usize, learning_rate: f64) -> Result<()> {
+    if loss.is_finite() {
+        return Ok(());
+    }
+    Err(Error::Diverged(format!(
+        "the tagger diverged in epoch {epoch} at a learning rate of {learning_rate}; lower it"
+    )))
 }

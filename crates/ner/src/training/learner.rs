@@ -12,7 +12,10 @@ use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
 use super::sparse::{frequent_keys, update_features};
-use crate::network::{Adam, Dropout, InputGradient, LabelledBatch, TrainableNetwork, with_values};
+use crate::network::{
+    Adam, Dropout, Dropouts, InputBatch, InputGradient, TrainableNetwork, internal_error,
+    with_values,
+};
 use crate::settings::Settings;
 
 /// The share of tokens whose word vector is hidden in a step.
@@ -31,11 +34,6 @@ pub(super) struct Learner {
     dropout: Dropout,
     learning_rate: f64,
     level: Level,
-}
-
-/// No input should make Candle fail.
-fn internal_error(error: candle_core::Error) -> Error {
-    Error::Internal(error.to_string())
 }
 
 impl Learner {
@@ -127,16 +125,21 @@ impl Learner {
         let mut input_gradient = InputGradient::Skipped;
         if !self.encoder.table().keys().is_empty() {
             masks.fill_with(|| draw_mask(rng));
-            input_gradient = InputGradient::Needed;
+            input_gradient = InputGradient::Columns(0..self.encoder.width());
         }
-        let labelled = LabelledBatch {
+        let inputs = InputBatch {
             packing: &batch.packing,
             inputs: self.encode(batch, &masks),
             input_gradient,
-            tags: &self.tags,
-            gold,
         };
-        let pass = self.network.forward(labelled, self.dropout, rng)?;
+        let dropouts = Dropouts {
+            inputs: self.dropout,
+            states: self.dropout,
+        };
+        let scores = self.network.scores(inputs, dropouts, rng)?;
+        let pass = self
+            .network
+            .losses(scores, &batch.packing, &self.tags, gold)?;
         let losses = pass.losses()?;
         let loss_weight = (1.0 / losses.len() as f64) as f32;
         let gradients = pass.backward(vec![loss_weight; losses.len()])?;

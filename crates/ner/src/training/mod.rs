@@ -1,7 +1,7 @@
-//! Trains a tagger.
+//! Trains a full tagger, which keeps whole word vectors. The papers' tagger is one.
 
-mod checkpoint;
-mod checks;
+pub(crate) mod checkpoint;
+pub(crate) mod checks;
 mod learner;
 mod run;
 mod sparse;
@@ -11,6 +11,7 @@ use std::sync::Arc;
 use phrasemark_io::{Checkpoint, Progress, Result};
 use phrasemark_job::Checkpointer;
 use phrasemark_labels::Dataset;
+use phrasemark_runtime::internal::{AnyModel, InputColumns};
 use phrasemark_simd::Level;
 use phrasemark_vectors::Vectors;
 use phrasemark_vectors::internal::{digest, shared_embeddings};
@@ -21,7 +22,8 @@ use crate::record::TrainingRecord;
 use crate::settings::Settings;
 use crate::tagger::Tagger;
 
-/// A tagger's training, before it is run.
+/// A full tagger's training, before it is run. For a tagger to ship, see
+/// [`CompactTraining`](crate::CompactTraining).
 pub struct Training<'a> {
     train: &'a Dataset,
     dev: &'a Dataset,
@@ -60,7 +62,8 @@ impl<'a> Training<'a> {
         let dev = Split::new(self.dev, embeddings, settings);
         checks::check_labels(self.train, self.dev)?;
         checks::check_coverage(self.train, &train.features)?;
-        checks::check_memory(self.train, settings, vectors.dim())?;
+        let inputs = InputColumns::new(vectors.dim(), &settings.features, &[]).width();
+        checks::check_memory(self.train, settings.lstm_shape(inputs), settings.batch)?;
 
         let mut run = Run::new(train, dev, embeddings, settings, self.seed, self.level)?;
         let mut checkpointer = self.checkpoint.map(|checkpoint| {
@@ -80,14 +83,9 @@ impl<'a> Training<'a> {
                 checkpointer.offer(|out| checkpoint::save(&mut run, out))?;
             }
         }
-        Ok(Tagger {
-            model: run.best_model()?,
-            record: TrainingRecord {
-                settings: settings.clone(),
-                scheme: self.train.scheme,
-                epochs: run.state.epochs,
-            },
-        })
+        let model = AnyModel::Full(Box::new(run.best_model()?));
+        let record = TrainingRecord::new(settings, self.train.scheme, run.state.epochs)?;
+        Ok(Tagger::new(model, record))
     }
 
     fn identity(&self, vectors: &Vectors) -> Identity {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use phrasemark_io::{Error, Result};
+use phrasemark_io::Result;
 use phrasemark_labels::{Dataset, Score};
 use phrasemark_runtime::Feature;
 use phrasemark_runtime::internal::{
@@ -17,6 +17,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::checks::check_loss;
 use super::learner::Learner;
 use crate::record::Epoch;
 use crate::settings::Settings;
@@ -148,13 +149,8 @@ impl<'a> Run<'a> {
         self.state.loss += self
             .learner
             .step(&batch, gold, decay, &mut self.state.rng)?;
-        if !self.state.loss.is_finite() {
-            let epoch = self.state.epochs.len() + 1;
-            let rate = self.settings.learning_rate;
-            return Err(Error::Diverged(format!(
-                "the tagger diverged in epoch {epoch} at a learning rate of {rate}; lower it"
-            )));
-        }
+        let epoch = self.state.epochs.len() + 1;
+        check_loss(self.state.loss, epoch, self.settings.learning_rate)?;
         self.state.step += 1;
         Ok(())
     }
@@ -180,12 +176,8 @@ impl<'a> Run<'a> {
     pub fn finish_epoch(&mut self) -> Result<()> {
         let dev_f1 = self.dev.f1(&self.learner.to_model()?);
         let loss = self.state.loss / self.train.features.len() as f64;
-        log::info!(
-            target: "phrasemark_ner::epochs",
-            "epoch {} of {}, loss {loss:.3}, development F1 {dev_f1:.2}",
-            self.state.epochs.len() + 1,
-            self.settings.epochs
-        );
+        let epoch = Epoch { loss, dev_f1 };
+        epoch.log(self.state.epochs.len() + 1, self.settings.epochs);
         if self
             .state
             .epochs
@@ -194,7 +186,7 @@ impl<'a> Run<'a> {
         {
             self.best_weights = self.learner.weights()?;
         }
-        self.state.epochs.push(Epoch { loss, dev_f1 });
+        self.state.epochs.push(epoch);
         self.state.loss = 0.0;
         Ok(())
     }

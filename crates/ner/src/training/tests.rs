@@ -52,9 +52,9 @@ fn the_tagger_learns_repeats_itself_and_needs_its_backward_direction() {
     };
     let first = run(&settings, 1);
     assert_eq!(f1(&first, &dev), 100.0);
-    let weights = first.model.network().weights();
-    assert!(weights == run(&settings, 1).model.network().weights());
-    assert!(weights != run(&settings, 2).model.network().weights());
+    let weights = first.to_bytes().unwrap();
+    assert!(weights == run(&settings, 1).to_bytes().unwrap());
+    assert!(weights != run(&settings, 2).to_bytes().unwrap());
     settings.bidirectional = false;
     assert!(f1(&run(&settings, 1), &dev) < 100.0);
 }
@@ -76,7 +76,7 @@ fn any_number_of_threads_gives_the_same_weights() {
         let tagger = pool
             .unwrap()
             .install(|| train([&set, &set], &vectors, &settings, 1));
-        tagger.unwrap().model.network().weights().to_vec()
+        tagger.unwrap().to_bytes().unwrap()
     };
     let on_one = weights_on(1);
     assert!(on_one == weights_on(2) && on_one == weights_on(5));

@@ -57,7 +57,7 @@ impl Encoder {
 
     /// Whether training saw a word often, as far as the sparse features show. With no features of
     /// spelling, whether the word has a vector.
-    pub(super) fn knows_word(&self, word: &str) -> bool {
+    pub(crate) fn knows_word(&self, word: &str) -> bool {
         if self.features.contains(&Feature::Characters) {
             let mut keys = Vec::new();
             character_ngram_keys(word, &mut keys);

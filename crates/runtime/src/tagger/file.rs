@@ -1,4 +1,4 @@
-//! Reads a tagger's file.
+//! Reads a full tagger's file.
 //!
 //! Format 1 is a [container](crate::container) of five parts:
 //!
@@ -12,7 +12,6 @@
 //! Anyone can compute the container's digest, so it guards only against accidents. Every size is
 //! checked against the data before anything is allocated for it.
 
-use std::io::Read;
 use std::sync::Arc;
 
 use phrasemark_simd::Level;
@@ -25,56 +24,27 @@ use super::lstm::{Direction, LstmShape};
 use super::model::Model;
 use super::network::{Network, NetworkShape};
 use super::tag_set::{MAX_ENTITY_TYPES, TagSet};
-use crate::container::{ContainerKind, ContainerReader, ReadError};
+use crate::container::{ContainerReader, ReadError};
 use crate::embeddings::{Embeddings, NgramLengths, Subwords, Vocabulary};
 use crate::error::Error;
 use crate::floats::all_finite;
 
-/// The kind of container that holds a tagger.
-pub const TAGGER_FILE: ContainerKind = ContainerKind {
-    letter: b'T',
-    version: 1,
-    name: "tagger",
-};
+/// Reads the parts that follow the `header`, and checks the container's digest.
+pub(crate) fn read_model(
+    header: &[u8],
+    mut container: ContainerReader,
+    level: Level,
+) -> Result<Model, ReadError> {
+    let weights = container.part()?;
+    let vocabulary = container.part()?;
+    let word_vectors = container.part()?;
+    let ngram_vectors = container.part()?;
+    container.finish()?;
 
-/// The content of a tagger's file.
-pub struct TaggerFile {
-    /// The tagger.
-    pub model: Model,
-    /// The header as JSON. It also records how the tagger was trained.
-    pub header: Vec<u8>,
-}
-
-impl TaggerFile {
-    /// Reads a tagger from a stream, so that a large one is never in memory twice.
-    pub fn from_stream(stream: &mut dyn Read, level: Level) -> Result<Self, ReadError> {
-        Self::read(ContainerReader::new(stream, None, TAGGER_FILE)?, level)
-    }
-
-    pub(super) fn from_bytes(mut bytes: &[u8], level: Level) -> Result<Self, Error> {
-        let length = bytes.len();
-        ContainerReader::new(&mut bytes, Some(length), TAGGER_FILE)
-            .and_then(|container| Self::read(container, level))
-            .map_err(|error| match error {
-                ReadError::Content(error) => error,
-                ReadError::Stream(_) => Error::Damaged,
-            })
-    }
-
-    fn read(mut container: ContainerReader, level: Level) -> Result<Self, ReadError> {
-        let header = container.part()?;
-        let weights = container.part()?;
-        let vocabulary = container.part()?;
-        let word_vectors = container.part()?;
-        let ngram_vectors = container.part()?;
-        container.finish()?;
-
-        let parsed = Header::parse(&header).ok_or(Error::Damaged)?;
-        let embeddings =
-            build_embeddings(&vocabulary, word_vectors, ngram_vectors).ok_or(Error::Damaged)?;
-        let model = build_model(parsed, embeddings, &weights, level).ok_or(Error::Damaged)?;
-        Ok(Self { model, header })
-    }
+    let header = Header::parse(header).ok_or(Error::Damaged)?;
+    let embeddings =
+        build_embeddings(&vocabulary, word_vectors, ngram_vectors).ok_or(Error::Damaged)?;
+    Ok(build_model(header, embeddings, &weights, level).ok_or(Error::Damaged)?)
 }
 
 /// The fields of the header that tagging needs.

@@ -14,8 +14,7 @@ use super::passages::{Sentence, passage_groups};
 use super::tag_set::TagSet;
 use super::viterbi::Decoder;
 use super::votes::{Mention, add_votes};
-use crate::span::Span;
-use crate::text::{LineBreaks, Located, locate_paragraphs};
+use crate::span::{ScoredSpan, Span};
 
 /// The most sentences in a batch.
 const BATCH_SENTENCES: usize = 48;
@@ -71,29 +70,37 @@ impl Model {
         self.vote_weight = weight;
     }
 
-    pub(super) fn set_level(&mut self, level: Level) {
+    pub(crate) fn set_level(&mut self, level: Level) {
         self.level = level;
     }
 
-    /// Splits a text into sentences. Scripts with no spaces are split into the words that training
-    /// saw.
-    pub fn split(&self, text: &str, line_breaks: LineBreaks) -> Vec<Located> {
-        locate_paragraphs(text, line_breaks, &|word| self.encoder.knows_word(word))
-    }
-
     /// The entities of each sentence. A sentence is tagged whole, however long it is.
-    pub fn tag(&self, sentences: &[Sentence]) -> Vec<Vec<Span>> {
+    pub fn tag(&self, sentences: &[Sentence]) -> Vec<Vec<ScoredSpan>> {
         let mut spans = Vec::with_capacity(sentences.len());
         for group in passage_groups(sentences) {
             let features =
                 extract_features(self.encoder.embeddings(), self.encoder.features(), group);
-            spans.extend(self.tag_features(&features));
+            spans.extend(self.decode_each(&features, |scores| {
+                self.decoder.scored_spans(self.level, scores)
+            }));
         }
         spans
     }
 
-    /// As [`tag`](Self::tag), for sentences whose features have been extracted.
+    /// As [`tag`](Self::tag), with no scores, for sentences whose features have been extracted.
     pub fn tag_features(&self, sentences: &[SentenceFeatures]) -> Vec<Vec<Span>> {
+        self.decode_each(sentences, |scores| {
+            self.tags
+                .decode(&self.decoder.best_path(self.level, scores))
+        })
+    }
+
+    /// Calls `decode` with the emission scores of each sentence that has tokens.
+    fn decode_each<T: Clone>(
+        &self,
+        sentences: &[SentenceFeatures],
+        decode: impl Fn(&[&[f32]]) -> Vec<T>,
+    ) -> Vec<Vec<T>> {
         let mut longest_first: Vec<usize> = (0..sentences.len()).collect();
         longest_first.retain(|&sentence| !sentences[sentence].is_empty());
         longest_first.sort_by_key(|&sentence| Reverse(sentences[sentence].len()));
@@ -111,7 +118,11 @@ impl Model {
         let mut spans = vec![Vec::new(); sentences.len()];
         for (batch, emissions) in batches.iter().zip(&emissions) {
             for (index, &sentence) in batch.sentences.iter().enumerate() {
-                spans[sentence] = self.decode(emissions, &batch.packing.rows_of(index));
+                let tags = self.tags.count();
+                let rows = batch.packing.rows_of(index).into_iter();
+                let scores: Vec<&[f32]> =
+                    rows.map(|row| &emissions[row * tags..][..tags]).collect();
+                spans[sentence] = decode(&scores);
             }
         }
         spans
@@ -170,17 +181,6 @@ impl Model {
             }
         }
         mentions
-    }
-
-    /// The entities of the sentence whose tokens have these rows of a batch's emission scores.
-    fn decode(&self, emissions: &[f32], rows: &[usize]) -> Vec<Span> {
-        let tags = self.tags.count();
-        let scores: Vec<&[f32]> = rows
-            .iter()
-            .map(|row| &emissions[row * tags..][..tags])
-            .collect();
-        self.tags
-            .decode(&self.decoder.best_path(self.level, &scores))
     }
 }
 

@@ -23,9 +23,7 @@ impl<'a> Sentence<'a> {
 }
 
 /// Splits sentences into passages.
-pub(super) fn passages<'a>(
-    sentences: &'a [Sentence<'a>],
-) -> impl Iterator<Item = &'a [Sentence<'a>]> {
+pub fn passages<'a>(sentences: &'a [Sentence<'a>]) -> impl Iterator<Item = &'a [Sentence<'a>]> {
     sentences
         .chunk_by(|first, second| first.document == second.document)
         .flat_map(|document| document.chunks(PASSAGE))

@@ -3,7 +3,7 @@
 use crate::span::Span;
 
 /// The number of the tag `O`.
-pub(super) const OUTSIDE: usize = 0;
+pub const OUTSIDE: usize = 0;
 /// Each entity type has the tags B, I, E and S.
 pub(super) const TAGS_PER_TYPE: usize = 4;
 /// The most entity types in a tagger. The CRF's cost grows with the square of their number.
@@ -157,7 +157,7 @@ impl TagSet {
     }
 
     /// The number of a tag's entity type, or `None` for `O`.
-    pub(super) fn type_of(tag: usize) -> Option<usize> {
+    pub fn type_of(tag: usize) -> Option<usize> {
         tag.checked_sub(1).map(|offset| offset / TAGS_PER_TYPE)
     }
 

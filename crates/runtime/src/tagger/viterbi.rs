@@ -3,7 +3,9 @@
 use phrasemark_simd::Level;
 use phrasemark_simd::internal::{Kernel, Lanes, run_kernel};
 
+use super::marginals::Factors;
 use super::tag_set::{OUTSIDE, TagSet};
+use crate::span::ScoredSpan;
 
 /// Opening tags that are scored side by side: one AVX-512 register, or several smaller ones.
 const STRIP: usize = 16;
@@ -16,6 +18,7 @@ pub struct Decoder {
     /// The scores from closing to opening tags: for each strip of opening tags, a row for each
     /// closing tag.
     between_entities: Vec<[f32; STRIP]>,
+    factors: Factors,
 }
 
 impl Decoder {
@@ -32,10 +35,36 @@ impl Decoder {
             }
         }
         Self {
+            factors: Factors::new(&transitions),
             tags,
             transitions,
             between_entities,
         }
+    }
+
+    /// The tags that it chooses among.
+    pub fn tags(&self) -> &TagSet {
+        &self.tags
+    }
+
+    /// The transition scores.
+    pub fn transitions(&self) -> &[f32] {
+        &self.transitions
+    }
+
+    /// The entities of the best path, each with its marginal probability as its score.
+    pub fn scored_spans(&self, level: Level, emissions: &[&[f32]]) -> Vec<ScoredSpan> {
+        let path = self.best_path(level, emissions);
+        let spans = self.tags.decode(&path);
+        if spans.is_empty() {
+            return Vec::new();
+        }
+        let marginals = self.factors.marginals(&self.tags, emissions);
+        let scored = spans.into_iter().map(|span| ScoredSpan {
+            score: marginals.probability(&span, &path),
+            span,
+        });
+        scored.collect()
     }
 
     /// The best tag for each token, from each token's score for every tag. A tie goes to the lower
@@ -107,6 +136,7 @@ impl Kernel for ForwardPass<'_> {
             tags,
             transitions,
             between_entities,
+            ..
         } = self.decoder;
         let count = tags.count();
         let mut scores = vec![f32::NEG_INFINITY; self.emissions.len() * count];

@@ -10,7 +10,7 @@ use super::tag_set::{OUTSIDE, TAGS_PER_TYPE, TagSet};
 use crate::floats::add_to;
 
 /// One mention of a capitalised word.
-pub(super) struct Mention<'a> {
+pub(crate) struct Mention<'a> {
     /// Identifies the word and its passage.
     pub first_mention: Location,
     /// The token's score for each tag.
@@ -26,7 +26,7 @@ struct Tally {
 
 /// Adds to each mention's scores the mean probabilities of the word's other mentions, times
 /// `weight`.
-pub(super) fn add_votes(mentions: Vec<Mention>, weight: f32) {
+pub(crate) fn add_votes(mentions: Vec<Mention>, weight: f32) {
     let mut tallies: HashMap<Location, Tally, RandomState> = HashMap::default();
     let mut votes = Vec::with_capacity(mentions.len());
     for mention in &mentions {

@@ -4,7 +4,7 @@
 //! the threads that do the work, and can stop it with an error.
 
 use super::passages::Sentence;
-use crate::span::Span;
+use crate::span::ScoredSpan;
 
 /// The most tokens of one sentence that are tagged at once.
 pub const WINDOW: usize = 2000;
@@ -18,14 +18,14 @@ pub struct TaggedWindow {
     /// The number of tokens whose tags are final. The next window starts after them.
     pub length: usize,
     /// The entities among those tokens.
-    pub spans: Vec<Span>,
+    pub spans: Vec<ScoredSpan>,
 }
 
 /// The entities of each sentence, however long it is.
 pub fn tag_any_length<E>(
     sentences: &[Sentence],
-    tag: impl Fn(&[Sentence]) -> Result<Vec<Vec<Span>>, E>,
-) -> Result<Vec<Vec<Span>>, E> {
+    tag: impl Fn(&[Sentence]) -> Result<Vec<Vec<ScoredSpan>>, E>,
+) -> Result<Vec<Vec<ScoredSpan>>, E> {
     let is_short = |sentence: &Sentence| sentence.tokens.len() <= WINDOW;
     let short: Vec<Sentence> = sentences.iter().copied().filter(is_short).collect();
     let mut spans_of_short = tag(&short)?.into_iter();
@@ -42,16 +42,16 @@ pub fn tag_any_length<E>(
 
 fn tag_in_windows<E>(
     tokens: &[String],
-    tag: impl Fn(&[Sentence]) -> Result<Vec<Vec<Span>>, E>,
-) -> Result<Vec<Span>, E> {
+    tag: impl Fn(&[Sentence]) -> Result<Vec<Vec<ScoredSpan>>, E>,
+) -> Result<Vec<ScoredSpan>, E> {
     let mut spans = Vec::new();
     let mut start = 0;
     while start < tokens.len() {
         let window = tag_first_window(&tokens[start..], &tag)?;
-        for mut span in window.spans {
-            span.start += start;
-            span.end += start;
-            spans.push(span);
+        for mut found in window.spans {
+            found.span.start += start;
+            found.span.end += start;
+            spans.push(found);
         }
         start += window.length;
     }
@@ -61,7 +61,7 @@ fn tag_in_windows<E>(
 /// Tags the first window of a sentence.
 pub fn tag_first_window<E>(
     tokens: &[String],
-    tag: impl Fn(&[Sentence]) -> Result<Vec<Vec<Span>>, E>,
+    tag: impl Fn(&[Sentence]) -> Result<Vec<Vec<ScoredSpan>>, E>,
 ) -> Result<TaggedWindow, E> {
     let window = Sentence::new(0, &tokens[..tokens.len().min(WINDOW)]);
     let mut spans = tag(&[window])?.pop().unwrap_or_default();
@@ -72,16 +72,16 @@ pub fn tag_first_window<E>(
             .or_else(|| last_cut(&spans, 0))
             .unwrap_or(WINDOW)
     };
-    spans.retain(|span| span.end <= length);
+    spans.retain(|found| found.span.end <= length);
     Ok(TaggedWindow { length, spans })
 }
 
 /// The last position before the overlap that is in no entity and has none within `clearance` after
 /// it.
-fn last_cut(spans: &[Span], clearance: usize) -> Option<usize> {
+fn last_cut(spans: &[ScoredSpan], clearance: usize) -> Option<usize> {
     (WINDOW / 2..=WINDOW - OVERLAP).rev().find(|&cut| {
         spans
             .iter()
-            .all(|span| span.end <= cut || span.start >= cut + clearance)
+            .all(|ScoredSpan { span, .. }| span.end <= cut || span.start >= cut + clearance)
     })
 }

@@ -15,7 +15,7 @@ mod word;
 pub use selection::Feature;
 pub(super) use selection::vectors_per_token;
 pub use sparse::{FeatureGroup, FeatureKey, SparseFeature};
-pub(super) use token::Location;
+pub(crate) use token::Location;
 pub use token::{SentenceFeatures, TokenFeatures};
 pub(super) use word::{character_ngram_keys, word_key};
 

@@ -5,12 +5,11 @@ use std::fmt;
 
 use phrasemark_simd::Level;
 
-use super::file::TaggerFile;
-use super::model::Model;
-use super::passages::Sentence;
-use super::windows::tag_any_length;
+use crate::any_model::{AnyModel, TaggerFile};
 use crate::error::Error;
-use crate::span::{Entity, Span, entities_from_tokens};
+use crate::span::{Entity, ScoredSpan, Span, entities_from_tokens};
+use crate::tagger::passages::Sentence;
+use crate::tagger::windows::tag_any_length;
 use crate::text::LineBreaks;
 
 /// A trained tagger of named entities.
@@ -18,7 +17,8 @@ use crate::text::LineBreaks;
 /// Each call runs on the calling thread, and treats its input as one document: a sentence's tags
 /// may depend on the other sentences.
 pub struct Tagger {
-    model: Model,
+    model: AnyModel,
+    threshold: f64,
 }
 
 impl Tagger {
@@ -29,8 +29,11 @@ impl Tagger {
     /// If the bytes are not a tagger, are damaged, or have a format newer than this release. No
     /// bytes cause a panic, and the memory that loading takes is proportional to their length.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = TaggerFile::from_bytes(bytes, Level::best())?;
-        Ok(Self { model: file.model })
+        let file = TaggerFile::from_bytes(bytes, None, Level::best())?;
+        Ok(Self {
+            model: file.model,
+            threshold: 0.0,
+        })
     }
 
     /// Chooses the instruction set, which by default is the fastest that the CPU has.
@@ -39,6 +42,11 @@ impl Tagger {
     pub fn with_level(mut self, level: Level) -> Self {
         self.model.set_level(level);
         self
+    }
+
+    /// Leaves out the entities whose score is under `threshold`, which by default is 0.
+    pub fn with_threshold(self, threshold: f64) -> Self {
+        Self { threshold, ..self }
     }
 
     /// The entity types that it can find.
@@ -68,6 +76,15 @@ impl Tagger {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tag_tokens<T: AsRef<str>>(&self, sentences: &[impl AsRef<[T]>]) -> Vec<Vec<Span>> {
+        let scored = self.tag_tokens_with_scores(sentences);
+        scored.into_iter().map(ScoredSpan::spans).collect()
+    }
+
+    /// As [`tag_tokens`](Self::tag_tokens), with each entity's score.
+    pub fn tag_tokens_with_scores<T: AsRef<str>>(
+        &self,
+        sentences: &[impl AsRef<[T]>],
+    ) -> Vec<Vec<ScoredSpan>> {
         let mut owned: Vec<Vec<String>> = Vec::with_capacity(sentences.len());
         for sentence in sentences {
             let tokens = sentence.as_ref().iter();
@@ -76,9 +93,14 @@ impl Tagger {
         self.tag_document(owned.iter())
     }
 
-    fn tag_document<'a>(&self, sentences: impl Iterator<Item = &'a Vec<String>>) -> Vec<Vec<Span>> {
+    fn tag_document<'a>(
+        &self,
+        sentences: impl Iterator<Item = &'a Vec<String>>,
+    ) -> Vec<Vec<ScoredSpan>> {
         let sentences: Vec<Sentence> = sentences.map(|tokens| Sentence::new(0, tokens)).collect();
-        let Ok(spans) = tag_any_length::<Infallible>(&sentences, |part| Ok(self.model.tag(part)));
+        let Ok(spans) = tag_any_length::<Infallible>(&sentences, |part| {
+            Ok(self.model.tag(part, self.threshold))
+        });
         spans
     }
 }
