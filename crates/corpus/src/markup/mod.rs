@@ -8,7 +8,7 @@ mod marked;
 mod newswire;
 pub(crate) mod pretokenised;
 pub(crate) mod wikiextractor;
-mod wikitext;
+pub(crate) mod wikitext;
 
 use phrasemark_io::Result;
 

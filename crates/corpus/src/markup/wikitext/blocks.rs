@@ -1,7 +1,6 @@
 //! Sorts the lines of flattened wikitext into paragraphs, and leaves out those that are not prose.
 
-use super::inline;
-use crate::text::Text;
+use super::{Detail, inline};
 
 /// The titles of the closing sections of an English article.
 const BACK_MATTER: &[&str] = &[
@@ -23,9 +22,10 @@ const BACK_MATTER: &[&str] = &[
 /// The level of an article's main headings, `== Like this ==`.
 const MAIN_HEADING_LEVEL: usize = 2;
 
-pub(super) fn add_paragraphs(flat: &str, text: &mut Text) {
+pub(super) fn for_each_paragraph(flat: &str, detail: Detail, each: &mut dyn FnMut(&str)) {
     let mut parser = BlockParser {
-        text,
+        each,
+        detail,
         paragraph: String::new(),
         open_tables: 0,
         back_matter_level: None,
@@ -37,7 +37,8 @@ pub(super) fn add_paragraphs(flat: &str, text: &mut Text) {
 }
 
 struct BlockParser<'a> {
-    text: &'a mut Text,
+    each: &'a mut dyn FnMut(&str),
+    detail: Detail,
     paragraph: String,
     open_tables: usize,
     /// The level of the heading that started the closing section, while that lasts.
@@ -84,9 +85,9 @@ impl BlockParser<'_> {
     }
 
     fn end_paragraph(&mut self) {
-        let prose = inline::clean(&self.paragraph);
+        let prose = inline::clean(&self.paragraph, self.detail);
         if prose.contains(char::is_alphanumeric) {
-            self.text.push(&prose);
+            (self.each)(&prose);
         }
         self.paragraph.clear();
     }

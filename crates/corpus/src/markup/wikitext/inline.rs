@@ -1,13 +1,16 @@
 //! Removes the markup within a paragraph: emphasis, web links, switches and character references.
 
+use super::Detail;
+use super::article::{BOLD, ITALICS};
 use crate::text::{CLOSE, OPEN};
 
 const URL_SCHEMES: [&str; 5] = ["http://", "https://", "ftp://", "mailto:", "//"];
 /// The longest name of a character reference, in bytes.
 const MAX_REFERENCE_NAME: usize = 32;
 
-pub(super) fn clean(paragraph: &str) -> String {
+pub(super) fn clean(paragraph: &str, detail: Detail) -> String {
     let mut cleaner = Cleaner {
+        detail,
         out: String::with_capacity(paragraph.len()),
         in_italics: false,
         in_web_link: false,
@@ -27,6 +30,7 @@ fn may_start_markup(byte: u8) -> bool {
 
 /// Each method handles the markup that starts `rest`, and returns its length in bytes.
 struct Cleaner {
+    detail: Detail,
     out: String,
     in_italics: bool,
     in_web_link: bool,
@@ -61,17 +65,25 @@ impl Cleaner {
     /// Two quotes mark italics, three mark bold, and five mark both.
     fn emphasis(&mut self, rest: &str) -> usize {
         let quotes = rest.bytes().take_while(|byte| *byte == b'\'').count();
-        match quotes {
-            2 | 5 => self.in_italics = !self.in_italics,
-            // These close italics and then start a possessive, as in ''Titanic'''s.
-            3 if self.in_italics && rest[3..].starts_with("s ") => {
-                self.in_italics = false;
-                self.out.push('\'');
-            }
-            4 => self.out.push('\''),
-            _ => {}
+        // Three may close italics and then start a possessive, as in ''Titanic'''s.
+        let is_possessive = quotes == 3 && self.in_italics && rest[3..].starts_with("s ");
+        if matches!(quotes, 2 | 5) || is_possessive {
+            self.in_italics = !self.in_italics;
+            self.mark(ITALICS);
+        }
+        if matches!(quotes, 3..=5) && !is_possessive {
+            self.mark(BOLD);
+        }
+        if quotes == 4 || is_possessive {
+            self.out.push('\'');
         }
         quotes
+    }
+
+    fn mark(&mut self, mark: char) {
+        if self.detail == Detail::Article {
+            self.out.push(mark);
+        }
     }
 
     /// Drops a URL from its `://` on, and takes back its scheme, which has been copied already.

@@ -20,6 +20,19 @@ impl<'a> Link<'a> {
         (!target.contains('\n')).then_some(Self { target, label })
     }
 
+    /// The target as MediaWiki spells a title: with spaces, and a capital first.
+    pub fn title(&self) -> String {
+        let words: Vec<&str> = self
+            .target
+            .split([' ', '_'])
+            .filter(|word| !word.is_empty())
+            .collect();
+        let title = words.join(" ");
+        let mut characters = title.trim_start_matches(':').chars();
+        let first = characters.next().into_iter().flat_map(char::to_uppercase);
+        first.chain(characters).collect()
+    }
+
     pub fn shown_text(&self) -> &'a str {
         match self.label {
             Some(label) if !label.is_empty() => label,

@@ -4,6 +4,7 @@
 //! lines into paragraphs; `inline` removes what is left within one. Tables, captions, headings and
 //! the closing reference sections are not prose, and are left out.
 
+pub(crate) mod article;
 mod blocks;
 mod inline;
 mod links;
@@ -17,15 +18,24 @@ const REDIRECT: &str = "#redirect";
 const R_ESCAPE_START: &str = "<U+";
 const MAX_R_ESCAPE_DIGITS: usize = 8;
 
+/// How much of the markup the passes keep.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// The words, and where each link starts and ends.
+    Words,
+    /// Also each link's target, and emphasis, as the marks that [`article`] reads.
+    Article,
+}
+
 /// `hidden_namespaces` adds to the English names of the namespaces of files and categories.
 pub(super) fn parse(source: &str, hidden_namespaces: &[String]) -> Text {
     let mut text = Text::default();
     if is_redirect(source) {
         return text;
     }
-    let flat = nesting::flatten(&decode_r_escapes(source), hidden_namespaces);
+    let flat = nesting::flatten(&decode_r_escapes(source), hidden_namespaces, Detail::Words);
     text.dropped_templates = flat.dropped_templates;
-    blocks::add_paragraphs(&flat.text, &mut text);
+    blocks::for_each_paragraph(&flat.text, Detail::Words, &mut |prose| text.push(prose));
     text
 }
 

@@ -9,6 +9,8 @@ use std::fmt::Write;
 
 use memchr::memmem;
 
+use super::Detail;
+use super::article::target_mark;
 use super::links::Link;
 use super::tags::{NOWIKI, Tag, find_end_tag};
 use super::templates;
@@ -25,10 +27,14 @@ const DELIMITER_BYTES: usize = 2;
 pub(super) struct Flattened {
     pub text: String,
     pub dropped_templates: u64,
+    /// The links' targets, at [`Detail::Article`].
+    pub targets: Vec<String>,
 }
 
-pub(super) fn flatten(source: &str, hidden_namespaces: &[String]) -> Flattened {
+pub(super) fn flatten(source: &str, hidden_namespaces: &[String], detail: Detail) -> Flattened {
     let mut flattener = Flattener {
+        detail,
+        targets: Vec::new(),
         hidden_namespaces,
         out: String::with_capacity(source.len()),
         open: VecDeque::new(),
@@ -44,6 +50,7 @@ pub(super) fn flatten(source: &str, hidden_namespaces: &[String]) -> Flattened {
     Flattened {
         text: flattener.out + rest,
         dropped_templates: flattener.dropped_templates,
+        targets: flattener.targets,
     }
 }
 
@@ -66,6 +73,8 @@ struct Opening {
 
 struct Flattener<'a> {
     hidden_namespaces: &'a [String],
+    detail: Detail,
+    targets: Vec<String>,
     out: String,
     open: VecDeque<Opening>,
     /// Tags found to have no end tag in the rest of the page, so that none is sought twice.
@@ -151,6 +160,10 @@ impl Flattener<'_> {
             Some(link) if link.is_hidden(self.hidden_namespaces) => {}
             Some(link) => {
                 self.out.push(OPEN);
+                if self.detail == Detail::Article {
+                    self.out.extend(target_mark(self.targets.len()));
+                    self.targets.push(link.title());
+                }
                 self.out.extend(link.shown_text().split([OPEN, CLOSE]));
                 self.out.push(CLOSE);
             }
