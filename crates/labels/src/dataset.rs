@@ -37,6 +37,18 @@ pub struct Sentence {
     pub line: u64,
 }
 
+impl Sentence {
+    /// A sentence of a document that is in no file.
+    pub fn new(tokens: Vec<String>, spans: Vec<Span>, document: usize) -> Self {
+        Self {
+            tokens,
+            spans,
+            document,
+            line: 0,
+        }
+    }
+}
+
 /// A file of labelled sentences.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

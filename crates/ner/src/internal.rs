@@ -10,7 +10,7 @@ pub use crate::compact::augmentation::{RecasedShares, Recasing};
 pub use crate::compact::checkpoint::is_of_full_tagger;
 pub use crate::compact::chunk::Labelled;
 pub use crate::compact::learner::{Hiding, LearnerSettings};
-pub use crate::compact::objective::PartialLabel;
+pub use crate::compact::objective::{PartialLabel, partial_softmax};
 pub use crate::compact::pretraining::Pretraining;
 pub use crate::compact::spelling::{SpellingCounts, SpellingSettings};
 pub use crate::compact::vectors::{VectorBudget, compress};

@@ -101,7 +101,7 @@ impl Objective for RolesAndCases {
 }
 
 /// Returns −ln of the probability of the `allowed` answers together, and writes its gradient.
-pub(super) fn partial_softmax(scores: &[f32], allowed: u32, gradient: &mut [f32]) -> f64 {
+pub fn partial_softmax(scores: &[f32], allowed: u32, gradient: &mut [f32]) -> f64 {
     let is_allowed = |answer: usize| allowed >> answer & 1 == 1;
     let highest = scores.iter().copied().fold(f32::MIN, f32::max);
     let mut total = 0.0;
