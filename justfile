@@ -18,6 +18,10 @@ beyond:
 quick:
     {{phrasemark}} reproduce --profile quick
 
+# The built-in English base and tagger, from the datasets, into crates/english/.
+models:
+    cargo run --release --locked -p phrasemark-models
+
 # Every test of the Rust code.
 test:
     cargo test --release --locked

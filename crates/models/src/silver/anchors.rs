@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use phrasemark_runtime::internal::compact::Case;
 use phrasemark_runtime::internal::compact::NameClass::{
     Organisation, Other, Outside, Person, Place,
 };
 
 use super::Name;
-use super::words::{CONNECTIVES, PLAIN, TITLES, looks_adjectival};
+use super::words::{CONNECTIVES, PLAIN, TITLES};
 use crate::corpus::{Corpus, MarkKind, Sentence, TargetId, WordId};
 use crate::targets::Classes;
 use crate::targets::rules::Title;
@@ -23,6 +24,8 @@ pub struct Anchors<'a> {
     pub corpus: &'a Corpus,
     /// The classes of each title.
     pub classes: &'a [Classes],
+    /// Words such as `French` and `Romans`.
+    pub adjectives: &'a HashSet<WordId>,
 }
 
 impl Anchors<'_> {
@@ -32,7 +35,7 @@ impl Anchors<'_> {
         for tokens in sentence.marked(MarkKind::Italics) {
             names.extend(self.italic_name(sentence, tokens, subject));
         }
-        if let Some(classes) = subject {
+        if let Some(classes) = subject.filter(|classes| !classes.has(Outside)) {
             for tokens in sentence.marked(MarkKind::Bold) {
                 names.extend(self.split(&sentence.words, tokens, classes));
             }
@@ -97,6 +100,9 @@ impl Anchors<'_> {
         let corpus = self.corpus;
         let classes = self.classes[target as usize];
         let title = corpus.title(target);
+        if words.len() == 1 && self.adjectives.contains(&words[0]) && !classes.has(Person) {
+            return Some(Classes::one(Other));
+        }
         if classes.has(Outside) || title.contains('#') {
             return None;
         }
@@ -108,8 +114,9 @@ impl Anchors<'_> {
         let last = corpus.text(words[words.len() - 1]);
         let is_in_title = |word: &str| title.split([' ', ',', '(', ')']).any(|part| part == word);
         // As in `[[France|French]]` and `[[Paris]]-based`.
-        let is_derived = !is_in_title(last) && (looks_adjectival(last) || last.contains('-'));
-        if is_derived && words.len() <= 2 && classes.certain() == Some(Place) {
+        let is_derived = !is_in_title(last)
+            && (self.adjectives.contains(&words[words.len() - 1]) || last.contains('-'));
+        if is_derived && words.len() <= 2 && classes.has(Place) {
             return Some(Classes::one(Other));
         }
         let own_classes = corpus

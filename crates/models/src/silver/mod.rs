@@ -3,6 +3,7 @@
 //! An editor links only a name's first mention. So the classes that [`anchors`] finds are carried to
 //! the other mentions by [`runs`]. What stays unclear is left open, and is never taken for no name.
 
+mod adjectives;
 mod anchors;
 mod dictionary;
 mod runs;
@@ -48,7 +49,12 @@ pub struct Labels {
 
 /// The labels of each sentence of each article. `classes` are those of the corpus's titles.
 pub fn label(corpus: &Corpus, classes: &[Classes]) -> Vec<Vec<Labels>> {
-    let anchors = Anchors { corpus, classes };
+    let adjectives = &adjectives::find(corpus, classes);
+    let anchors = Anchors {
+        corpus,
+        classes,
+        adjectives,
+    };
     let marked: Vec<_> = corpus
         .articles
         .par_iter()
@@ -71,10 +77,8 @@ pub fn label(corpus: &Corpus, classes: &[Classes]) -> Vec<Vec<Labels>> {
 }
 
 fn marked_names(anchors: Anchors, article: &Article) -> Vec<Vec<Name>> {
-    let subject = class_of_subject(article.infobox.as_deref(), &article.categories);
-    let subject = subject
-        .filter(|&class| class != NameClass::Outside)
-        .map(Classes::one);
+    let subject = class_of_subject(anchors.corpus, article);
+    let subject = subject.map(Classes::one);
     let sentences = article.sentences.iter().enumerate();
     sentences
         .map(|(index, sentence)| {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
+use crate::targets::rules::MONTHS;
+
 type Words = LazyLock<HashSet<&'static str>>;
 
 /// Words that take a capital, and stand before a person's name without being part of it.
@@ -22,10 +24,9 @@ pub static TITLES: Words = LazyLock::new(|| {
 
 /// Other words that take a capital and are no names.
 pub static PLAIN: Words = LazyLock::new(|| {
-    "January February March April May June July August September October November December Monday
-    Tuesday Wednesday Thursday Friday Saturday Sunday I AD BC BCE CE TV CD DVD LP EP DNA RNA GDP No.
+    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday I AD BC BCE CE TV CD DVD LP EP DNA RNA GDP No.
     UTC OK PhD Ph.D. B.A. M.A. MVP ERA RBI RBIs"
-        .split_whitespace()
+        .split_whitespace().chain(MONTHS.split_whitespace())
         .collect()
 });
 

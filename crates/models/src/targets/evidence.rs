@@ -12,6 +12,7 @@ use crate::corpus::{Article, Corpus, FormId, MarkKind, Sentence};
 const MAX_CONTEXTS: usize = 24;
 /// A rule on a title's own words, or its own article, weighs as much as this many fields.
 const STRONG_VOTE: f32 = 6.0;
+const MIN_CERTAIN_FIELDS: u32 = 5;
 /// The share of the votes that one class needs.
 const MIN_AGREEMENT: f32 = 0.8;
 
@@ -34,12 +35,14 @@ pub struct Evidence<'a> {
     pub contexts: Vec<LinkContext>,
     pub fields: Vec<&'a str>,
     votes: [f32; NameClass::ALL.len()],
+    /// The fields that voted.
+    field_votes: u32,
 }
 
 impl Evidence<'_> {
-    /// Whether most of its links are written as ordinary words.
-    pub fn is_common_noun(&self) -> bool {
-        2 * self.lower_case_links > self.links
+    /// Whether at least half of its links have a capital, unlike those to a common noun.
+    pub fn has_capitals(&self) -> bool {
+        self.links > 0 && 2 * self.lower_case_links <= self.links
     }
 
     /// The class that the rules agree on.
@@ -48,6 +51,11 @@ impl Evidence<'_> {
         NameClass::ALL
             .into_iter()
             .find(|&class| self.votes[class as usize] > MIN_AGREEMENT * total)
+    }
+
+    /// Whether so many fields speak that no classifier can know better.
+    pub fn is_beyond_doubt(&self) -> bool {
+        self.field_votes >= MIN_CERTAIN_FIELDS && self.class_by_rules().is_some()
     }
 
     fn vote(&mut self, class: Option<NameClass>, weight: f32) {
@@ -68,17 +76,23 @@ pub fn gather(corpus: &Corpus) -> Vec<Evidence<'_>> {
     for article in &corpus.articles {
         add_links(corpus, article, &mut all);
         add_subject(corpus, article, &mut all);
+        let mut previous_field = "";
         for (field, target) in &article.field_links {
+            // A later link often only qualifies the first, as in `[[Sega]] ([[Europe]])`.
+            let is_first = std::mem::replace(&mut previous_field, field) != field;
             let evidence = &mut all[*target as usize];
+            let class =
+                class_of_field(field).filter(|&class| is_first || class == NameClass::Place);
+            evidence.vote(class, 1.0);
+            evidence.field_votes += u32::from(class.is_some());
             if evidence.fields.len() < MAX_CONTEXTS {
                 evidence.fields.push(field);
-                evidence.vote(class_of_field(field), 1.0);
             }
         }
     }
     for (title, evidence) in corpus.titles.texts.iter().zip(&mut all) {
-        let fields: f32 = evidence.votes.iter().sum();
-        evidence.vote(Title::new(title).class(), STRONG_VOTE * fields.max(1.0));
+        let weight = STRONG_VOTE * evidence.field_votes.max(1) as f32;
+        evidence.vote(Title::new(title).class(), weight);
         let italic = evidence
             .contexts
             .iter()
@@ -110,7 +124,7 @@ fn add_towns(corpus: &Corpus, all: &mut [Evidence]) {
 /// An article's first bold words are its title, if they are not too short to tell it from others.
 fn add_subject(corpus: &Corpus, article: &Article, all: &mut [Evidence]) {
     let first = &article.sentences[0];
-    let class = class_of_subject(article.infobox.as_deref(), &article.categories);
+    let class = class_of_subject(corpus, article);
     if let Some(bold) = first.marked(MarkKind::Bold).next()
         && bold.len() > 1
         && class != Some(NameClass::Other)
@@ -140,7 +154,12 @@ fn add_links(corpus: &Corpus, article: &Article, all: &mut [Evidence]) {
                 .any(|&word| corpus.text(word).contains(char::is_uppercase));
             evidence.links += 1;
             evidence.lower_case_links += u32::from(!has_capital);
-            if has_capital && evidence.contexts.len() < MAX_CONTEXTS {
+            // `[[France|French]]` is not used as a place is.
+            let is_derived = !corpus
+                .title(target)
+                .contains(corpus.text(words[words.len() - 1]));
+            let is_wanted = evidence.contexts.len() < if is_derived { 1 } else { MAX_CONTEXTS };
+            if has_capital && is_wanted {
                 let last_word_recurs =
                     words.len() > 1 && lone_words.contains(&words[words.len() - 1]);
                 evidence

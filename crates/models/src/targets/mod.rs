@@ -16,8 +16,8 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use self::classifier::{ByClass, Classifier};
-use self::evidence::Evidence;
 use self::features::{Describer, Description};
+use self::rules::{Title, corrected_class};
 use crate::SEED;
 use crate::corpus::Corpus;
 
@@ -66,13 +66,11 @@ impl Classes {
 pub fn classify(corpus: &Corpus, vectors: &Vectors) -> Vec<Classes> {
     let evidence = evidence::gather(corpus);
     let describer = Describer { corpus, vectors };
+    let titles = &corpus.titles.texts;
     let is_named =
-        |evidence: &Evidence| !evidence.contexts.is_empty() && !evidence.is_common_noun();
-    let named: Vec<usize> = (0..evidence.len())
-        .filter(|&target| is_named(&evidence[target]))
-        .collect();
-    let describe =
-        |&target: &usize| describer.describe(&corpus.titles.texts[target], &evidence[target]);
+        |&target: &usize| evidence[target].has_capitals() && !Title::new(&titles[target]).is_date();
+    let named: Vec<usize> = (0..evidence.len()).filter(is_named).collect();
+    let describe = |&target: &usize| describer.describe(&titles[target], &evidence[target]);
     let descriptions: Vec<Description> = named.par_iter().map(describe).collect();
     let by_rules: Vec<_> = named
         .iter()
@@ -86,15 +84,29 @@ pub fn classify(corpus: &Corpus, vectors: &Vectors) -> Vec<Classes> {
         .zip(&first_guesses)
         .map(|(class, guess)| class.or(confident(guess)))
         .collect();
-    let guesses = fit_and_guess(&descriptions, &examples);
+    let mut guesses = fit_and_guess(&descriptions, &examples);
+    for (&target, guess) in named.iter().zip(&mut guesses) {
+        // A band is used much as a singer is.
+        if titles[target].starts_with("The ") {
+            guess[NameClass::Organisation as usize] +=
+                std::mem::take(&mut guess[NameClass::Person as usize]);
+        }
+    }
 
     let mut classes = vec![Classes::one(NameClass::Outside); evidence.len()];
     for ((&target, by_rule), guess) in named.iter().zip(by_rules).zip(guesses) {
         classes[target] = match by_rule {
             // A rule is overruled where all else speaks against it, as for a man called Street.
-            Some(class) if guess[class as usize] >= MIN_POSSIBLE => Classes::one(class),
+            Some(class)
+                if guess[class as usize] >= MIN_POSSIBLE || evidence[target].is_beyond_doubt() =>
+            {
+                Classes::one(class)
+            }
             _ => likely(&guess, MIN_POSSIBLE),
         };
+    }
+    for (classes, title) in classes.iter_mut().zip(titles) {
+        *classes = corrected_class(title).map_or(*classes, Classes::one);
     }
     classes
 }

@@ -8,6 +8,8 @@ use phrasemark_runtime::internal::compact::NameClass::{
     Organisation, Other, Outside, Person, Place,
 };
 
+use crate::corpus::{Article, Corpus, MarkKind};
+
 type Rules = HashMap<&'static str, NameClass>;
 
 fn rules(lists: &[(NameClass, &'static str)]) -> Rules {
@@ -61,10 +63,10 @@ static HEADS: LazyLock<Rules> = LazyLock::new(|| {
             Place,
             "Abbey Airfield Airport Arena Avenue Basin Bay Boulevard Bridge Building Canal Canyon
             Castle Cathedral Cemetery Coast Colony County Creek Dam Desert District Empire
-            Expressway Freeway Gardens Glacier Gulf Harbor Harbour Heights Highlands Highway Hills
+            Expressway Freeway Gardens Glacier Gulf Harbor Hall Harbour Heights Highlands Highway Hills
             Hotel Island Islands Isle Kingdom Lake Mosque Mountain Mountains Municipality Ocean
             Palace Parish Parkway Peninsula Plateau Prefecture Province Region Republic Reservoir
-            River Road Route Sea Square Stadium Strait Street Territory Township Tunnel Valley",
+            River Road Route Sea Square Stadium Station Strait Street Territory Township Tunnel Valley",
         ),
         (
             Organisation,
@@ -72,17 +74,17 @@ static HEADS: LazyLock<Rules> = LazyLock::new(|| {
             Association Authority Band Bank Battalion Board Brigade Bureau Club Co. College Comics
             Commission Committee Communications Company Congress Corp. Corporation Corps Council
             Department Electric Entertainment Exchange F.C. FC Federation Fleet Force Foundation
-            Front Fund Gazette Government Group Herald Holdings Inc. Industries Institute
+            Front Fund Gazette Government Group Globe Guard Herald Holdings Magazine Chronicle Express Post Telegraph Reporter Inc. Industries Institute
             Institution Laboratories Laboratory Legislature Limited Ltd Ltd. Ministry Motors Navy
             Network News Office Orchestra Organisation Organization Parliament Party Pictures Police
-            Press Productions Publishing Records Regiment Rovers School Senate Service Society
+            Press Productions Publishing Records Regiment Rovers School Senate Railroad Railway Railways Service Society
             Squadron Studios Systems Technologies Times Tribune Trust Union United University
             Wanderers plc team",
         ),
         (
             Other,
             "Act Agreement Amendment Award Awards Battle Bowl Campaign Championship Championships
-            Chart Christianity Constitution Crisis Crusade Cup Day Declaration Festival Games
+            100 200 Chart Charts Songs Christianity Constitution Crisis Crusade Cup Day Declaration Festival Games
             Massacre Medal Olympics Open Prix Prize Rebellion Revolution Series Siege Tournament
             Treaty Trophy Uprising War Wars dynasty election language languages mythology people
             peoples season",
@@ -145,6 +147,54 @@ static FIELDS: LazyLock<Rules> = LazyLock::new(|| {
     ])
 });
 
+/// Titles that are linked to often, and that the rules and the classifier get wrong.
+static CORRECTIONS: LazyLock<Rules> = LazyLock::new(|| {
+    let lists = [
+        (
+            Person,
+            "Allah, Batman, Buddha, Christ, Dalai Lama, God, Jesus, Satan, Shiva, Spider-Man,
+            Virgin Mary",
+        ),
+        (
+            Place,
+            "Americas, Atlantic, Azores, Brunei, Dardanelles, Earth, Europe, Hollywood,
+            Indian subcontinent, Irish Free State, Jupiter, Kiel, Latin America, Low Countries,
+            Midwestern United States, Minsk, Moon, Neptune, North America, Pluto, Saturn,
+            Soviet Union, Sun, Union of South Africa, Uranus, Venus, West Bank,
+            Western United States, White House, World Trade Center, Yukon",
+        ),
+        (
+            Organisation,
+            "Aerosmith, Al-Qaeda, American Red Cross, Bayer Leverkusen, Catholic Church,
+            Church of England, Coldplay, Colorado Rockies, Deep Purple, Destiny's Child,
+            Grateful Dead, Green Day, Guns N' Roses, Hamas, Korn, Major League Baseball, McDonald's,
+            Megadeth, Metallica, Newsday, Pepsi, Ramones, Red Cross, Renault, Roman Catholic Church,
+            Scotland Yard, Slayer, Sports Illustrated, Supreme Court of the United States,
+            The Huffington Post, The New Yorker, The Pentagon, The Wall Street Journal, U2,
+            Wall Street Journal",
+        ),
+        (
+            Other,
+            "American football, Angles, Arabs, Attack on Pearl Harbor, Australian rules football,
+            Bolshevik, Communist, Easter, Franks, Goths, Greeks, Internet, Islamic, Jews, Moors,
+            Mongols, Muslim, Muslims, National Historic Landmark,
+            National Register of Historic Places, Nazi, New Deal, Normans, Persians, Saxons, Serbs,
+            Slavs, Soviet, Viking, World Heritage Site",
+        ),
+        (
+            Outside,
+            "AIDS, B-side, CD, CD-ROM, CEO, DNA, DVD, GDP, GPS, HIV, LGBT, LSD, MP3, PDF, Pope,
+            RNA, US$, USD, UTC, United States dollar, VHS, X-ray",
+        ),
+    ];
+    let entries = |(class, titles): (NameClass, &'static str)| {
+        titles.split(',').map(move |title| (title.trim(), class))
+    };
+    lists.into_iter().flat_map(entries).collect()
+});
+
+pub const MONTHS: &str =
+    "January February March April May June July August September October November December";
 const PREPOSITIONS: [&str; 4] = ["of", "for", "in", "at"];
 
 /// A title, cut into its parts.
@@ -182,6 +232,16 @@ impl<'a> Title<'a> {
         self.words[preposition.unwrap_or(self.words.len()).max(1) - 1]
     }
 
+    /// Whether it is a day of the year, such as `May 4`. Old articles link every date.
+    pub fn is_date(&self) -> bool {
+        let is_month = |word: &&str| MONTHS.split_whitespace().any(|month| month == *word);
+        self.words.len() <= 2
+            && self
+                .words
+                .iter()
+                .all(|word| is_month(word) || word.parse::<u32>().is_ok())
+    }
+
     /// The class that its own words give it.
     pub fn class(&self) -> Option<NameClass> {
         if let Some(qualifier) = self.qualifier {
@@ -193,7 +253,12 @@ impl<'a> Title<'a> {
             }
         }
         if self.words.len() < 2 {
-            return None;
+            return self.words[0].ends_with("ism").then_some(Other);
+        }
+        if let ["House", "of", "Commons" | "Lords" | "Representatives", ..]
+        | [.., "House", "of", _] = self.words[..]
+        {
+            return Some(Organisation);
         }
         // A ship may be named for anything, and a list may be of anything.
         let opening = OPENINGS.get(self.words[0]).copied();
@@ -210,12 +275,28 @@ fn class_of_kind(kind: &str) -> Option<NameClass> {
         .copied()
 }
 
+pub fn corrected_class(title: &str) -> Option<NameClass> {
+    CORRECTIONS.get(title).copied()
+}
+
 pub fn class_of_field(field: &str) -> Option<NameClass> {
     FIELDS.get(field).copied()
 }
 
 /// The class of an article's own subject.
-pub fn class_of_subject(infobox: Option<&str>, categories: &[String]) -> Option<NameClass> {
+pub fn class_of_subject(corpus: &Corpus, article: &Article) -> Option<NameClass> {
+    class_of_page(article.infobox.as_deref(), &article.categories).or_else(|| {
+        let first = &article.sentences[0];
+        let bold = first.marked(MarkKind::Bold).next()?;
+        let mut next_words = first.words[bold.end..].iter().take(3);
+        if next_words.any(|&word| corpus.text(word) == "born") {
+            return Some(Person);
+        }
+        Title::new(&corpus.join(&first.words[bold])).class()
+    })
+}
+
+fn class_of_page(infobox: Option<&str>, categories: &[String]) -> Option<NameClass> {
     let has_category = |endings: &[&str]| {
         categories
             .iter()
