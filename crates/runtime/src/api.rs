@@ -36,6 +36,26 @@ impl Tagger {
         })
     }
 
+    /// The built-in tagger of people (`PER`), places (`LOC`) and organisations (`ORG`) in English.
+    /// It needs the feature `english`.
+    ///
+    /// ```
+    /// let entities = phrasemark_runtime::Tagger::english()?.tag("Ada Lovelace lived in London.");
+    /// assert_eq!((&*entities[1].text, &*entities[1].kind), ("London", "LOC"));
+    /// # Ok::<(), phrasemark_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Only if the program's own file is damaged.
+    #[cfg(feature = "english")]
+    pub fn english() -> Result<Self, Error> {
+        Ok(Self {
+            model: crate::english::english_tagger(Level::best())?.model,
+            threshold: 0.0,
+        })
+    }
+
     /// Chooses the instruction set, which by default is the fastest that the CPU has.
     ///
     /// Each rounds differently, so choose the same one to get the same tags on different machines.

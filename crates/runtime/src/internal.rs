@@ -6,6 +6,8 @@ pub use crate::container::{ContainerKind, ReadError};
 pub use crate::embeddings::{
     Digits, Embeddings, Lookup, NgramLengths, Subwords, Vocabulary, for_each_ngram_hash,
 };
+#[cfg(feature = "english")]
+pub use crate::english::{english_base, english_digest, english_tagger};
 pub use crate::floats::all_finite;
 pub use crate::span::{TextSpan, entities_from_bytes, entities_from_tokens, text_spans};
 pub use crate::tagger::affine::affine;

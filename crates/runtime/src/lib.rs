@@ -24,6 +24,8 @@ mod api;
 mod compact;
 mod container;
 mod embeddings;
+#[cfg(feature = "english")]
+mod english;
 mod error;
 mod floats;
 pub mod internal;
