@@ -35,7 +35,7 @@ def main() -> None:
     def ours(simd: str) -> tuple[float, float, float]:
         flags = ["--threads", 1, "--simd", simd]
         data = [files["eng.train"], "--dev", files["eng.testa"], "--test", files["eng.testb"]]
-        settings = ["--vectors", word_vectors(), "--epochs", epochs, "--seed", next(seeds)]
+        settings = ["--whole-vectors", "--vectors", word_vectors(), "--epochs", epochs, "--seed", next(seeds)]
         settings += ["--without", "case,characters,names,document", "--hidden", 100, "--dropout", 0.35]
         settings += ["--learning-rate", 0.004]
         run = phrasemark("ner", "train", *data, *settings, "-o", model, *flags)

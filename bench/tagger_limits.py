@@ -30,7 +30,8 @@ def with_types(conll: str, count: int) -> Path:
 
 def train(labels: Path, vectors: Path) -> float:
     model = labels.with_suffix(".tagger")
-    run = phrasemark("ner", "train", labels, "--vectors", vectors, "--epochs", 2, "--threads", 1, "-o", model)
+    flags = ["--whole-vectors", "--vectors", vectors, "--epochs", 2, "--threads", 1]
+    run = phrasemark("ner", "train", labels, *flags, "-o", model)
     return float(run["training_seconds"])
 
 

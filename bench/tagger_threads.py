@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from common import WORK, phrasemark, publish, ratio, spread, table, turns, word_vectors
+from common import WORK, phrasemark, publish, ratio, spread, table, turns
 
-EPOCHS = 2
+EPOCHS = 5
 
 
 def seconds(threads: int) -> float:
     """Trains the tagger that `ner train` gives, on CoNLL-2003."""
     files = {file.rsplit("/", 1)[-1]: file for file in phrasemark("data", "fetch", "conll2003")}
-    data = [files["eng.train"], "--dev", files["eng.testa"], "--vectors", word_vectors()]
+    data = [files["eng.train"], "--dev", files["eng.testa"]]
     flags = ["--epochs", EPOCHS, "--simd", "avx2", "--threads", threads, "-o", WORK / f"threads-{threads}.tagger"]
     return float(phrasemark("ner", "train", *data, *flags)["training_seconds"])
 

@@ -10,6 +10,7 @@
 //! | [`Evaluate`], [`Compare`], [`Reproduce`] | `eval`, `compare`, `reproduce` | [`Scores`] |
 //! | [`TrainTagger`] | `ner train` | [`TrainedTagger`] |
 //! | [`TagTexts`], [`TagTokens`], [`TagFile`] | `ner tag` | entities |
+//! | [`TestTagger`] | `ner errors` | [`TestedTagger`] |
 //! | [`ScoreTags`] | `ner score` | [`labels::Evaluation`] |
 //!
 //! Every request runs in an [`Environment`], which holds the threads, the cache and the progress
@@ -103,18 +104,15 @@
 //! # Training, running and scoring a tagger
 //!
 //! ```
-//! use phrasemark::{Corpus, Predictions, ScoreTags, TagFile, TagTexts, TrainTagger, TrainVectors};
+//! use phrasemark::{Predictions, ScoreTags, TagFile, TagTexts, TrainTagger};
 //! # let folder = tempfile::tempdir()?;
 //! # let mut options = phrasemark::EnvironmentOptions::default();
 //! # options.cache = Some(folder.path().into());
 //! # let environment = phrasemark::environment(options)?;
 //! # let tagged = folder.path().join("tagged.conll");
 //!
-//! let corpus = Corpus::from_paths(["data:sample/corpus.txt"]);
-//! let vectors = TrainVectors::new(corpus).run(&environment)?.model;
-//! let mut request = TrainTagger::new("data:sample/ner-train.conll", vectors);
-//! request.settings.epochs = 8;
-//! request.settings.batch = 8;
+//! let mut request = TrainTagger::new("data:sample/ner-train.conll");
+//! request.settings.epochs = Some(8);
 //! let tagger = request.run(&environment)?.tagger;
 //!
 //! let entities = TagTexts::new(["Jane Eyre sailed to Oslo."]).run(&tagger, &environment)?;
@@ -139,11 +137,11 @@ pub use phrasemark_report::{self as report, Results, Task};
 pub use phrasemark_simd as simd;
 pub use phrasemark_suite::{
     AnalogyOptions, AnimacyOptions, Assets, CheckpointOptions, Compare, Corpus, CorpusOptions,
-    Damage, Environment, EnvironmentOptions, Evaluate, Experiment, Forecast, ModelChoice,
-    NerOptions, Observer, ParaphraseOptions, PhrasesOptions, Predictions, ProfileChoice, Reproduce,
-    ScoreTags, Scores, SetScore, SimilarityOptions, System, TagFile, TagTexts, TagTokens,
-    TaskOptions, Timing, TrainTagger, TrainVectors, TrainedTagger, TrainedVectors, VectorModel,
-    VectorsInput, Watcher,
+    Damage, Environment, EnvironmentOptions, Evaluate, Experiment, Forecast, LabelsInput,
+    ModelChoice, ModelInfo, NerOptions, Observer, ParaphraseOptions, PhrasesOptions, Predictions,
+    ProfileChoice, Reproduce, ScoreTags, Scores, SetScore, SimilarityOptions, System, TagFile,
+    TagTexts, TagTokens, TaggerInput, TaskOptions, TestTagger, TestedTagger, Timing, TrainTagger,
+    TrainVectors, TrainedTagger, TrainedVectors, VectorModel, VectorsInput, Watcher,
 };
 pub use phrasemark_table as table;
 pub use phrasemark_trainer::{self as trainer, Model};

@@ -56,14 +56,7 @@ class Training(Global, total=False):
     restart: bool
 
 
-class Scoring(Global, total=False):
-    profile: Path
-    set: Mapping[str, Any]
-    seeds: int
-    ner_train: Path
-    ner_dev: Path
-    ner_test: Paths
-    coref: Paths
+class LabelLayout(TypedDict, total=False):
     token_column: int | str
     tag_column: int | str
     comments: bool
@@ -73,8 +66,38 @@ class Scoring(Global, total=False):
     quotes: str
     header: str
     offsets: str
-    tag_names: str
+    tag_names: str | Sequence[str]
     ignore_types: str | Sequence[str]
+
+
+class LabelReading(LabelLayout, total=False):
+    text_field: str
+
+
+class TaggerTraining(Global, LabelReading, total=False):
+    epochs: int
+    hidden: int
+    batch: int
+    dropout: float
+    learning_rate: float
+    without: str | Sequence[str]
+    no_base: bool
+    no_augmentation: bool
+    full_precision: bool
+    seed: int
+    output: Path
+    checkpoint_every: float
+    restart: bool
+
+
+class Scoring(Global, LabelLayout, total=False):
+    profile: Path
+    set: Mapping[str, Any]
+    seeds: int
+    ner_train: Path
+    ner_dev: Path
+    ner_test: Paths
+    coref: Paths
     text_column: int | str | Sequence[int | str]
     label_column: int | str
     separator: str
@@ -104,7 +127,7 @@ class Comparison(Scoring, total=False):
     pairs_test: Path
 
 
-KEYWORDS = {*Training.__annotations__, *Evaluation.__annotations__, *Comparison.__annotations__}
+KEYWORDS = {name for options in (Training, TaggerTraining, Evaluation, Comparison) for name in options.__annotations__}
 
 
 def toml(value: Any) -> str:
@@ -125,4 +148,6 @@ def given_options(options: Mapping[str, Any], known: Mapping[str, Any]) -> dict[
     given = {name: value for name, value in options.items() if value is not None and value is not False}
     if isinstance(given.get("set"), Mapping):
         given["set"] = [f"{key}={toml(value)}" for key, value in given["set"].items()]
+    if isinstance(given.get("tag_names"), list | tuple):
+        given["tag_names"] = ",".join(given["tag_names"])
     return given

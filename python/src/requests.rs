@@ -5,8 +5,8 @@ use std::time::Duration;
 use phrasemark::labels::Columns;
 use phrasemark::table::Selection;
 use phrasemark::{
-    Compare, Corpus, CorpusOptions, Environment, EnvironmentOptions, Evaluate, ProfileChoice,
-    System, Task, TrainVectors, VectorsInput,
+    CheckpointOptions, Compare, Corpus, CorpusOptions, Environment, EnvironmentOptions, Evaluate,
+    ProfileChoice, System, Task, TrainTagger, TrainVectors, VectorsInput,
 };
 use phrasemark_suite::internal::conlleval_delimiter;
 use pyo3::exceptions::PyValueError;
@@ -50,14 +50,42 @@ pub(crate) fn train_vectors(mut corpus: Corpus, keywords: &Keywords) -> PyResult
     request.subwords = keywords.switch("subwords")?;
     request.output = keywords.path("output")?;
     request.to = keywords.value("to")?;
+    request.checkpoints = checkpoints(keywords)?;
+    Ok(request)
+}
+
+/// The caller fills in the labels, the vectors and the tagger to go on from, which are no keywords.
+pub(crate) fn train_tagger(keywords: &Keywords) -> PyResult<TrainTagger> {
+    let mut request = TrainTagger::new("");
+    request.columns = label_columns_with_text(keywords)?;
+    let mut settings = request
+        .settings
+        .with_features(&[], &keywords.names("without")?);
+    settings.epochs = keywords.value("epochs")?;
+    settings.hidden = keywords.value("hidden")?;
+    settings.batch = keywords.value("batch")?;
+    keywords.fill("dropout", &mut settings.dropout)?;
+    keywords.fill("learning_rate", &mut settings.learning_rate)?;
+    settings.base = !keywords.switch("no_base")?;
+    settings.augmentation = !keywords.switch("no_augmentation")?;
+    settings.full_precision = keywords.switch("full_precision")?;
+    request.settings = settings;
+    keywords.fill("seed", &mut request.seed)?;
+    request.output = keywords.path("output")?;
+    request.checkpoints = checkpoints(keywords)?;
+    Ok(request)
+}
+
+fn checkpoints(keywords: &Keywords) -> PyResult<CheckpointOptions> {
+    let mut options = CheckpointOptions::default();
     if let Some(seconds) = keywords.value("checkpoint_every")? {
         let interval = Duration::try_from_secs_f64(seconds).map_err(|_| {
             PyValueError::new_err("checkpoint_every takes a number of seconds, from 0 up")
         })?;
-        request.checkpoints.every = Some(interval);
+        options.every = Some(interval);
     }
-    request.checkpoints.restart = keywords.switch("restart")?;
-    Ok(request)
+    options.restart = keywords.switch("restart")?;
+    Ok(options)
 }
 
 fn corpus_options(keywords: &Keywords) -> PyResult<CorpusOptions> {
@@ -93,8 +121,7 @@ pub(crate) fn evaluate(
             ner.train = keywords.path("train")?.or(keywords.path("ner_train")?);
             ner.dev = keywords.path("dev")?.or(keywords.path("ner_dev")?);
             ner.test = [keywords.paths("test")?, keywords.paths("ner_test")?].concat();
-            ner.columns = label_columns(keywords)?;
-            ner.columns.text_field = keywords.value("text_field")?;
+            ner.columns = label_columns_with_text(keywords)?;
             ner.seeds = keywords.value("seeds")?;
             ner.epochs = keywords.value("epochs")?;
         }
@@ -154,6 +181,13 @@ fn profile(keywords: &Keywords) -> PyResult<ProfileChoice> {
     profile.name = keywords.value("profile")?;
     profile.set = keywords.values("set")?;
     Ok(profile)
+}
+
+/// For a call that has no corpus to claim `text_field`.
+pub(crate) fn label_columns_with_text(keywords: &Keywords) -> PyResult<Columns> {
+    let mut columns = label_columns(keywords)?;
+    columns.text_field = keywords.value("text_field")?;
+    Ok(columns)
 }
 
 fn label_columns(keywords: &Keywords) -> PyResult<Columns> {

@@ -6,6 +6,7 @@ mod beyond;
 mod cache;
 mod columns;
 mod commands;
+mod compact;
 mod corpora;
 mod faults;
 mod interface;

@@ -123,12 +123,29 @@ fn a_taggers_checkpoint_of_format_1_is_gone_on_from() {
         .write("rows", "a B-X\nb O\n\n".repeat(20))
         .write("v", "a 1 0\nb 0 1\n");
     let line = "ner train rows --vectors v --hidden 2 --epochs 2000 --batch 32 --dropout 0.35 --lr 0.004 --without case,characters,names,document";
-    resume_and_rerun(
-        &sandbox,
-        include_bytes!("../fixtures/tagger-1.checkpoint"),
-        line,
-    );
+    // The line is the one that made the checkpoint, when that was the only kind of tagger.
+    sandbox
+        .write(
+            "out.checkpoint",
+            include_bytes!("../fixtures/tagger-1.checkpoint"),
+        )
+        .ok(&format!("{line} --simd plain -o out"));
+    sandbox.ok(&format!("{line} --simd plain --whole-vectors -o unbroken"));
+    assert_eq!(sandbox.json("model info out")["format"], 1);
     // The first part was computed there, and another system's mathematics may round differently.
+    if cfg!(all(target_arch = "x86_64", target_env = "gnu")) {
+        assert!(sandbox.read("out") == sandbox.read("unbroken"));
+    }
+}
+
+#[test]
+fn a_taggers_checkpoint_of_format_2_is_gone_on_from() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rows", "a B-X\nb O\n\n".repeat(20));
+    let checkpoint = include_bytes!("../fixtures/tagger-2.checkpoint");
+    let line = "ner train rows --no-base --hidden 2 --epochs 1000";
+    let [resumed, unbroken] = resume_and_rerun(&sandbox, checkpoint, line);
+    assert_eq!(resumed["dev_f1"], unbroken["dev_f1"]);
     if cfg!(all(target_arch = "x86_64", target_env = "gnu")) {
         assert!(sandbox.read("out") == sandbox.read("unbroken"));
     }

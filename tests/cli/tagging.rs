@@ -216,9 +216,11 @@ fn chinese_is_split_as_the_training_file_was() {
             tokens
         );
         let found = records(&sandbox.piped("ner tag T --json", "我住在北京。"));
+        let entity = &found[0]["entities"][0];
+        assert_eq!(names(&found[0]), ["北京"]);
         assert_eq!(
-            found[0]["entities"],
-            json!([{ "text": "北京", "type": "LOC", "start": 3, "end": 5 }])
+            json!([entity["type"], entity["start"], entity["end"]]),
+            json!(["LOC", 3, 5])
         );
     }
 }

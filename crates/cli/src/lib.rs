@@ -35,6 +35,8 @@ struct Arguments {
 }
 
 const AFTER_HELP: &str = "Start with:
+  echo 'Ada Lovelace lived in London.' | phrasemark ner tag
+  phrasemark ner train labels.conll -o my.tagger
   phrasemark reproduce --profile quick
   phrasemark compare mine.vec theirs.vec
 

@@ -132,11 +132,6 @@ impl<'a> StoredReader<'a> {
         Ok(reader)
     }
 
-    /// The file's format.
-    pub fn version(&self) -> u32 {
-        self.version
-    }
-
     /// The name that messages use.
     pub fn path(&self) -> &Path {
         &self.path

@@ -2,15 +2,15 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 
 use phrasemark_io::internal::{Context, into_single_file};
 use phrasemark_io::{AtomicFile, Error, Input, Result};
 use phrasemark_job::{FileKind, StoredWriter};
 use phrasemark_labels::Scheme;
-use phrasemark_runtime::internal::compact::{Base, BasePlace};
+use phrasemark_runtime::internal::compact::BasePlace;
 use phrasemark_runtime::internal::{
     AnyModel, Embeddings, FULL_TAGGER_FORMAT, Model, ReadError, TAGGER_FILE, TaggerFile,
+    english_tagger,
 };
 use phrasemark_simd::Level;
 use serde::Serialize;
@@ -120,18 +120,17 @@ impl Tagger {
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8], level: Level) -> Result<Self> {
-        Self::from_bytes_with(bytes, None, level)
-    }
-
-    /// The same for a tagger that may have been written apart from its base.
-    pub(crate) fn from_bytes_with(
-        bytes: &[u8],
-        base: Option<Arc<Base>>,
-        level: Level,
-    ) -> Result<Self> {
-        TaggerFile::from_bytes(bytes, base, level)
+        TaggerFile::from_bytes(bytes, None, level)
             .and_then(Self::from_file)
             .map_err(|error| invalid_file(Path::new(IN_MEMORY), error))
+    }
+
+    /// The built-in tagger of people, places and organisations in English. Its [`card`](Self::card)
+    /// gives its data, licence and scores.
+    pub fn english(level: Level) -> Result<Self> {
+        english_tagger(level)
+            .and_then(Self::from_file)
+            .map_err(|error| Error::Internal(format!("the built-in tagger: {error}")))
     }
 
     fn from_file(file: TaggerFile) -> Result<Self, phrasemark_runtime::Error> {

@@ -1,7 +1,7 @@
 //! Named entities: trains a BiLSTM-CRF, tags files with it, and scores tags as conlleval does.
 //!
-//! [`CompactTraining`] makes a [`Tagger`] to ship, and [`Training`] the papers' tagger. A program that only tags can use `phrasemark-runtime`, which
-//! does the tagging here and builds far faster.
+//! [`CompactTraining`] makes a [`Tagger`] to ship, and [`Training`] the papers' tagger. A program
+//! that only tags can use `phrasemark-runtime`, which does the tagging here and builds far faster.
 //!
 //! ```
 //! use phrasemark_io::Lines;
@@ -15,6 +15,7 @@
 mod compact;
 mod file;
 pub mod internal;
+mod mistakes;
 mod network;
 mod record;
 mod set_score;
@@ -24,6 +25,7 @@ mod tagging;
 mod training;
 
 pub use compact::{CompactSettings, CompactTraining};
+pub use mistakes::{Confusion, Mistake, MistakeKind, Mistakes};
 pub use phrasemark_labels::{
     Column, Columns, Counts, Dataset, Evaluation, Layout, Mode, NameList, Oddity, Offsets, Scheme,
     Score, ScoreOptions, Sentence, Span,

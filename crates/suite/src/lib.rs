@@ -54,10 +54,11 @@ pub use run::{Damage, Suite};
 pub use systems::{System, VectorModel, VectorsInput};
 pub use workflows::{
     AnalogyOptions, AnimacyOptions, CheckpointOptions, Compare, Corpus, CorpusOptions,
-    DEFAULT_SEED, Environment, EnvironmentOptions, Evaluate, Experiment, ModelChoice, NerOptions,
-    ParaphraseOptions, PhrasesOptions, Predictions, ProfileChoice, Reproduce, ScoreTags, Scores,
-    SetScore, SimilarityOptions, TagFile, TagTexts, TagTokens, TaskOptions, TrainTagger,
-    TrainVectors, TrainedTagger, TrainedVectors,
+    DEFAULT_SEED, Environment, EnvironmentOptions, Evaluate, Experiment, LabelsInput, ModelChoice,
+    ModelInfo, NerOptions, ParaphraseOptions, PhrasesOptions, Predictions, ProfileChoice,
+    Reproduce, ScoreTags, Scores, SetScore, SimilarityOptions, TagFile, TagTexts, TagTokens,
+    TaggerInput, TaskOptions, TestTagger, TestedTagger, TrainTagger, TrainVectors, TrainedTagger,
+    TrainedVectors,
 };
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod compare;
 mod corpus;
 mod data;
 mod eval;
+mod model;
 mod ner;
 mod plan;
 mod ranges;
@@ -57,6 +58,9 @@ pub(crate) enum Command {
     /// Train and use entity taggers; count and score CoNLL files
     #[command(subcommand)]
     Ner(ner::Ner),
+    /// Describe a trained or built-in model
+    #[command(subcommand)]
+    Model(model::Model),
     /// Show or clear the cache
     #[command(subcommand)]
     Cache(cache::Cache),
@@ -86,6 +90,7 @@ impl Command {
             Self::Vectors(command) => context.environment.install(|| command.run(context)),
             Self::Eval(command) => command.run(context),
             Self::Ner(command) => command.run(context),
+            Self::Model(command) => command.run(context),
             Self::Compare(command) => command.run(context),
             Self::Cache(command) => command.run(context),
             Self::Completions { shell } => print_completions(shell, context),

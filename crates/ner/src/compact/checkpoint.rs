@@ -5,7 +5,10 @@ use phrasemark_job::{FileKind, StoredReader};
 use serde::{Deserialize, Serialize};
 
 use super::settings::CompactSettings;
-use crate::training::checkpoint::CHECKPOINT_FILE as FULL_CHECKPOINT_FILE;
+use crate::settings::Settings;
+use crate::training::checkpoint::{
+    CHECKPOINT_FILE as FULL_CHECKPOINT_FILE, Identity as FullIdentity,
+};
 
 pub(super) const CHECKPOINT_FILE: FileKind = FileKind {
     version: 2,
@@ -25,10 +28,10 @@ pub(super) struct Identity {
     pub simd: String,
 }
 
-/// Whether a checkpoint holds the state of a full tagger, which only [`Training`](crate::Training)
-/// can go on from.
-pub fn is_of_full_tagger(checkpoint: &Checkpoint) -> bool {
-    let stored =
-        Input::open(checkpoint.path()).and_then(|input| StoredReader::new(input, CHECKPOINT_FILE));
-    stored.is_ok_and(|stored| stored.version() == FULL_CHECKPOINT_FILE.version)
+/// The settings in a checkpoint that holds the state of a full tagger, which only
+/// [`Training`](crate::Training) can go on from.
+pub fn settings_of_full_tagger(checkpoint: &Checkpoint) -> Option<Settings> {
+    let input = Input::open(checkpoint.path()).ok()?;
+    let mut stored = StoredReader::new(input, FULL_CHECKPOINT_FILE).ok()?;
+    Some(stored.json::<FullIdentity>().ok()?.settings)
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use phrasemark_io::{Error, Result};
 use phrasemark_runtime::Feature;
 use phrasemark_runtime::internal::compact::{Base, Encoder, Key, KeyKind, Sources, fold};
+use phrasemark_runtime::internal::english_base;
 use phrasemark_vectors::Lookup;
 
 use super::CompactTraining;
@@ -60,9 +61,11 @@ impl CompactTraining<'_> {
         }
         let base = match &self.other_base {
             Some(base) => Arc::clone(base),
-            None => return Ok(None),
+            None => english_base().map_err(|error| Error::Internal(error.to_string()))?,
         };
-        let covered = coverage(self.train, &base);
+        let covered = coverage(self.train, &base, |word| {
+            word.chars().all(char::is_alphabetic)
+        });
         if covered >= MIN_COVERAGE {
             return Ok(Some(base));
         }

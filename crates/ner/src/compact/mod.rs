@@ -12,7 +12,7 @@ pub(crate) mod learner;
 pub(crate) mod objective;
 pub(crate) mod pretraining;
 mod product;
-mod recipe;
+pub(crate) mod recipe;
 mod run;
 mod settings;
 pub(crate) mod spelling;

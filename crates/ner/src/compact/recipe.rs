@@ -109,14 +109,14 @@ impl Recipe {
     }
 }
 
-/// The share of a set's words of letters that have a vector in the base.
-pub(super) fn coverage(train: &Dataset, base: &Base) -> f64 {
+/// The share of a set's tokens that have a vector in the base, among those for which `counts` holds.
+pub(crate) fn coverage(train: &Dataset, base: &Base, counts: impl Fn(&str) -> bool) -> f64 {
     let sentences = numbered_sentences(train.by_document());
     let text = Text::new([&sentences[..]], false);
     let mut words = 0_u32;
     let mut known = 0_u32;
     for word in text.tokens.iter().map(|&word| &text.words[word]) {
-        if text.folded(word).chars().all(char::is_alphabetic) {
+        if counts(text.folded(word)) {
             words += 1;
             known += u32::from(base.knowledge.vectors.knows(word));
         }

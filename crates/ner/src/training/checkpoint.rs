@@ -20,7 +20,7 @@ pub(crate) const CHECKPOINT_FILE: FileKind = FileKind {
 
 /// All that a run's result depends on. The data and the vectors are given by their digests.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Identity {
+pub(crate) struct Identity {
     pub training_set: String,
     pub development_set: String,
     pub vectors: String,

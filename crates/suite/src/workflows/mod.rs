@@ -12,6 +12,7 @@ pub(crate) mod corpus_tools;
 mod environment;
 mod evaluate;
 mod model_choice;
+mod model_info;
 pub(crate) mod plans;
 mod reproduce;
 mod scores;
@@ -27,10 +28,12 @@ pub use self::corpus::{Corpus, CorpusOptions};
 pub use self::environment::{Environment, EnvironmentOptions};
 pub use self::evaluate::Evaluate;
 pub use self::model_choice::ModelChoice;
+pub use self::model_info::ModelInfo;
 pub use self::reproduce::{Experiment, Reproduce};
 pub use self::scores::Scores;
 pub use self::tagger::{
-    Predictions, ScoreTags, SetScore, TagFile, TagTexts, TagTokens, TrainTagger, TrainedTagger,
+    LabelsInput, Predictions, ScoreTags, SetScore, TagFile, TagTexts, TagTokens, TaggerInput,
+    TestTagger, TestedTagger, TrainTagger, TrainedTagger,
 };
 pub use self::task_options::{
     AnalogyOptions, AnimacyOptions, NerOptions, ParaphraseOptions, PhrasesOptions,

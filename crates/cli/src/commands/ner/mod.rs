@@ -1,6 +1,7 @@
 //! `ner`.
 
 mod convert;
+mod errors;
 mod format;
 mod score;
 mod stats;
@@ -22,6 +23,8 @@ pub(crate) enum Ner {
     Train(train::Train),
     /// Find the entities in raw text, JSON Lines or a file of columns
     Tag(tag::Tag),
+    /// Show each of a tagger's mistakes in its sentence, and count the confusions
+    Errors(errors::Errors),
     /// Write a file of labels as CoNLL columns or JSON Lines
     Convert(convert::Convert),
 }
@@ -33,6 +36,7 @@ impl Ner {
             Self::Convert(command) => command.run(context),
             Self::Score(command) => command.run(context),
             Self::Train(command) => command.run(context),
+            Self::Errors(command) => command.run(context),
             Self::Tag(command) => command.run(context),
         }
     }

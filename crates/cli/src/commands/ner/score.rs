@@ -103,7 +103,7 @@ fn evaluation_fields(evaluation: &Evaluation) -> Value {
     fields
 }
 
-fn count_fields(counts: Counts) -> Value {
+pub(super) fn count_fields(counts: Counts) -> Value {
     json!({
         "gold": counts.gold,
         "found": counts.found,

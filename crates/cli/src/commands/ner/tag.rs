@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use phrasemark_io::Result;
-use phrasemark_ner::{InputLayout, LineBreaks, OutputFormat, Scheme, Tagger};
-use phrasemark_suite::TagFile;
+use phrasemark_ner::{InputLayout, LineBreaks, OutputFormat, Scheme};
 use phrasemark_suite::internal::gate;
+use phrasemark_suite::{TagFile, TaggerInput};
 
 use super::format::Format;
 use crate::context::{Context, with_stdout};
@@ -25,15 +25,17 @@ enum Layout {
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  echo 'Ada Lovelace lived in London.' | phrasemark ner tag my.tagger --json
+  echo 'Ada Lovelace lived in London.' | phrasemark ner tag --json
   phrasemark ner tag my.tagger posts.jsonl > tagged.jsonl
   phrasemark ner tag my.tagger test.conll | phrasemark ner score")]
 pub(crate) struct Tag {
-    /// A file from `ner train`
-    model: PathBuf,
-    /// What to tag
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    /// A file from `ner train` [default: model:english, the built-in tagger of people, places and organisations]
+    model: Option<PathBuf>,
+    /// What to tag [default: standard input]
+    file: Option<PathBuf>,
+    /// Leave out the entities whose score, from 0 to 1, is under this
+    #[arg(long, value_name = "SCORE", default_value_t = 0.0)]
+    threshold: f64,
     /// What the file holds [default: text, unless it clearly has another layout]
     #[arg(long, value_name = "LAYOUT")]
     input: Option<Layout>,
@@ -52,7 +54,20 @@ pub(crate) struct Tag {
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut request = TagFile::new(&self.file);
+        let (model, file) = match (self.model, self.file) {
+            (Some(file), None) if TaggerInput::is_text(&file) => {
+                log::info!(
+                    "{} is no tagger, so the built-in one tags it",
+                    file.display()
+                );
+                (TaggerInput::English, file)
+            }
+            (model, file) => (
+                model.map(Into::into).unwrap_or_default(),
+                file.unwrap_or("-".into()),
+            ),
+        };
+        let mut request = TagFile::new(&file);
         let options = &mut request.options;
         options.input = self.input.map(|layout| match layout {
             Layout::Text => InputLayout::Text,
@@ -72,10 +87,12 @@ impl Tag {
 
         let environment = &context.environment;
         // Appending the answers to the input would feed them back in without end.
-        gate(&[self.file, self.model.clone()], environment)?
-            .writes("-")
-            .check()?;
-        let tagger = Tagger::read(&self.model, environment.simd())?;
+        let inputs: Vec<PathBuf> = [file]
+            .into_iter()
+            .chain(model.file().map(Into::into))
+            .collect();
+        gate(&inputs, environment)?.writes("-").check()?;
+        let tagger = model.load(environment)?.with_threshold(self.threshold)?;
         with_stdout(|out| request.run(&tagger, out, environment))
     }
 }

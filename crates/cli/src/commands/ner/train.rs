@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use phrasemark_io::Result;
-use phrasemark_ner::{Feature, Settings};
+use phrasemark_ner::{CompactSettings, Feature, Settings};
 use phrasemark_suite::{DEFAULT_SEED, SetScore, TrainTagger};
 use serde_json::{Value, json};
 
@@ -12,8 +12,10 @@ use crate::flags::{CheckpointFlags, LabelFlags};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  phrasemark ner train train.conll --vectors words.bin -o my.tagger
-  phrasemark ner train train.tsv --tag-column 3 --dev dev.tsv --test test.tsv --vectors words.bin -o my.tagger")]
+  phrasemark ner train train.conll -o my.tagger
+  phrasemark ner train train.tsv --tag-column 3 --dev dev.tsv --test test.tsv -o my.tagger
+  phrasemark ner train spanish.conll --vectors cc.es.300.vec.gz -o es.tagger
+  phrasemark ner train products.jsonl --from model:english -o my.tagger")]
 pub(crate) struct Train {
     /// A file of labels with any entity types, in any layout; or a folder of brat's files
     #[arg(required_unless_present = "named", conflicts_with = "named")]
@@ -21,61 +23,106 @@ pub(crate) struct Train {
     /// The same, as a flag
     #[arg(long = "train", value_name = "FILE")]
     named: Option<PathBuf>,
-    /// A file of labels that picks the best epoch [default: a tenth of the training file]
+    /// A file of labels on which the scores are tuned and calibrated [default: a tenth of the training file]
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
     /// A file of labels to score once, at the end
     #[arg(long, value_name = "FILE")]
     test: Option<PathBuf>,
-    /// Word vectors in any format that is read, or from `phrasemark train`; the tagger keeps a copy
+    /// Word vectors as a file or a model's folder; may be repeated; the tagger keeps a compact copy
     #[arg(long, value_name = "FILE")]
-    vectors: PathBuf,
+    vectors: Vec<PathBuf>,
+    /// A tagger to add these labels to, such as model:english; it keeps its types
+    #[arg(long, value_name = "MODEL")]
+    from: Option<PathBuf>,
     /// The file to write, or - for standard output
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Passes over the training set
-    #[arg(long, value_name = "N", default_value_t = Settings::strong().epochs)]
-    epochs: u32,
-    /// LSTM units in each direction
-    #[arg(long, value_name = "N", default_value_t = Settings::strong().hidden)]
-    hidden: usize,
-    /// Sentences in a step; try fewer for a set of under a thousand
-    #[arg(long, value_name = "N", default_value_t = Settings::strong().batch)]
-    batch: usize,
-    /// The share of inputs and states dropped in training
-    #[arg(long, value_name = "SHARE", default_value_t = Settings::strong().dropout)]
-    dropout: f64,
-    /// Adam's initial learning rate
-    #[arg(long, alias = "lr", value_name = "RATE", default_value_t = Settings::strong().learning_rate)]
-    learning_rate: f64,
-    /// Add tuning: a learnt change to each word's vector
-    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
-    with: Vec<Feature>,
-    /// Leave out any of case, characters, names and document
-    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
-    without: Vec<Feature>,
     /// The random seed
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
+    #[command(flatten)]
+    network: NetworkFlags,
     #[command(flatten)]
     columns: LabelFlags,
     #[command(flatten)]
     checkpoints: CheckpointFlags,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "The network, whose defaults suit any labels")]
+struct NetworkFlags {
+    /// Passes over the training set [default: from 4 for a large set to 80 for a small one]
+    #[arg(long, value_name = "N")]
+    epochs: Option<u32>,
+    /// LSTM units in each direction [default: 64 for English names, and otherwise 128]
+    #[arg(long, value_name = "N")]
+    hidden: Option<usize>,
+    /// Sentences in a step [default: from 8 for a small set to 32]
+    #[arg(long, value_name = "N")]
+    batch: Option<usize>,
+    /// The share of states dropped in training [default: 0.35]
+    #[arg(long, value_name = "SHARE")]
+    dropout: Option<f64>,
+    /// Adam's initial learning rate [default: 0.004]
+    #[arg(long, alias = "lr", value_name = "RATE")]
+    learning_rate: Option<f64>,
+    /// Add a feature; only --whole-vectors lacks one, which is tuning
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
+    with: Vec<Feature>,
+    /// Leave out any of case, characters, tuning, names and document
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
+    without: Vec<Feature>,
+    /// Do without the English base: a file of a few megabytes, and a lower F1
+    #[arg(long)]
+    no_base: bool,
+    /// Train only on the text as it is written, and not in other cases or as lone sentences
+    #[arg(long)]
+    no_augmentation: bool,
+    /// Neither prune nor quantise what is learnt and the vectors
+    #[arg(long)]
+    full_precision: bool,
+    /// Train the tagger of the `beyond` report, which keeps one whole table of vectors and has its own defaults
+    #[arg(long, conflicts_with_all = ["no_base", "no_augmentation", "full_precision"])]
+    whole_vectors: bool,
+}
+
+impl NetworkFlags {
+    fn compact(&self) -> CompactSettings {
+        let mut settings = CompactSettings::default().with_features(&self.with, &self.without);
+        settings.epochs = self.epochs;
+        settings.hidden = self.hidden;
+        settings.batch = self.batch;
+        settings.dropout = self.dropout.unwrap_or(settings.dropout);
+        settings.learning_rate = self.learning_rate.unwrap_or(settings.learning_rate);
+        settings.base = !self.no_base;
+        settings.augmentation = !self.no_augmentation;
+        settings.full_precision = self.full_precision;
+        settings
+    }
+
+    fn full(&self) -> Settings {
+        let mut settings = Settings::strong().with_features(&self.with, &self.without);
+        settings.epochs = self.epochs.unwrap_or(settings.epochs);
+        settings.hidden = self.hidden.unwrap_or(settings.hidden);
+        settings.batch = self.batch.unwrap_or(settings.batch);
+        settings.dropout = self.dropout.unwrap_or(settings.dropout);
+        settings.learning_rate = self.learning_rate.unwrap_or(settings.learning_rate);
+        settings
+    }
+}
+
 impl Train {
     fn into_request(self) -> Result<TrainTagger> {
         let file = self.file.or(self.named).unwrap_or_default();
-        let mut request = TrainTagger::new(file, self.vectors);
-        request.dev = self.dev;
-        request.test = self.test;
+        let mut request = TrainTagger::new(file);
+        request.dev = self.dev.map(Into::into);
+        request.test = self.test.map(Into::into);
         request.columns = self.columns.into_columns()?;
-        request.settings = request.settings.with_features(&self.with, &self.without);
-        request.settings.epochs = self.epochs;
-        request.settings.hidden = self.hidden;
-        request.settings.batch = self.batch;
-        request.settings.dropout = self.dropout;
-        request.settings.learning_rate = self.learning_rate;
+        request.vectors = self.vectors.into_iter().map(Into::into).collect();
+        request.from = self.from.map(Into::into);
+        request.settings = self.network.compact();
+        request.whole_vectors = self.network.whole_vectors.then(|| self.network.full());
         request.seed = self.seed;
         request.output = Some(self.output);
         request.checkpoints = self.checkpoints.into_options();

@@ -1,4 +1,4 @@
-//! A profile's `ner.strong`: rows for the tagger of `ner train`, whole or with some features changed.
+//! A profile's `ner.strong`: rows for the tagger of `ner train --whole-vectors`, as it is or with some features changed.
 
 use phrasemark_ner::{Feature, Settings};
 use phrasemark_report::internal::{Ablation, SystemInfo};
@@ -32,7 +32,7 @@ impl StrongTagger {
     pub fn info(&self) -> SystemInfo {
         let added = feature_names(&self.with);
         let removed = feature_names(&self.without);
-        let mut command = String::from("ner train");
+        let mut command = String::from("ner train --whole-vectors");
         if let Some(epochs) = self.epochs {
             command += &format!(" --epochs {epochs}");
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use phrasemark_io::{Input, Lines, Result};
-use phrasemark_ner::{Entity, LineBreaks, Span, StreamOptions, Tagger};
+use phrasemark_ner::{Entity, LineBreaks, ScoredSpan, StreamOptions, Tagger};
 
 use crate::workflows::environment::Environment;
 
@@ -82,11 +82,11 @@ impl TagTokens {
     }
 
     /// Returns the entities of each sentence, as spans of its tokens.
-    pub fn run(&self, tagger: &Tagger, environment: &Environment) -> Result<Vec<Vec<Span>>> {
+    pub fn run(&self, tagger: &Tagger, environment: &Environment) -> Result<Vec<Vec<ScoredSpan>>> {
         const DOCUMENT: usize = 0;
         environment.install(|| {
             let sentences = self.sentences.iter().map(|tokens| (DOCUMENT, &tokens[..]));
-            tagger.tag_with_progress(sentences, &*environment.begin("tag"))
+            tagger.tag_with_scores(sentences, &*environment.begin("tag"))
         })
     }
 }
