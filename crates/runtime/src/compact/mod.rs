@@ -31,3 +31,6 @@ pub(crate) mod spelling;
 pub(crate) mod text;
 pub(crate) mod vector_map;
 pub(crate) mod word_vectors;
+
+#[cfg(test)]
+mod tests;

@@ -196,12 +196,12 @@ fn other_bytes_and_newer_formats_are_named() {
         );
     }
     let mut newer = fixture("tagger.bin");
-    newer[PREAMBLE - 4] = 2;
+    newer[PREAMBLE - 4] = 3;
     let error = Tagger::from_bytes(&newer).unwrap_err();
     assert!(
         error
             .to_string()
-            .contains("has format 2, and this release reads 1")
+            .contains("has format 3, and this release reads 2")
     );
 }
 
