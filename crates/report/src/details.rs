@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::reliability::Reliability;
 use crate::row::{Key, Run};
 use crate::tally::{Counts, Tally};
 use crate::task::Task;
@@ -42,6 +43,9 @@ pub struct Details {
     /// How each source of phrases marked the text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub boundaries: Vec<Marking>,
+    /// The predictions of the models that give scores, binned by score and summed over seeds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reliability: Vec<Reliability>,
 }
 
 impl Details {

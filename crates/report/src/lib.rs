@@ -36,6 +36,7 @@ mod page;
 mod plots;
 mod ranges;
 mod recorder;
+mod reliability;
 mod render;
 mod results;
 mod row;

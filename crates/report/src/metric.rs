@@ -1,4 +1,4 @@
-//! The metrics that the papers' tables show, as rows name them. Each is in percent.
+//! The metrics that reports show, as rows name them. Each but a size is in percent.
 
 /// Entity F1, or for paraphrase the F1 of the positive class.
 pub const F1: &str = "f1";
@@ -8,6 +8,14 @@ pub const F1_BY_TYPE: &str = "f1_by_type";
 pub const F1_BY_LENGTH: &str = "f1_by_length";
 /// Entity F1 for entities whose words were seen in training, and for the rest.
 pub const F1_BY_NOVELTY: &str = "f1_by_novelty";
+/// A system's F1 less that of the system that it is held against, at the same seed.
+pub const F1_CHANGE: &str = "f1_change";
+/// Entity F1 when a prediction of a type that the test set lacks counts as a mistake.
+pub const F1_ALL_TYPES: &str = "f1_all_types";
+/// The expected calibration error of a model's scores.
+pub const CALIBRATION_ERROR: &str = "calibration_error";
+/// The size of a model's file, in millions of bytes.
+pub const MEGABYTES: &str = "megabytes";
 /// The tokens that have a vector.
 pub const TOKEN_COVERAGE: &str = "token_coverage";
 /// The tokens within entities that have a vector.

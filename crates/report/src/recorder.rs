@@ -5,9 +5,11 @@ use serde_json::Value;
 
 use crate::claims::claims;
 use crate::description::{
-    AnalogyInfo, DatasetInfo, DatasetRole, Description, RunKind, SystemInfo, TaskInfo, TrainingInfo,
+    AnalogyInfo, DatasetInfo, DatasetRole, Description, RunKind, SystemInfo, Target, TaskInfo,
+    TrainingInfo,
 };
 use crate::details::{Details, Idea};
+use crate::reliability::Reliability;
 use crate::results::{DataFile, FORMAT, Results};
 use crate::row::{Key, Row, Run, find_row, push_value};
 use crate::tally::{Counts, f1};
@@ -116,6 +118,13 @@ impl Recorder {
         self.description.analogy.get_or_insert(rules);
     }
 
+    /// Gives the bound that a row's mean is meant to keep.
+    pub fn describe_target(&mut self, target: Target) {
+        if self.description.target(&target.key).is_none() {
+            self.description.targets.push(target);
+        }
+    }
+
     /// Adds one run's value to the row for `key`, rounded to four decimals.
     ///
     /// A score that does not exist, such as a share of nothing, is `None` and adds nothing.
@@ -128,6 +137,20 @@ impl Recorder {
     /// Adds one run's F1 or accuracy, and keeps each document's counts for significance tests.
     pub fn push_counts(&mut self, key: Key, run: Run, documents: &[Counts]) {
         push_counts(&mut self.rows, &mut self.details, key, run, documents);
+    }
+
+    /// Adds one run's calibration error, and pools its bins with those of the earlier runs.
+    pub fn push_reliability(&mut self, run: Run, reliability: Reliability) {
+        self.push(
+            reliability.key.clone(),
+            run,
+            reliability.calibration_error(),
+        );
+        let known = &mut self.details.reliability;
+        match known.iter_mut().find(|other| other.key == reliability.key) {
+            Some(pooled) => pooled.pool(&reliability),
+            None => known.push(reliability),
+        }
     }
 
     /// Chooses the claims, and returns the results.

@@ -105,6 +105,20 @@ impl Table {
         }
     }
 
+    /// Leaves out each column that has only empty text.
+    pub fn without_blank_columns(mut self) -> Self {
+        let blank = Cell::from("");
+        for column in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| row[column] == blank) {
+                self.columns.remove(column);
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
+            }
+        }
+        self
+    }
+
     /// Appends columns.
     pub fn with_columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns.extend(names.into_iter().map(Into::into));

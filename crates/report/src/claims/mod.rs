@@ -24,6 +24,11 @@ pub(crate) fn claims(description: &Description, rows: &[Row], details: &Details)
         RunKind::Beyond => idea_claims(description, &main_scores, rows),
         RunKind::Comparison => candidate_claims(description, &main_scores),
         RunKind::Evaluation => Vec::new(),
+        RunKind::Applied => {
+            let mut ablations = main_scores;
+            ablations.retain(|key| description.ablation(&key.system).is_some());
+            idea_claims(description, &ablations, rows)
+        }
     }
 }
 

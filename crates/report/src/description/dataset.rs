@@ -16,6 +16,12 @@ pub struct DatasetInfo {
     /// The public benchmark that it is, or is a part of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub benchmark: Option<Benchmark>,
+    /// The name of the labels that its models learnt from, in a run that has several training sets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trained_on: Option<String>,
+    /// Its file, and any change that was made to it, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
 }
 
 impl DatasetInfo {
@@ -26,6 +32,8 @@ impl DatasetInfo {
             name: name.into(),
             role,
             benchmark: None,
+            trained_on: None,
+            about: None,
         }
     }
 }

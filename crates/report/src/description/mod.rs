@@ -3,12 +3,14 @@
 mod claim;
 mod dataset;
 mod system;
+mod target;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::claim::{Claim, Contrast, Paper};
 pub use self::dataset::{Benchmark, DatasetInfo, DatasetRole};
 pub use self::system::{Ablation, FeatureChange, Method, SystemInfo, SystemRole, Units};
+pub use self::target::{Bound, Target};
 use crate::details::Group;
 use crate::row::Key;
 use crate::task::Task;
@@ -25,6 +27,8 @@ pub enum RunKind {
     Comparison,
     /// Scores one file of vectors, and makes no claim.
     Evaluation,
+    /// Scores the models that users get, with their default settings, and tests what each part adds.
+    Applied,
 }
 
 impl RunKind {
@@ -95,6 +99,8 @@ pub(crate) struct Description {
     pub training: Vec<TrainingInfo>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub analogy: Option<AnalogyInfo>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Target>,
     /// Every claim, including those that the run cannot test. A family's claims are adjacent.
     pub claims: Vec<Claim>,
 }
@@ -108,6 +114,7 @@ impl Description {
             systems: Vec::new(),
             training: Vec::new(),
             analogy: None,
+            targets: Vec::new(),
             claims: Vec::new(),
         }
     }
@@ -151,6 +158,10 @@ impl Description {
 
     pub fn training(&self, group: Group) -> Option<&TrainingInfo> {
         self.training.iter().find(|info| info.group == group)
+    }
+
+    pub fn target(&self, key: &Key) -> Option<&Target> {
+        self.targets.iter().find(|target| target.key == *key)
     }
 
     /// Whether the task, the dataset and the system of a row are all described.

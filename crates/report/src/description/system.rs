@@ -64,6 +64,12 @@ pub enum SystemRole {
     BaseVectors,
     /// A task model other than the papers' own, such as a tagger with more features.
     TaskModel,
+    /// The model that a user gets by training on a dataset with no options.
+    Default,
+    /// A default model that was then trained further, on another dataset.
+    Continued,
+    /// A model that is built into the program.
+    BuiltIn,
     /// A serious point of reference that the run trains no vectors for.
     Reference,
     /// A trivial baseline. It scores so far below the rest that plots only name it in a note.

@@ -9,7 +9,7 @@ const LEFT: f64 = 46.0;
 const RIGHT: f64 = WIDTH - 18.0;
 const CURVE_WIDTH: f64 = 1.4;
 
-/// One system's curve. Each x is a count, and each y is a score.
+/// One system's curve. Each x is a count or a percentage, and each y is a score.
 pub(crate) struct Series<'a> {
     pub system: SystemLabel<'a>,
     pub points: Vec<Point>,

@@ -10,6 +10,7 @@ use phrasemark_io::{Error, Lines, Result};
 use serde::{Deserialize, Serialize};
 
 use self::width::half_width;
+use crate::description::SystemRole;
 use crate::experiment::Experiment;
 use crate::results::Results;
 use crate::row::{Key, Row};
@@ -83,7 +84,8 @@ impl Ranges {
                 let is_checked =
                     description.has_main_metric(key) || METRICS.contains(&key.metric.as_str());
                 if is_checked && key.is_overall() {
-                    ranges.push(Range::around(row, results));
+                    let role = description.system_role(&key.system);
+                    ranges.push(Range::around(row, role, results));
                 }
             }
         }
@@ -165,9 +167,9 @@ fn normalised_csv(mut lines: Lines) -> Result<String> {
 
 impl Range {
     /// The range around a row's mean, rounded outwards to two decimals.
-    fn around(row: &Row, results: &Results) -> Self {
+    fn around(row: &Row, role: SystemRole, results: &Results) -> Self {
         let mean = row.mean().unwrap_or(0.0);
-        let half_width = half_width(row, &results.rows);
+        let half_width = half_width(row, role, &results.rows);
         Self {
             profile: results.profile.clone(),
             task: row.key.task,

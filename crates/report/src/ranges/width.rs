@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::description::SystemRole;
 use crate::row::{Row, Run};
 use crate::summary::{Summary, mean};
 
@@ -17,7 +18,11 @@ const MIN_HALF_WIDTH_OF_FEW_SEEDS: f64 = 1.5;
 const DETERMINISTIC_HALF_WIDTH: f64 = 0.01;
 
 /// Half the width of the range for `row`, which is one of `all_rows`.
-pub(super) fn half_width(row: &Row, all_rows: &[Row]) -> f64 {
+pub(super) fn half_width(row: &Row, role: SystemRole, all_rows: &[Row]) -> f64 {
+    // A built-in model has no seed, but another CPU's rounding can still change a few of its answers.
+    if role == SystemRole::BuiltIn {
+        return MIN_HALF_WIDTH;
+    }
     if row.runs.iter().all(|run| *run == Run::default()) {
         return DETERMINISTIC_HALF_WIDTH;
     }

@@ -3,6 +3,7 @@
 mod advice;
 mod analogy;
 mod animacy;
+mod applied;
 mod beyond;
 mod comparison;
 mod departures;
@@ -12,6 +13,7 @@ mod paper_tables;
 mod paraphrase;
 mod phrases;
 mod provenance;
+mod reliability;
 mod selection;
 mod similarity;
 mod training;
@@ -47,11 +49,22 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
         section("Verdicts", verdicts::summary(experiment, &verdicts)),
         section("What was tested", comparison::blocks(results)),
     ];
-    if kind == RunKind::Beyond {
-        sections.push(section("Better vectors", beyond::vectors(experiment)));
-        sections.push(section("Better models on top", beyond::models(experiment)));
-    } else {
-        sections.extend(task_sections(experiment));
+    match kind {
+        RunKind::Beyond => sections.extend([
+            section("Better vectors", beyond::vectors(experiment)),
+            section("Better models on top", beyond::models(experiment)),
+        ]),
+        RunKind::Applied => {
+            // The scores are what this run is about, and its verdicts only explain them.
+            sections.insert(0, section("Scores", applied::scores(experiment)));
+            sections.extend([
+                section("Ablations", applied::ablations(experiment)),
+                section("Further training", applied::forgetting(experiment)),
+                section("Confidence", reliability::blocks(experiment)),
+                section("By type and by seed", applied::breakdown(experiment)),
+            ]);
+        }
+        _ => sections.extend(task_sections(experiment)),
     }
     sections.extend([
         section(
@@ -59,7 +72,7 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
             verdicts::calibration(experiment, &verdicts),
         ),
         section("Coverage and training", training::blocks(experiment)),
-        section("Settings, data and credits", provenance::blocks(results)),
+        section("Settings, data and credits", provenance::blocks(experiment)),
         section("Advice", advice::blocks(experiment, &verdicts)),
     ]);
     sections.retain(|section| !section.blocks.is_empty());
@@ -69,6 +82,7 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
             RunKind::Papers | RunKind::Evaluation => "Do phrase-aware word vectors help?",
             RunKind::Beyond => "What helps beyond the papers?",
             RunKind::Comparison => "Which word vectors are better?",
+            RunKind::Applied => "How good are the models that you get?",
         },
         source: source(results),
         short_source: provenance::short_source(results),
@@ -80,6 +94,21 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
 
 /// The tables that the terminal shows. The most important come last, where the eye lands.
 pub(crate) fn headline(experiment: &Experiment) -> Vec<Table> {
+    let verdicts = verdicts(experiment);
+    let mut tables;
+    if experiment.description.kind == RunKind::Applied {
+        tables = vec![verdicts::table(experiment, &verdicts)];
+        tables.extend(applied::headline(experiment));
+    } else {
+        tables = task_tables(experiment);
+        tables.push(verdicts::table(experiment, &verdicts));
+        tables.push(advice::table(experiment, &verdicts));
+    }
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+fn task_tables(experiment: &Experiment) -> Vec<Table> {
     let mut tables = vec![
         comparison::files(experiment.results),
         comparison::skipped(experiment.results),
@@ -91,10 +120,6 @@ pub(crate) fn headline(experiment: &Experiment) -> Vec<Table> {
     for (_, make_table) in MAIN_TABLES {
         tables.push(make_table(experiment));
     }
-    let verdicts = verdicts(experiment);
-    tables.push(verdicts::table(experiment, &verdicts));
-    tables.push(advice::table(experiment, &verdicts));
-    tables.retain(|table| !table.rows.is_empty());
     tables
 }
 

@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use super::selection::{SPREAD_COLUMNS, distinct, label, spread_cells};
+use crate::description::RunKind;
+use crate::experiment::Experiment;
 use crate::page::Block;
 use crate::results::{DataFile, Results};
 use crate::table::{Cell, Table};
@@ -57,11 +59,17 @@ pub(crate) fn all_rows(results: &Results) -> Table {
     table
 }
 
-pub(super) fn blocks(results: &Results) -> Vec<Block> {
+pub(super) fn blocks(experiment: &Experiment) -> Vec<Block> {
+    let results = experiment.results;
+    let caption = if experiment.description.kind == RunKind::Applied {
+        "Who made each dataset, and its terms."
+    } else {
+        PAPERS
+    };
     vec![
         Block::Table(settings(&results.settings)),
         Block::Table(digests(&results.data)),
-        Block::Table(credits(&results.data)),
+        Block::Table(credits(&results.data, caption)),
     ]
 }
 
@@ -127,9 +135,9 @@ impl<'a> Credit<'a> {
     }
 }
 
-fn credits(files: &[DataFile]) -> Table {
+fn credits(files: &[DataFile], caption: &str) -> Table {
     let mut table =
-        Table::new("credits", "Credits", PAPERS).with_columns(["Data", "By", "Licence"]);
+        Table::new("credits", "Credits", caption).with_columns(["Data", "By", "Licence"]);
     for credit in distinct(files.iter().filter_map(Credit::of)) {
         table.rows.push(vec![
             credit.dataset.into(),

@@ -126,6 +126,11 @@ impl<'a> Selection<'a> {
         self.filter(|key| !self.has_method(key, methods))
     }
 
+    /// The rows of the systems that have one of `roles`.
+    pub fn with_roles(&self, roles: &[SystemRole]) -> Self {
+        self.filter(|key| roles.contains(&self.description.system_role(&key.system)))
+    }
+
     /// Leaves out the datasets that have `role`.
     pub fn without_datasets(&self, role: DatasetRole) -> Self {
         self.filter(|key| self.description.dataset_role(key.task, &key.dataset) != role)

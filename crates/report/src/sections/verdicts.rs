@@ -65,7 +65,8 @@ pub(super) fn table(experiment: &Experiment, verdicts: &[Verdict]) -> Table {
 
 fn caption(experiment: &Experiment) -> String {
     let claims = experiment.description.claims.len();
-    let family = if experiment.description.kind == RunKind::Beyond {
+    let kind = experiment.description.kind;
+    let family = if matches!(kind, RunKind::Beyond | RunKind::Applied) {
         "the claims on each test".into()
     } else if claims > 1 {
         format!("all {claims} claims")
@@ -86,10 +87,15 @@ fn caption(experiment: &Experiment) -> String {
 
 /// Each claim's scores and sample sizes, with the simulated error rates of its test.
 pub(super) fn calibration(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<Block> {
-    let caption = "Each claim's one comparison. The last two columns come from 2,000 simulated \
+    let mut caption = String::from(
+        "Each claim's one comparison. The last two columns come from 2,000 simulated \
         runs with that comparison's own noise: the percent in which equal systems are called \
         different before correction, and the least true difference that four in five would find \
-        after it.";
+        after it.",
+    );
+    if experiment.description.kind == RunKind::Applied {
+        caption += " The two scores are means over all seeds, but only paired runs are compared.";
+    }
     let seeds_column = if experiment.description.kind == RunKind::Papers {
         "Vector seeds"
     } else {
@@ -98,7 +104,7 @@ pub(super) fn calibration(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<
     let mut table = Table::new(
         "calibration",
         "Comparisons, false alarms and power",
-        caption,
+        &caption,
     )
     .with_columns(["Claim", "Data", "Claimed winner", "Rival", seeds_column])
     .with_columns(["Test units", "Uncorrected p", "False alarms", "Detectable"]);
