@@ -20,7 +20,8 @@ pub const ASSETS: Assets = assets(AssetFiles {
         "corpus.txt", "ner-train.conll", "ner-dev.conll", "ner-test.conll", "analogies.txt",
         "similarity.tsv", "paraphrase-train.tsv", "paraphrase-test.tsv", "coreference.conll",
         "phrases.txt"),
-    profiles: embed!("profiles", ".toml": "sample", "quick", "standard", "beyond", "paper"),
+    profiles: embed!("profiles", ".toml": "sample", "quick", "standard", "beyond", "paper",
+        "applied", "applied-quick"),
     ranges: include_str!("../reports/ranges.csv"),
     workflow: include_str!("../workflow/Snakefile"),
 });

@@ -1,6 +1,7 @@
 //! End-to-end tests of the binary. None needs a network or any real data.
 
 mod annotations;
+mod applied;
 mod bad_input;
 mod beyond;
 mod cache;

@@ -24,7 +24,8 @@ fn run_steps(sandbox: &Sandbox, plan: &Value, id: &str, done: &mut Vec<String>) 
         &format!("step {id} --cache grid-cache --threads {}", step["threads"]),
     );
     let is_heavy = |line: &&str| {
-        !line.ends_with("cached") && (line.contains("] train ") || line.contains("] tagger "))
+        let heavy_steps = ["] train ", "] tagger ", "] make "];
+        !line.ends_with("cached") && heavy_steps.iter().any(|step| line.contains(step))
     };
     assert!(
         log.lines().filter(is_heavy).count()
@@ -67,6 +68,14 @@ fn the_steps_beyond_the_papers_give_one_processs_bytes() {
     assert_steps_equal_one_process(
         Sandbox::new().write("small.toml", SMALL),
         &format!("--profile small.toml {fewer}"),
+    );
+}
+
+#[test]
+fn the_steps_of_an_applied_run_give_one_processs_bytes() {
+    assert_steps_equal_one_process(
+        Sandbox::new().write("small.toml", crate::applied::SMALL),
+        "--profile small.toml --set applied.ner.seeds=1",
     );
 }
 

@@ -26,6 +26,7 @@
 //! [`Results`](phrasemark_report::Results). A [`Plan`] cuts the same work into jobs. Nothing here
 //! touches the terminal: progress goes to an [`Observer`], and warnings to the `log` crate.
 
+mod applied;
 mod assets;
 mod cache;
 mod compare;

@@ -8,6 +8,7 @@ use phrasemark_report::{Results, Task};
 use phrasemark_simd::Level;
 use serde_json::{Value, json};
 
+use crate::applied::Applied;
 use crate::cache::Timing;
 use crate::data::{DataRef, Store};
 use crate::observer::Observer;
@@ -66,6 +67,9 @@ impl<'a> Suite<'a> {
         only: &[Task],
         damage: Option<Damage>,
     ) -> Result<Results> {
+        if let Some(applied) = profile.applied(only)? {
+            return self.reproduce_applied(profile, applied, damage);
+        }
         let Work { tasks, recipes } = profile.work(only)?;
         let store = self.runner.store;
         store.forget_changed();
@@ -96,11 +100,34 @@ impl<'a> Suite<'a> {
         finish_unless_empty(recorder)
     }
 
+    fn reproduce_applied(
+        &self,
+        profile: &Profile,
+        applied: &Applied,
+        damage: Option<Damage>,
+    ) -> Result<Results> {
+        if damage.is_some() {
+            return Err(Error::Settings(format!(
+                "the profile {} has no vectors to shuffle; choose another",
+                profile.name()
+            )));
+        }
+        self.runner.store.forget_changed();
+        self.fetch(profile)?;
+        let settings = self.settings(profile, |key| key == "applied")?;
+        let mut recorder = self.start(profile.kind(), profile, settings, &profile.data())?;
+        applied.run(&self.runner, &mut recorder)?;
+        recorder.finish()
+    }
+
     /// Fetches a profile's data and reads the tasks' files, so that a run fails now and not in an hour.
     pub(crate) fn prepare(&self, profile: &Profile) -> Result<()> {
         self.fetch(profile)?;
         for section in profile.tasks() {
             section.config.try_reading(&self.runner)?;
+        }
+        if let Some(applied) = profile.applied(&[])? {
+            applied.try_reading(&self.runner)?;
         }
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Forecast {
             core_seconds += node.cost.seconds;
             match node.work {
                 PlannedWork::Vectors(_) => trainings += 1,
-                PlannedWork::Part { .. } => taggers += 1,
+                PlannedWork::Part { .. } | PlannedWork::Tagger(_) => taggers += 1,
                 _ => {}
             }
         }
@@ -86,10 +86,13 @@ impl fmt::Display for Forecast {
         } else {
             format!("about {} days", seconds / DAY)
         };
+        if self.trainings > 0 {
+            write!(f, "{} tables of vectors and ", self.trainings)?;
+        }
         write!(
             f,
-            "{} tables of vectors and {} taggers: {time} on {} threads, less what is cached",
-            self.trainings, self.taggers, self.threads
+            "{} taggers: {time} on {} threads, less what is cached",
+            self.taggers, self.threads
         )
     }
 }

@@ -1,6 +1,6 @@
 //! Cuts a run into steps that separate processes can take.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use phrasemark_corpus::Boundaries;
 use phrasemark_io::Result;
@@ -9,6 +9,7 @@ use phrasemark_trainer::Model;
 
 use super::cost::{Cost, Estimator};
 use super::job::PlannedWork;
+use crate::applied::Applied;
 use crate::data::Store;
 use crate::profile::{Profile, Work};
 use crate::tasks::Section;
@@ -16,6 +17,8 @@ use crate::training::{Recipe, Text};
 
 /// The id of the first step.
 const DATA: &str = "data";
+/// The id of the last step.
+const REPORT: &str = "report";
 
 pub(super) struct Node<'p> {
     pub id: String,
@@ -36,7 +39,6 @@ pub(super) fn nodes<'p>(
     only: &[Task],
     store: &'p Store,
 ) -> Result<Vec<Node<'p>>> {
-    let Work { tasks, recipes } = profile.work(only)?;
     let mut graph = Graph {
         profile,
         estimator: Estimator {
@@ -47,6 +49,12 @@ pub(super) fn nodes<'p>(
         ids: HashSet::new(),
     };
     graph.add(DATA, Vec::new(), Cost::LIGHT, PlannedWork::Data);
+    if let Some(applied) = profile.applied(only)? {
+        let taggers = graph.taggers(applied);
+        graph.add(REPORT, taggers, Cost::LIGHT, PlannedWork::Report);
+        return Ok(graph.nodes);
+    }
+    let Work { tasks, recipes } = profile.work(only)?;
     let mut tables = Vec::new();
     for recipe in recipes {
         let id = graph.vectors(&recipe);
@@ -63,7 +71,7 @@ pub(super) fn nodes<'p>(
             report_inputs.push(table.id);
         }
     }
-    graph.add("report", report_inputs, Cost::LIGHT, PlannedWork::Report);
+    graph.add(REPORT, report_inputs, Cost::LIGHT, PlannedWork::Report);
     Ok(graph.nodes)
 }
 
@@ -152,6 +160,27 @@ impl<'p> Graph<'p> {
             cost,
             PlannedWork::Vectors(recipe.clone()),
         )
+    }
+
+    /// Adds a step for each tagger of an applied run.
+    fn taggers(&mut self, applied: &'p Applied) -> Vec<String> {
+        let mut ids = Vec::new();
+        let mut id_by_name: HashMap<String, String> = HashMap::new();
+        for tagger in applied.taggers() {
+            let input = match tagger.start() {
+                Some(start) => id_by_name[&start.name()].clone(),
+                None => DATA.into(),
+            };
+            let cost = Cost {
+                seconds: tagger.seconds(self.estimator.store),
+                ..Cost::LIGHT
+            };
+            let name = format!("ner-{}", tagger.name());
+            let id = self.add(&name, vec![input], cost, PlannedWork::Tagger(tagger));
+            id_by_name.insert(tagger.name(), id.clone());
+            ids.push(id);
+        }
+        ids
     }
 
     /// Adds a step for each of a task's parts, or one for the whole task if it has none.

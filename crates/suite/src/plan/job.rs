@@ -9,6 +9,7 @@ use phrasemark_io::Result;
 use phrasemark_report::internal::{Recorder, RunInfo};
 use phrasemark_report::{Results, Task};
 
+use crate::applied::PlannedTagger;
 use crate::profile::Profile;
 use crate::run::Suite;
 use crate::tasks::{Part, Section};
@@ -31,6 +32,8 @@ pub(super) enum PlannedWork<'p> {
         section: &'p Section,
         recipes: Vec<Recipe>,
     },
+    /// One tagger of an applied run, with its tests.
+    Tagger(PlannedTagger<'p>),
     Report,
 }
 
@@ -69,6 +72,7 @@ impl PlannedWork<'_> {
                 let tables = inputs.trainer(profile)?.train(&recipes, &mut discarded)?;
                 suite.run_task(section, profile, &tables, &mut discarded)?;
             }
+            Self::Tagger(tagger) => tagger.run(&suite.runner)?,
             Self::Report => return Ok(Some(inputs.reproduce(profile, only, None)?)),
         }
         Ok(None)

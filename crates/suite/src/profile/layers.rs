@@ -13,7 +13,7 @@ use crate::assets::Assets;
 const MAX_DEPTH: usize = 8;
 
 /// The keys whose values name data: one file, a list, or a table of named sets.
-const DATA_KEYS: [&str; 11] = [
+const DATA_KEYS: [&str; 13] = [
     "text",
     "phrase_lists",
     "train",
@@ -25,6 +25,8 @@ const DATA_KEYS: [&str; 11] = [
     "entities",
     "lists",
     "outside",
+    "file",
+    "names_from",
 ];
 
 /// A profile's layers, merged.
@@ -153,6 +155,10 @@ fn anchor_paths(table: &mut Table, folder: &Path) {
             anchor_data(value, folder);
         } else if let Value::Table(inner) = value {
             anchor_paths(inner, folder);
+        } else if let Value::Array(items) = value {
+            for inner in items.iter_mut().filter_map(Value::as_table_mut) {
+                anchor_paths(inner, folder);
+            }
         }
     }
 }

@@ -23,6 +23,7 @@ use self::layers::Merged;
 use self::papers::{Generalized, Grid, Sphrase};
 use self::removal::remove_false;
 use self::task_sections::TaskSections;
+use crate::applied::Applied;
 use crate::assets::Assets;
 use crate::data::DataRef;
 use crate::tasks::Section;
@@ -32,6 +33,7 @@ use crate::training::{CorpusSection, Recipe, Text};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     name: String,
+    #[serde(default)]
     corpus: CorpusSection,
     #[serde(default)]
     vectors: Settings,
@@ -39,6 +41,8 @@ pub struct Profile {
     grid: Option<Grid>,
     generalized: Option<Generalized>,
     beyond: Option<Beyond>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    applied: Option<Applied>,
     #[serde(flatten)]
     tasks: TaskSections,
     /// What it was read from, with its paths whole.
@@ -72,10 +76,10 @@ impl Profile {
             .clone()
             .try_into()
             .map_err(|error| Error::in_file(name, explain(&error)))?;
+        profile.source = table;
         profile
             .check()
             .map_err(|error| Error::in_file(name, error.to_string()))?;
-        profile.source = table;
         Ok(profile)
     }
 
@@ -111,6 +115,9 @@ impl Profile {
         if let Some(beyond) = &self.beyond {
             data.extend(&beyond.lexicon);
         }
+        if let Some(applied) = &self.applied {
+            data.extend(applied.data());
+        }
         data.extend(&self.corpus.phrase_lists);
         data.extend(&self.corpus.text);
         data
@@ -118,10 +125,27 @@ impl Profile {
 
     /// The question that training its systems asks.
     pub(crate) fn kind(&self) -> RunKind {
-        match self.beyond {
-            Some(_) => RunKind::Beyond,
-            None => RunKind::Papers,
+        if self.applied.is_some() {
+            RunKind::Applied
+        } else if self.beyond.is_some() {
+            RunKind::Beyond
+        } else {
+            RunKind::Papers
         }
+    }
+
+    /// Its `[applied]`, if it has one. It is an error if `only` names a task that this lacks.
+    pub(crate) fn applied(&self, only: &[Task]) -> Result<Option<&Applied>> {
+        if self.applied.is_some()
+            && let Some(task) = only.iter().find(|task| **task != Task::Ner)
+        {
+            return Err(Error::Settings(format!(
+                "the profile {} has only taggers, and not the task {}; leave out --only",
+                self.name,
+                task.name()
+            )));
+        }
+        Ok(self.applied.as_ref())
     }
 
     /// All of `[corpus]`, with the phrases that it marks.
@@ -201,6 +225,13 @@ impl Profile {
                 excerpt(&self.name)
             )));
         }
+        if let Some(applied) = &self.applied {
+            self.check_applied_is_alone()?;
+            return applied.check();
+        }
+        if !self.source.contains_key("corpus") {
+            return Err(Error::Settings("missing field `corpus`".into()));
+        }
         self.vectors.check()?;
         let files = self.corpus.text.len();
         check_range("the number of files in corpus.text", files, 1..=1_000_000)?;
@@ -209,6 +240,16 @@ impl Profile {
             section.config.check()?;
         }
         Ok(())
+    }
+
+    fn check_applied_is_alone(&self) -> Result<()> {
+        let mut keys = self.source.keys();
+        match keys.find(|key| !matches!(key.as_str(), "name" | "applied")) {
+            Some(key) => Err(Error::Settings(format!(
+                "[applied] trains no vectors, so `{key}` has no use beside it; remove one of them"
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn check_systems(&self) -> Result<()> {

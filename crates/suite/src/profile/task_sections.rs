@@ -7,7 +7,7 @@ use toml::Table;
 use crate::tasks::{Section, TASKS};
 
 /// A profile's other keys, for the message about one that is unknown.
-const OTHER_KEYS: [&str; 7] = [
+const OTHER_KEYS: [&str; 8] = [
     "name",
     "corpus",
     "vectors",
@@ -15,6 +15,7 @@ const OTHER_KEYS: [&str; 7] = [
     "grid",
     "generalized",
     "beyond",
+    "applied",
 ];
 
 /// The sections that a profile has, in the order of a run.

@@ -20,6 +20,7 @@ use phrasemark_report::internal::Method;
 use self::config::Listing;
 pub(crate) use self::config::{Part, Section};
 pub(crate) use self::job::Job;
+pub(crate) use self::ner::Predictions;
 
 /// Every task, in the order of a run, with the type of its section.
 pub(crate) const TASKS: &[Listing] = &[

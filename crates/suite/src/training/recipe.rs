@@ -10,7 +10,7 @@ use crate::data::DataRef;
 use crate::systems::{Need, SystemSpec};
 
 /// A profile's `[corpus]`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CorpusSection {
     pub text: Vec<DataRef>,

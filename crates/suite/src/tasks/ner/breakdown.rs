@@ -10,7 +10,7 @@ use phrasemark_report::{Key, Run};
 const MIN_DOCUMENTS: usize = 10;
 
 /// One run's entities on one set, with the row that they are recorded under.
-pub(super) struct Predictions<'a> {
+pub(crate) struct Predictions<'a> {
     pub key: Key,
     pub run: Run,
     pub gold: &'a Dataset,
@@ -19,12 +19,22 @@ pub(super) struct Predictions<'a> {
 }
 
 impl Predictions<'_> {
-    /// `seen` holds the training set's tokens.
-    pub fn record(&self, seen: &HashSet<&str>, recorder: &mut Recorder) {
+    /// Records the F1 on all entities, with the counts that verdicts need.
+    pub fn record_total(&self, recorder: &mut Recorder) {
         recorder.push_counts(self.key.clone(), self.run, &self.counts_by_document());
+    }
+
+    /// Records the F1 on each type.
+    pub fn record_types(&self, recorder: &mut Recorder) {
         for (kind, counts) in Score::of(self.gold, self.found).kinds {
             self.record_subset(metric::F1_BY_TYPE, &kind, counts, recorder);
         }
+    }
+
+    /// Records every score, and the confusions. `seen` holds the training set's tokens.
+    pub fn record(&self, seen: &HashSet<&str>, recorder: &mut Recorder) {
+        self.record_total(recorder);
+        self.record_types(recorder);
 
         let single = self.counts_where(|tokens| tokens.len() == 1);
         self.record_subset(metric::F1_BY_LENGTH, "one word", single, recorder);

@@ -17,7 +17,7 @@ use phrasemark_report::internal::{
 use phrasemark_report::{Key, Run, Task};
 use serde::{Deserialize, Serialize};
 
-use self::breakdown::Predictions;
+pub(crate) use self::breakdown::Predictions;
 use self::step::{SplitFiles, Splits, Tagged, TrainAndTag};
 use self::strong::StrongTagger;
 use super::config::{Part, TaskConfig};
