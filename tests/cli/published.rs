@@ -10,9 +10,21 @@ fn committed(name: &str) -> String {
         .unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
+/// `reports`, and each folder in it that has results of its own.
+fn published_reports() -> Vec<String> {
+    let mut reports = vec!["reports".to_owned()];
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("reports")).unwrap() {
+        let entry = entry.unwrap();
+        if entry.path().join("results.json").exists() {
+            reports.push(format!("reports/{}", entry.file_name().display()));
+        }
+    }
+    reports
+}
+
 #[test]
 fn the_reports_agree_with_their_results() {
-    for report in ["reports", "reports/beyond"] {
+    for report in published_reports() {
         let (sandbox, results) = (Sandbox::new(), format!("{report}/results.json"));
         sandbox
             .write(&results, committed(&results))
