@@ -18,6 +18,9 @@ use crate::rows::{RowReader, holds_tagged_tokens, holds_tokens};
 /// The mark between a token and its tag, where the user asks for that layout and none is detected.
 const DEFAULT_JOINER: char = '|';
 
+/// How much is looked at of a file that is probably prose.
+const PROSE_SAMPLE_BYTES: usize = 1 << 15;
+
 /// A file of labels, ready to be read.
 pub enum Source<'a> {
     /// It has a token on each row.
@@ -99,7 +102,10 @@ fn detect<'a>(mut lines: Lines<'a>, request: &Request, fallback: Fallback) -> Re
         return Ok(Untagged::documents(DocumentReader::json(lines, request)));
     }
 
-    let sample = Sample::read(&mut lines)?;
+    let sample = match fallback {
+        Fallback::Columns => Sample::read(&mut lines)?,
+        Fallback::Text => Sample::read_up_to(&mut lines, PROSE_SAMPLE_BYTES)?,
+    };
     let joiner = detect_joiner(&sample);
     if has_layout(Layout::Inline, joiner.is_some()) {
         let joiner = joiner.unwrap_or(DEFAULT_JOINER);

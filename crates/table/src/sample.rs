@@ -39,8 +39,14 @@ impl Sample {
 
     /// Reads lines until the sample is full, the file ends, or an interactive pipe pauses.
     pub fn read(lines: &mut Lines) -> Result<Self> {
+        Self::read_up_to(lines, MAX_BYTES)
+    }
+
+    /// The same, with no line after the first `bytes`. Trying every layout on a sample can take a
+    /// hundred times its size in memory.
+    pub fn read_up_to(lines: &mut Lines, bytes: usize) -> Result<Self> {
         let mut sample = Self::new(lines.path());
-        while !sample.is_full() && !sample.is_whole_file {
+        while !sample.is_full() && sample.bytes < bytes && !sample.is_whole_file {
             if sample.bytes > 0 && lines.is_idle(PAUSE)? {
                 break;
             }
