@@ -54,6 +54,11 @@ pub(crate) struct Tag {
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result<()> {
+        // Huge pages speed up training, but here they would only double the memory and slow the
+        // start. A refusal costs nothing else.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::thread::disable_transparent_huge_pages(true);
+
         let (model, file) = match (self.model, self.file) {
             (Some(file), None) if TaggerInput::is_text(&file) => {
                 log::info!(
