@@ -14,6 +14,11 @@ beyond:
     {{phrasemark}} reproduce --profile beyond --out reports/beyond
     {{phrasemark}} check reports/beyond
 
+# The published run of the taggers that users get, into reports/applied/.
+applied:
+    {{phrasemark}} reproduce --profile applied --out reports/applied
+    {{phrasemark}} check reports/applied
+
 # A few minutes on real data, into runs/quick.
 quick:
     {{phrasemark}} reproduce --profile quick
@@ -48,12 +53,15 @@ bench:
     for tool in fasttext liblinear-train zstd bzip2 /usr/bin/time; do command -v $tool || missing=1; done; test -z "${missing-}" || $(command -v sudo) apt-get install -y fasttext liblinear-tools zstd bzip2 time
     test -d target/bench/gensim || (python3 -m venv target/bench/gensim && target/bench/gensim/bin/pip install gensim scipy wikiextractor)
     test -d target/bench/torch || micromamba create -y -p "$PWD/target/bench/torch" -c conda-forge pytorch-cpu numpy
+    test -d target/bench/spacy || micromamba create -y -p "$PWD/target/bench/spacy" -c conda-forge python=3.11 spacy spacy-model-en_core_web_md python-crfsuite click
     cargo build --release --locked --bins --examples
     for name in trainer dimensions quality subwords cores limits scale kills dump loading analogies liblinear objectives tagger_limits tagger_threads; do target/bench/gensim/bin/python bench/$name.py || exit; done
     target/bench/torch/bin/python bench/tagger.py
+    for name in tagging_peers tagging_cost; do target/bench/spacy/bin/python bench/$name.py || exit; done
 
 # Derive reports/ranges.csv anew, after a change that is meant to move results.
 ranges:
     {{phrasemark}} reproduce --profile sample
     {{phrasemark}} reproduce --profile quick --strict
-    {{phrasemark}} ranges runs/sample runs/quick reports reports/beyond -o reports/ranges.csv
+    {{phrasemark}} reproduce --profile applied-quick
+    {{phrasemark}} ranges runs/sample runs/quick reports reports/beyond runs/applied-quick reports/applied -o reports/ranges.csv

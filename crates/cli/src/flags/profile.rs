@@ -4,7 +4,7 @@ use phrasemark_suite::ProfileChoice;
 
 #[derive(clap::Args)]
 pub(crate) struct ProfileFlags {
-    /// Where the data and settings come from: sample, quick, standard, beyond, paper or a TOML file [default: standard]
+    /// Where the data and settings come from: sample, quick, standard, beyond, applied, applied-quick, paper or a TOML file [default: standard]
     #[arg(long)]
     profile: Option<String>,
     /// Change a key of the profile
