@@ -30,7 +30,10 @@ pub fn train(
     environment: &Environment,
 ) -> Result<Tagger> {
     let mut train = joined(&TRAINING_SETS, environment)?;
-    let dev = joined(&DEVELOPMENT_SETS, environment)?;
+    let mut dev = joined(&DEVELOPMENT_SETS, environment)?;
+    // Twitter's handles are so easy to find that they would make all scores too high.
+    dev.sentences
+        .retain(|sentence| !sentence.tokens.iter().any(|token| token.starts_with('@')));
     add_silver(corpus, labels, &mut train);
     let settings = CompactSettings::default();
     let training = CompactTraining::new([&train, &dev], &settings, SEED, environment.simd());

@@ -36,10 +36,8 @@ pub fn percent_in_base(tagger: &Tagger, set: &Dataset) -> f64 {
     let AnyModel::Compact(model) = &*tagger.model else {
         return 0.0;
     };
-    let bases = model.encoder.base.iter();
-    bases
-        .map(|base| 100.0 * coverage(set, base, |_| true))
-        .sum()
+    let base = model.encoder.base.as_ref();
+    base.map_or(0.0, |base| 100.0 * coverage(set, base, |_| true))
 }
 
 /// A digest of this crate's source, for cache keys. Inference is in the runtime, which has its own.

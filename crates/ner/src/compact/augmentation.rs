@@ -12,7 +12,7 @@ const MIN_BLOCKS: usize = 50;
 /// The share of blocks whose sentences each become a document.
 const ALONE: f64 = 0.15;
 /// The share of a block's distinct entities that are swapped for others of their type.
-const SWAPPED: f64 = 0.1;
+const SWAPPED: f64 = 0.2;
 /// The shares of blocks that are put in each case.
 const RECASED: RecasedShares = RecasedShares {
     lower: 0.12,

@@ -12,7 +12,7 @@ pub(super) struct EncodedSet<'a> {
     pub dataset: &'a Dataset,
     /// Its sentences, grouped as the runtime groups them.
     pub groups: Vec<Inputs>,
-    level: Level,
+    pub level: Level,
 }
 
 impl<'a> EncodedSet<'a> {

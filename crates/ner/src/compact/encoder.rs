@@ -10,11 +10,11 @@ use phrasemark_runtime::internal::english_base;
 use phrasemark_vectors::Lookup;
 
 use super::CompactTraining;
-use super::recipe::coverage;
+use super::recipe::{ENGLISH_COVERAGE, word_coverage};
 use super::vectors::{VectorBudget, compress};
 
-/// The base knows 97% of the words of English news, and 65% of those of Spanish news.
-const MIN_COVERAGE: f64 = 0.8;
+/// In another language in Latin letters, the base still knows many names. Below this it is left out.
+const MIN_COVERAGE: f64 = 0.4;
 
 impl CompactTraining<'_> {
     pub(super) fn sources(&self) -> Sources {
@@ -63,23 +63,20 @@ impl CompactTraining<'_> {
             Some(base) => Arc::clone(base),
             None => english_base().map_err(|error| Error::Internal(error.to_string()))?,
         };
-        let covered = coverage(self.train, &base, |word| {
-            word.chars().all(char::is_alphabetic)
-        });
-        if covered >= MIN_COVERAGE {
-            return Ok(Some(base));
+        let covered = word_coverage(self.train, &base);
+        let is_of_use = covered >= MIN_COVERAGE;
+        if covered < ENGLISH_COVERAGE {
+            let extent = if is_of_use { "mostly" } else { "only" };
+            let sources = match self.vectors {
+                [] => "the characters and words of this text; --vectors for its language will help",
+                _ => "this text and the vectors",
+            };
+            log::warn!(
+                "{}: the English base knows only {:.0}% of its words, so the tagger learns {extent} from {sources}",
+                self.train.path.display(),
+                100.0 * covered
+            );
         }
-        let sources = match self.vectors {
-            [] => {
-                "the characters and words of this text alone; --vectors for its language will help"
-            }
-            _ => "this text and the vectors",
-        };
-        log::warn!(
-            "{}: the English base knows only {:.0}% of its words, so the tagger learns from {sources}",
-            self.train.path.display(),
-            100.0 * covered
-        );
-        Ok(None)
+        Ok(is_of_use.then_some(base))
     }
 }

@@ -16,6 +16,8 @@ const USUAL_TOKENS: f64 = 200_000.0;
 const USUAL_EPOCHS: f64 = 15.0;
 /// Epochs fall with this power of a set's size, so a set ten times as large takes 4.5 times as long.
 const EPOCH_EXPONENT: f64 = 0.35;
+/// The base knows 97% of the words of English news, and 62% of those of Spanish news.
+pub(super) const ENGLISH_COVERAGE: f64 = 0.8;
 /// The groups of sentences that show whether a set's entities are names.
 const SAMPLE_GROUPS: usize = 8;
 
@@ -35,11 +37,14 @@ impl Recipe {
         earlier: Option<Shape>,
         level: Level,
     ) -> Self {
-        let has_base = encoder.base.is_some();
+        let is_english = encoder
+            .base
+            .as_ref()
+            .is_some_and(|base| word_coverage(train, base) >= ENGLISH_COVERAGE);
         let size = train.tokens().count() as f64 / USUAL_TOKENS;
         let epochs = (USUAL_EPOCHS / size.powf(EPOCH_EXPONENT)).clamp(4.0, 80.0);
         // The base has done most of the work of finding names, and none of finding anything else.
-        let hidden = || match has_base && share_of_names(train, encoder, level) > 0.5 {
+        let hidden = || match is_english && has_names(train, encoder, level) {
             true => 64,
             false => 128,
         };
@@ -50,7 +55,7 @@ impl Recipe {
         if settings.uses(Feature::Tuning) {
             groups.push(SpellingGroup::Word);
         }
-        let mut spelling = match has_base {
+        let mut spelling = match is_english {
             true => SpellingSettings {
                 groups,
                 width: 48,
@@ -63,7 +68,7 @@ impl Recipe {
                 width: 96,
                 min_count: 2,
                 max_rows: 80_000,
-                rate: 0.03,
+                rate: 0.015,
             },
         };
         if let Some(shape) = earlier {
@@ -83,15 +88,14 @@ impl Recipe {
                 hidden,
                 input_dropout: 0.6 * settings.dropout,
                 state_dropout: settings.dropout,
-                // A network that is already trained needs smaller steps.
-                learning_rate: settings.learning_rate / if earlier.is_some() { 2.0 } else { 1.0 },
-                weight_decay: 0.1,
+                learning_rate: settings.learning_rate,
+                weight_decay: 0.3,
                 clip: settings.clip,
                 hiding: Hiding {
-                    spelling: if has_base { 0.6 } else { 0.15 },
+                    spelling: if is_english { 0.6 } else { 0.35 },
                     word: 0.4,
                     vectors: 0.05,
-                    base: 0.15,
+                    base: 0.5,
                 },
             },
             spelling,
@@ -109,6 +113,11 @@ impl Recipe {
     }
 }
 
+/// The share of a set's words of letters that have a vector in the base.
+pub(super) fn word_coverage(train: &Dataset, base: &Base) -> f64 {
+    coverage(train, base, |word| word.chars().all(char::is_alphabetic))
+}
+
 /// The share of a set's tokens that have a vector in the base, among those for which `counts` holds.
 pub(crate) fn coverage(train: &Dataset, base: &Base, counts: impl Fn(&str) -> bool) -> f64 {
     let sentences = numbered_sentences(train.by_document());
@@ -124,8 +133,8 @@ pub(crate) fn coverage(train: &Dataset, base: &Base, counts: impl Fn(&str) -> bo
     f64::from(known) / f64::from(words.max(1))
 }
 
-/// How much of the entities the base takes for names.
-fn share_of_names(train: &Dataset, encoder: &Encoder, level: Level) -> f32 {
+/// Whether the base, which the encoder must have, takes most of a set's entities for names.
+pub(super) fn has_names(train: &Dataset, encoder: &Encoder, level: Level) -> bool {
     let sentences = numbered_sentences(train.by_document());
     let mut labelled = train.sentences.iter();
     let mut tokens = 0.0;
@@ -139,5 +148,5 @@ fn share_of_names(train: &Dataset, encoder: &Encoder, level: Level) -> f32 {
             }
         }
     }
-    names / f32::max(tokens, 1.0)
+    2.0 * names > tokens
 }

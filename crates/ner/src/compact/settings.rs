@@ -39,7 +39,7 @@ impl Default for CompactSettings {
             epochs: None,
             hidden: None,
             batch: None,
-            dropout: 0.35,
+            dropout: 0.45,
             learning_rate: 0.004,
             clip: 5.0,
             features: vec![

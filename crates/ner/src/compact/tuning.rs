@@ -5,12 +5,13 @@ use phrasemark_runtime::internal::compact::{Advice, Encoder, Head, ROLES, Table,
 
 use super::calibration::{Outcome, calibrate};
 use super::encoded::EncodedSet;
+use super::recipe::has_names;
 
 /// Each list starts with the value that changes nothing.
 const ADVICE_WEIGHTS: [f32; 7] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8];
 const VOTE_WEIGHTS: [f32; 4] = [0.0, 1.0, 2.0, 3.0];
 const ENTITY_BONUSES: [f32; 6] = [0.0, 0.5, -0.5, 1.0, 1.5, 2.0];
-/// Advice pays on other text than the development set's, so it may cost this much F1 there.
+/// Advice on names pays on other text than the development set's, so it may cost this much F1 there.
 const ADVICE_ALLOWANCE: f64 = 0.2;
 /// Any other change must gain this much F1.
 const MIN_GAIN: f64 = 0.05;
@@ -25,7 +26,15 @@ pub(super) fn tune(head: &mut Head, encoder: &Encoder, sample: &EncodedSet, dev:
     }
     search.choose_best(&ENTITY_BONUSES, |tuning, bonus| tuning.entity_bonus = bonus);
     if encoder.base.is_some() {
-        search.choose_advice(sample);
+        let is_about_names = has_names(sample.dataset, encoder, sample.level);
+        search.choose_advice(
+            sample,
+            if is_about_names {
+                ADVICE_ALLOWANCE
+            } else {
+                0.0
+            },
+        );
     }
     let found = dev.entities(search.head, &search.scores);
     let mut outcomes = Vec::new();
@@ -76,7 +85,7 @@ impl Search<'_> {
     }
 
     /// Takes as much advice as the allowance pays for.
-    fn choose_advice(&mut self, sample: &EncodedSet) {
+    fn choose_advice(&mut self, sample: &EncodedSet, allowance: f64) {
         let texts = self.dev.groups.iter().map(|inputs| &inputs.text);
         self.head.tuning.advice = Advice {
             tags_of_roles: tags_of_roles(self.head.decoder.tags(), sample),
@@ -87,7 +96,7 @@ impl Search<'_> {
             tuning.advice.weight = weight
         });
         let best = f1s.iter().copied().fold(0.0, f64::max);
-        let largest = f1s.iter().rposition(|f1| *f1 >= best - ADVICE_ALLOWANCE);
+        let largest = f1s.iter().rposition(|f1| *f1 >= best - allowance);
         self.head.tuning.advice.weight = ADVICE_WEIGHTS[largest.unwrap_or(0)];
     }
 }

@@ -61,7 +61,7 @@ struct NetworkFlags {
     /// Sentences in a step [default: from 8 for a small set to 32]
     #[arg(long, value_name = "N")]
     batch: Option<usize>,
-    /// The share of states dropped in training [default: 0.35]
+    /// The share of states dropped in training [default: 0.45]
     #[arg(long, value_name = "SHARE")]
     dropout: Option<f64>,
     /// Adam's initial learning rate [default: 0.004]
