@@ -60,6 +60,9 @@ fn what_was_meant_as_a_model_is_never_tagged_as_text() {
         .write("cut", &include_bytes!("../fixtures/tagger-2.bin")[..500]);
     sandbox.fails(1, "ner tag my.tagger", "is not a tagger");
     sandbox.fails(1, "ner tag cut", "truncated or damaged");
+    sandbox.write("empty", "").write("empty.txt", "");
+    sandbox.fails(1, "ner tag empty", "is not a tagger");
+    assert_eq!(sandbox.ok("ner tag empty.txt"), "");
     sandbox.fails(1, "ner tag model:french", "the only one is model:english");
 }
 

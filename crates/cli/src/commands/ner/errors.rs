@@ -108,7 +108,7 @@ fn text(TestedTagger { set, mistakes, .. }: &TestedTagger) -> String {
     }
     let total = mistakes.score.total();
     text + &format!(
-        "\n{} mistakes among {} entities: precision {:.2}, recall {:.2}, F1 {:.2}\n",
+        "\nmistakes: {}; entities: {}; precision {:.2}, recall {:.2}, F1 {:.2}\n",
         thousands(mistakes.list.len() as u64),
         thousands(total.gold),
         total.precision(),

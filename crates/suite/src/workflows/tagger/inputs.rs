@@ -16,6 +16,9 @@ const ENGLISH: &str = "model:english";
 /// A file with one of these was meant as a model, whatever it holds.
 const MODEL_EXTENSIONS: [&str; 5] = ["tagger", "model", "bin", "pm", "phrasemark"];
 
+/// A file with one of these was meant as input, even if it is empty or missing.
+const TEXT_EXTENSIONS: [&str; 6] = ["txt", "json", "jsonl", "conll", "csv", "tsv"];
+
 /// Sentences with their entities.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -112,15 +115,19 @@ impl TaggerInput {
     /// Whether a name that may be either stands for something to tag, and not for a tagger.
     pub fn is_text(name: &Path) -> bool {
         let extension = name.extension().unwrap_or_default();
-        let is_named_as_model = MODEL_EXTENSIONS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known));
+        let is_among = |known: &[&str]| {
+            known
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
+        };
         let has_content = name
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() > 0);
         is_standard_stream(name)
             || name.to_string_lossy().starts_with("data:")
-            || has_content && !is_named_as_model && !is_own_output(name)
+            || (has_content || is_among(&TEXT_EXTENSIONS))
+                && !is_among(&MODEL_EXTENSIONS)
+                && !is_own_output(name)
     }
 
     /// The file that is read for it.
