@@ -67,7 +67,12 @@ impl Recipe {
                 groups,
                 width: 96,
                 min_count: 2,
-                max_rows: 80_000,
+                // With a base, more would take the file past 12 MB.
+                max_rows: if encoder.base.is_some() {
+                    18_000
+                } else {
+                    80_000
+                },
                 rate: 0.015,
             },
         };
