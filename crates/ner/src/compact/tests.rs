@@ -11,6 +11,7 @@ use rand::{RngExt, SeedableRng};
 use super::augmentation::Augmenter;
 use super::calibration::{Outcome, calibrate};
 use super::objective::partial_softmax;
+use super::tuning::Choice;
 use super::vectors::{VectorBudget, compress};
 use super::{CompactSettings, CompactTraining};
 use crate::tagger::NO_PROGRESS;
@@ -245,4 +246,19 @@ fn each_kind_of_mistake_is_told_apart() {
         ),
         (Some("LOC"), Some("PER"), 1)
     );
+}
+
+#[test]
+fn a_setting_leaves_its_usual_value_only_for_a_gain_that_the_set_can_show() {
+    let choice = Choice {
+        values: &[0.0, 1.0, 2.0, 3.0],
+        usual: 1,
+        step_cost: 0.05,
+    };
+    let f1s = [79.0, 80.0, 80.2, 81.0];
+    assert_eq!(
+        [choice.best(&f1s, 100), choice.best(&f1s, 5000)],
+        [1.0, 3.0]
+    );
+    assert_eq!(choice.best(&[90.0, 80.0, 80.0, 80.0], 100), 0.0);
 }

@@ -7,34 +7,78 @@ use super::calibration::{Outcome, calibrate};
 use super::encoded::EncodedSet;
 use super::recipe::has_names;
 
-/// Each list starts with the value that changes nothing.
-const ADVICE_WEIGHTS: [f32; 7] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8];
-const VOTE_WEIGHTS: [f32; 4] = [0.0, 1.0, 2.0, 3.0];
-const ENTITY_BONUSES: [f32; 6] = [0.0, 0.5, -0.5, 1.0, 1.5, 2.0];
-/// Advice on names pays on other text than the development set's, so it may cost this much F1 there.
-const ADVICE_ALLOWANCE: f64 = 0.2;
-/// Any other change must gain this much F1.
-const MIN_GAIN: f64 = 0.05;
+const VOTE_WEIGHTS: Choice = Choice {
+    values: &[0.0, 1.0, 2.0, 3.0],
+    usual: 1,
+    step_cost: 0.05,
+};
+const ENTITY_BONUSES: Choice = Choice {
+    values: &[-0.5, 0.0, 0.5, 1.0, 1.5, 2.0],
+    usual: 1,
+    step_cost: 0.05,
+};
+const ADVICE_WEIGHTS: Choice = Choice {
+    values: &[0.0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8],
+    usual: 0,
+    step_cost: 0.05,
+};
+/// Advice on names pays on other text than the development set's, so some is kept even at a small
+/// cost there.
+const ADVICE_ON_NAMES: Choice = Choice {
+    usual: 2,
+    step_cost: 0.15,
+    ..ADVICE_WEIGHTS
+};
+/// A step must also gain as much as getting this many more entities right. On a small development
+/// set, the best F1 is otherwise a matter of chance, and can cost three points on new text.
+const STEP_ENTITIES: f64 = 1.5;
 const EM_ROUNDS: usize = 10;
+
+/// The values that a setting may take, in rising order.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub values: &'static [f32],
+    /// The index of the one that suits most sets.
+    pub usual: usize,
+    /// The F1 that each step away from it must gain.
+    pub step_cost: f64,
+}
+
+impl Choice {
+    /// The best value, given the F1 of each on a set with so many entities.
+    pub fn best(self, f1s: &[f64], entities: usize) -> f32 {
+        let step_cost = self.step_cost.max(100.0 * STEP_ENTITIES / entities as f64);
+        let worth = |index: usize| f1s[index] - step_cost * index.abs_diff(self.usual) as f64;
+        let mut best = self.usual;
+        for index in 0..f1s.len() {
+            if worth(index) > worth(best) {
+                best = index;
+            }
+        }
+        self.values[best]
+    }
+}
 
 /// `sample` is a part of the training set, which shows how the base's roles map to the tags.
 pub(super) fn tune(head: &mut Head, encoder: &Encoder, sample: &EncodedSet, dev: &EncodedSet) {
     let scores = dev.scores(head);
     let mut search = Search { head, dev, scores };
     if encoder.sources.document {
-        search.choose_best(&VOTE_WEIGHTS, |tuning, weight| tuning.vote_weight = weight);
+        search.choose(VOTE_WEIGHTS, |tuning, weight| tuning.vote_weight = weight);
     }
-    search.choose_best(&ENTITY_BONUSES, |tuning, bonus| tuning.entity_bonus = bonus);
+    search.choose(ENTITY_BONUSES, |tuning, bonus| tuning.entity_bonus = bonus);
     if encoder.base.is_some() {
-        let is_about_names = has_names(sample.dataset, encoder, sample.level);
-        search.choose_advice(
-            sample,
-            if is_about_names {
-                ADVICE_ALLOWANCE
-            } else {
-                0.0
-            },
-        );
+        let texts = dev.groups.iter().map(|inputs| &inputs.text);
+        search.head.tuning.advice = Advice {
+            tags_of_roles: tags_of_roles(search.head.decoder.tags(), sample),
+            weight: 0.0,
+            usual_novelty: Advice::novelty(&search.head.network, texts),
+        };
+        let choice = match has_names(sample.dataset, encoder, sample.level) {
+            true => ADVICE_ON_NAMES,
+            false => ADVICE_WEIGHTS,
+        };
+        search.choose(choice, |tuning, weight| tuning.advice.weight = weight);
     }
     let found = dev.entities(search.head, &search.scores);
     let mut outcomes = Vec::new();
@@ -62,42 +106,15 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The F1 with each of some values.
-    fn try_each(&mut self, values: &[f32], set: impl Fn(&mut Tuning, f32)) -> Vec<f64> {
+    fn choose(&mut self, choice: Choice, set: impl Fn(&mut Tuning, f32)) {
         let f1_with = |&value: &f32| {
             set(&mut self.head.tuning, value);
             self.dev.f1(self.head, &self.scores)
         };
-        let f1s = values.iter().map(f1_with).collect();
-        log::debug!("{values:?} give a development F1 of {f1s:.2?}");
-        f1s
-    }
-
-    fn choose_best(&mut self, values: &[f32], set: impl Fn(&mut Tuning, f32)) {
-        let f1s = self.try_each(values, &set);
-        let mut best = 0;
-        for (index, f1) in f1s.iter().enumerate() {
-            if *f1 > f1s[best] + MIN_GAIN {
-                best = index;
-            }
-        }
-        set(&mut self.head.tuning, values[best]);
-    }
-
-    /// Takes as much advice as the allowance pays for.
-    fn choose_advice(&mut self, sample: &EncodedSet, allowance: f64) {
-        let texts = self.dev.groups.iter().map(|inputs| &inputs.text);
-        self.head.tuning.advice = Advice {
-            tags_of_roles: tags_of_roles(self.head.decoder.tags(), sample),
-            weight: 0.0,
-            usual_novelty: Advice::novelty(&self.head.network, texts),
-        };
-        let f1s = self.try_each(&ADVICE_WEIGHTS, |tuning, weight| {
-            tuning.advice.weight = weight
-        });
-        let best = f1s.iter().copied().fold(0.0, f64::max);
-        let largest = f1s.iter().rposition(|f1| *f1 >= best - allowance);
-        self.head.tuning.advice.weight = ADVICE_WEIGHTS[largest.unwrap_or(0)];
+        let f1s: Vec<f64> = choice.values.iter().map(f1_with).collect();
+        log::debug!("{:?} give a development F1 of {f1s:.2?}", choice.values);
+        let entities = self.dev.dataset.entities().count().max(1);
+        set(&mut self.head.tuning, choice.best(&f1s, entities));
     }
 }
 
