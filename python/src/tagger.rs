@@ -170,7 +170,8 @@ impl Tagger {
             Source::Memory(start) => start.tagger.clone().into(),
             Source::File(path) => path.into(),
         });
-        let (labels, dev) = (data.labels, data.dev);
+        let labels = data.labels;
+        let dev = data.dev;
         let trained = run(watch, environment.clone(), move |environment| {
             request.train = labels.into_input("labels", &request.columns)?;
             request.dev = dev

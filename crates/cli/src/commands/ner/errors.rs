@@ -99,7 +99,8 @@ fn text(TestedTagger { set, mistakes, .. }: &TestedTagger) -> String {
         );
     }
     for confusion in &confusions {
-        let (gold, found) = (name(&confusion.gold), name(&confusion.found));
+        let gold = name(&confusion.gold);
+        let found = name(&confusion.found);
         text += &format!(
             "{:>6}  {:12} {gold:width$}  {found}\n",
             thousands(confusion.count),
@@ -126,21 +127,25 @@ fn describe(kind: MistakeKind) -> &'static str {
     }
 }
 
+/// An entity, with what is printed after it.
+struct Captioned<'a> {
+    span: &'a Span,
+    caption: String,
+}
+
 /// The sentence as it is labelled, and as it was tagged.
 fn mistake_lines(mistake: &Mistake, tokens: &[String]) -> String {
-    let gold: Vec<_> = mistake
-        .gold
-        .iter()
-        .map(|span| (span, span.kind.clone()))
-        .collect();
-    let found = mistake.found.iter().map(|found| {
-        (
-            &found.span,
-            format!("{} {:.2}", found.span.kind, found.score),
-        )
+    let gold = mistake.gold.iter().map(|span| Captioned {
+        span,
+        caption: span.kind.clone(),
     });
-    let found: Vec<_> = found.collect();
-    let spans = || gold.iter().chain(&found).map(|(span, _)| span);
+    let gold: Vec<Captioned> = gold.collect();
+    let found = mistake.found.iter().map(|found| Captioned {
+        span: &found.span,
+        caption: format!("{} {:.2}", found.span.kind, found.score),
+    });
+    let found: Vec<Captioned> = found.collect();
+    let spans = || gold.iter().chain(&found).map(|entity| entity.span);
     let start = spans()
         .map(|span| span.start)
         .min()
@@ -156,11 +161,11 @@ fn mistake_lines(mistake: &Mistake, tokens: &[String]) -> String {
 }
 
 /// Some tokens, with each span written as `[Ada Lovelace](PER)`.
-fn bracketed(tokens: &[String], shown: Range<usize>, spans: &[(&Span, String)]) -> String {
+fn bracketed(tokens: &[String], shown: Range<usize>, entities: &[Captioned]) -> String {
     let mut words = tokens[shown.clone()].to_vec();
-    for (span, label) in spans {
+    for Captioned { span, caption } in entities {
         words[span.start - shown.start].insert(0, '[');
-        words[span.end - 1 - shown.start] += &format!("]({label})");
+        words[span.end - 1 - shown.start] += &format!("]({caption})");
     }
     if shown.start > 0 {
         words.insert(0, "...".into());

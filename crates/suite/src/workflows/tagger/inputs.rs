@@ -114,6 +114,9 @@ impl std::fmt::Debug for TaggerInput {
 impl TaggerInput {
     /// Whether a name that may be either stands for something to tag, and not for a tagger.
     pub fn is_text(name: &Path) -> bool {
+        if is_standard_stream(name) || name.to_string_lossy().starts_with("data:") {
+            return true;
+        }
         let extension = name.extension().unwrap_or_default();
         let is_among = |known: &[&str]| {
             known
@@ -123,11 +126,8 @@ impl TaggerInput {
         let has_content = name
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() > 0);
-        is_standard_stream(name)
-            || name.to_string_lossy().starts_with("data:")
-            || (has_content || is_among(&TEXT_EXTENSIONS))
-                && !is_among(&MODEL_EXTENSIONS)
-                && !is_own_output(name)
+        let may_be_text = has_content || is_among(&TEXT_EXTENSIONS);
+        may_be_text && !is_among(&MODEL_EXTENSIONS) && !is_own_output(name)
     }
 
     /// The file that is read for it.
