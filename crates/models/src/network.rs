@@ -236,7 +236,7 @@ fn labels_of(corpus: &Corpus, labels: &[Vec<Labels>], passages: &[&Passage]) -> 
 }
 
 /// For each token of a sentence, a bit for each role that its labels allow.
-pub fn possible_roles(labels: &Labels, length: usize) -> Vec<u32> {
+fn possible_roles(labels: &Labels, length: usize) -> Vec<u32> {
     let mut roles = vec![1 << OUTSIDE; length];
     for doubt in &labels.doubts {
         roles[doubt.token] = ANY_ROLE & !(u32::from(doubt.is_in_name) << OUTSIDE);
