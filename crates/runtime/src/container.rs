@@ -218,3 +218,6 @@ pub(crate) trait Stored: Sized {
     /// The parts are not yet known to be whole, so it checks every size that it will rely on.
     fn read(parts: &mut ContainerReader) -> Result<Self, ReadError>;
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

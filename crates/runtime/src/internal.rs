@@ -9,6 +9,7 @@ pub use crate::embeddings::{
 #[cfg(feature = "english")]
 pub use crate::english::{english_base, english_digest, english_tagger};
 pub use crate::floats::all_finite;
+pub use crate::matching::{MatchRow, MatchSentence, TermWeights, UnitVectors, match_features};
 pub use crate::span::{TextSpan, entities_from_bytes, entities_from_tokens, text_spans};
 pub use crate::tagger::affine::affine;
 pub use crate::tagger::encoder::Encoder;
@@ -27,6 +28,24 @@ pub use crate::tagger::tag_set::{MAX_ENTITY_TYPES, OUTSIDE, TagSet, TypeTags};
 pub use crate::tagger::viterbi::Decoder;
 pub use crate::tagger::windows::{TaggedWindow, WINDOW, tag_any_length, tag_first_window};
 pub use crate::text::{is_unspaced, locate_lines, locate_with, push_plain, split};
+
+/// The parts of a classifier.
+pub mod classifier {
+    pub use crate::classifier::calibration::{Calibration, Choice};
+    pub use crate::classifier::encoder::{Encoder, Features, MAX_TABLES, TextsKind};
+    pub use crate::classifier::file::CLASSIFIER_FILE;
+    pub use crate::classifier::model::{MAX_LABELS, Model};
+    pub use crate::classifier::pair_encoder::{Order, PairEncoder, match_sentence, raw_columns};
+    pub use crate::classifier::terms::{Feature, Vocabulary};
+    pub use crate::classifier::text_encoder::{POOLS, for_each_spelling_term, spelling, word_key};
+    pub use crate::classifier::tokens::Tokens;
+    pub use crate::classifier::weights::{Entry, Weights};
+
+    /// The model that a classifier runs.
+    pub fn model_of(classifier: &crate::Classifier) -> &Model {
+        &classifier.model
+    }
+}
 
 /// The parts of the compact tagger.
 pub mod compact {

@@ -12,15 +12,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A [`Classifier`] labels texts or pairs in the same way.
+//!
 //! This crate is all of phrasemark's inference code: the tokeniser, the features, the network and
 //! the decoder. It opens no files, starts no threads, reads no clock and links no C library. A
-//! [`Tagger`] is `Send` and `Sync`, and each call has its own scratch space, so threads can share
-//! one.
+//! [`Tagger`] or a [`Classifier`] is `Send` and `Sync`, and each call has its own scratch space, so
+//! threads can share one.
 //!
-//! The optional feature `serde` makes [`Entity`], [`Span`] and [`Feature`] serialisable.
+//! The optional feature `serde` makes [`Entity`], [`Span`], [`Feature`], [`ScoredLabel`] and
+//! [`DecidingWord`] serialisable.
 
 mod any_model;
 mod api;
+mod classifier;
 mod compact;
 mod container;
 mod embeddings;
@@ -29,11 +33,15 @@ mod english;
 mod error;
 mod floats;
 pub mod internal;
+mod matching;
 mod span;
 mod tagger;
 mod text;
 
 pub use api::Tagger;
+pub use classifier::api::{Classifier, WrongTextCount};
+pub use classifier::explanation::DecidingWord;
+pub use classifier::prediction::{Prediction, ScoredLabel};
 pub use error::Error;
 pub use phrasemark_simd::Level;
 pub use span::{Entity, ScoredSpan, Span};

@@ -1,17 +1,12 @@
 //! Paraphrase identification by matching two sentences' parts. Every feature is symmetric.
 
-mod alignment;
-mod overlap;
-mod sentence;
-mod weights;
-
 use std::path::Path;
 
+use phrasemark_corpus::tokenise;
 use phrasemark_io::Result;
+use phrasemark_runtime::internal::{MatchSentence, TermWeights, UnitVectors, match_features};
 use phrasemark_vectors::Lookup;
 
-use self::sentence::Sentence;
-use self::weights::TermWeights;
 use crate::logistic::Outcome;
 use crate::pair_classifier::{PairFeatures, classify_pairs};
 use crate::pairs::{Pair, Pairs};
@@ -59,8 +54,8 @@ pub fn match_paraphrases(
 
 /// A pair, tokenised.
 struct Example {
-    first: Sentence,
-    second: Sentence,
+    first: MatchSentence,
+    second: MatchSentence,
     is_paraphrase: bool,
 }
 
@@ -68,26 +63,43 @@ impl Example {
     fn new(pair: &Pair) -> Self {
         let [first, second] = &pair.sentences;
         Self {
-            first: Sentence::new(first),
-            second: Sentence::new(second),
+            first: MatchSentence::new(tokenise(first)),
+            second: MatchSentence::new(tokenise(second)),
             is_paraphrase: pair.same,
         }
     }
 
     fn features(&self, weights: &TermWeights, lookup: Option<&Lookup>) -> Vec<f32> {
-        let Self { first, second, .. } = self;
-        let mut row = Vec::new();
-        overlap::add_features(&mut row, first, second);
-        weights.add_features(&mut row, first, second);
-        if let Some(lookup) = lookup {
-            alignment::add_features(&mut row, first, second, weights, lookup);
+        let sentences = [&self.first, &self.second];
+        let row = match lookup {
+            Some(lookup) => match_features(sentences, weights, &[&WordsAndPhrases(lookup)]),
+            None => match_features(sentences, weights, &[]),
+        };
+        row.symmetric
+    }
+}
+
+/// A whole table of vectors, in which a phrase is its words joined by underscores.
+struct WordsAndPhrases<'a>(&'a Lookup<'a>);
+
+impl UnitVectors for WordsAndPhrases<'_> {
+    fn dim(&self) -> usize {
+        self.0.vectors().dim()
+    }
+
+    fn unit_vector(&self, tokens: &[String]) -> Option<Vec<f32>> {
+        let text = tokens.join("_");
+        // A phrase must be in the vocabulary, since subwords would make up a vector for any run of
+        // words.
+        if tokens.len() > 1 && self.0.row(&text).is_none() {
+            return None;
         }
-        row
+        self.0.unit_vector(&text)
     }
 }
 
 fn learn_weights(examples: &[Example], held_out_fold: Option<usize>) -> TermWeights {
-    let mut weights = TermWeights::new();
+    let mut weights = TermWeights::default();
     for (index, example) in examples.iter().enumerate() {
         if held_out_fold != Some(index % FOLDS) {
             weights.learn(&example.first, &example.second, example.is_paraphrase);

@@ -14,8 +14,8 @@ fn features_are_finite_and_do_not_depend_on_the_sentences_order() {
         "…",
     ];
     let example = |first, second| Example {
-        first: Sentence::new(first),
-        second: Sentence::new(second),
+        first: MatchSentence::new(tokenise(first)),
+        second: MatchSentence::new(tokenise(second)),
         is_paraphrase: true,
     };
     let weights = learn_weights(&[example(texts[0], texts[1])], None);

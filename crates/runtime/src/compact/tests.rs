@@ -12,13 +12,12 @@ use super::spelling::for_each_spelling_key;
 use super::text::Text;
 use super::vector_map::VectorMap;
 use crate::Tagger;
+use crate::container::tests::{CHANGES, parts_of, with_valid_digest};
 use crate::tagger::passages::{Sentence, passages};
 use crate::tagger::tag_set::TagSet;
 use crate::tagger::viterbi::Decoder;
 
 const FIXTURE: &[u8] = include_bytes!("../../../../tests/fixtures/tagger-2.bin");
-/// The length of the magic bytes, the kind and the format.
-const PREAMBLE: usize = 16;
 
 /// Values from -1 to 1 with no pattern that matters here.
 fn values(count: usize, seed: usize) -> Vec<f32> {
@@ -268,50 +267,17 @@ fn a_tagger_of_format_2_gives_the_entities_that_it_gave_then() {
     assert!(compared > 20);
 }
 
-fn parts_of(bytes: &[u8]) -> Vec<Vec<u8>> {
-    let mut rest = &bytes[PREAMBLE..bytes.len() - blake3::OUT_LEN];
-    let mut parts = Vec::new();
-    while let Some(length) = rest.split_off(..8) {
-        let length = u64::from_le_bytes(length.try_into().unwrap());
-        parts.push(rest.split_off(..length as usize).unwrap().to_vec());
-    }
-    parts
-}
-
-fn with_valid_digest(parts: &[Vec<u8>]) -> Vec<u8> {
-    let mut bytes = FIXTURE[..PREAMBLE].to_vec();
-    for part in parts {
-        bytes.extend((part.len() as u64).to_le_bytes());
-        bytes.extend(part);
-    }
-    let digest = blake3::hash(&bytes);
-    [&bytes, &digest.as_bytes()[..]].concat()
-}
-
 #[test]
 fn a_changed_part_is_refused_or_harmless_despite_a_valid_digest() {
     let parts = parts_of(FIXTURE);
-    assert!(with_valid_digest(&parts) == FIXTURE);
-    let changes: &[fn(&mut Vec<u8>)] = &[
-        Vec::clear,
-        |part| part.truncate(part.len() / 8 * 4),
-        |part| part.extend([0; 4]),
-        |part| part.fill(0),
-        |part| part.fill(0x7e),
-        |part| part.fill(0xff),
-        |part| {
-            part.iter_mut()
-                .take(1)
-                .for_each(|byte| *byte = byte.wrapping_add(1))
-        },
-    ];
+    assert!(with_valid_digest(FIXTURE, &parts) == FIXTURE);
     let text = "Jane Eyre sailed to New York. Zoë took 2 aspirin.";
     let mut refused = 0;
     for number in 0..parts.len() {
-        for change in changes {
+        for change in CHANGES {
             let mut changed = parts.clone();
             change(&mut changed[number]);
-            match Tagger::from_bytes(&with_valid_digest(&changed)) {
+            match Tagger::from_bytes(&with_valid_digest(FIXTURE, &changed)) {
                 Err(_) => refused += 1,
                 Ok(tagger) => {
                     for entity in tagger.tag(text) {

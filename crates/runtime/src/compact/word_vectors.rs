@@ -61,21 +61,32 @@ impl WordVectors {
 
     /// Writes a word's columns, which start as zeros.
     pub(super) fn fill(&self, text: &Text, word: &Word, columns: &mut [f32]) {
-        let exact = Key::of(KeyKind::ExactWord, text.written(word).chars());
-        if self.map.add_to(exact, columns) || self.map.add_to(word.key, columns) {
-            return;
+        if !self.fill_whole(text.written(word), word.key, columns) {
+            self.fill_from_pieces(text.folded(word), columns);
+            columns[self.dim()] = 1.0;
         }
+    }
+
+    /// Writes a word's own vector over zeros, and returns whether it has one. `key` is that of its
+    /// folded spelling.
+    #[inline]
+    pub(crate) fn fill_whole(&self, written: &str, key: Key, vector: &mut [f32]) -> bool {
+        let exact = Key::of(KeyKind::ExactWord, written.chars());
+        self.map.add_to(exact, vector) || self.map.add_to(key, vector)
+    }
+
+    /// Writes the mean of the vectors of a folded word's pieces over zeros.
+    pub(crate) fn fill_from_pieces(&self, folded: &str, vector: &mut [f32]) {
         let mut pieces = 0;
-        let mut add_piece = |key| pieces += usize::from(self.map.add_to(key, columns));
+        let mut add_piece = |key| pieces += usize::from(self.map.add_to(key, vector));
         match self.pieces {
-            PieceKind::Ngrams => for_each_ngram_key(text.folded(word), add_piece),
-            PieceKind::WordPieces => self.for_each_word_piece(text.folded(word), &mut add_piece),
+            PieceKind::Ngrams => for_each_ngram_key(folded, add_piece),
+            PieceKind::WordPieces => self.for_each_word_piece(folded, &mut add_piece),
         }
         let scale = (pieces.max(1) as f32).recip();
-        for value in &mut columns[..self.dim()] {
+        for value in &mut vector[..self.dim()] {
             *value *= scale;
         }
-        columns[self.dim()] = 1.0;
     }
 
     /// A character that starts no piece is skipped.

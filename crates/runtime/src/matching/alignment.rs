@@ -3,9 +3,8 @@
 
 use std::ops::Range;
 
-use phrasemark_vectors::Lookup;
-
-use super::sentence::{MAX_WORDS, Sentence, push_symmetric};
+use super::row::MatchRow;
+use super::sentence::{MAX_WORDS, MatchSentence};
 use super::weights::TermWeights;
 
 const LONGEST_PHRASE: usize = 3;
@@ -17,26 +16,35 @@ const UNRELATED_COSINE: f32 = 0.5;
 /// A word is new information if its best cosine with any of the other side's words is below this.
 const NOVEL_COSINE: f32 = 0.55;
 
+/// A table of vectors, as the alignment sees it.
+pub trait UnitVectors {
+    /// The length of a vector.
+    fn dim(&self) -> usize;
+
+    /// The vector of a word or a phrase, scaled to length 1.
+    fn unit_vector(&self, tokens: &[String]) -> Option<Vec<f32>>;
+}
+
 pub(super) fn add_features(
-    row: &mut Vec<f32>,
-    a: &Sentence,
-    b: &Sentence,
+    row: &mut MatchRow,
+    a: &MatchSentence,
+    b: &MatchSentence,
     weights: &TermWeights,
-    lookup: &Lookup,
+    table: &dyn UnitVectors,
 ) {
-    let first = Side::new(a, b, lookup);
-    let second = Side::new(b, a, lookup);
+    let first = Side::new(a, b, table);
+    let second = Side::new(b, a, table);
     let forward = first.align_with(&second, weights).features();
     let backward = second.align_with(&first, weights).features();
     for (forward, backward) in forward.zip(backward) {
-        push_symmetric(row, forward, backward);
+        row.push_directed(forward, backward);
     }
 
-    let dim = lookup.vectors().dim();
+    let dim = table.dim();
     for scope in [Scope::All, Scope::Unmatched] {
         let first_sum = first.weighted_sum(scope, weights, dim);
         let second_sum = second.weighted_sum(scope, weights, dim);
-        row.push(cosine(&first_sum, &second_sum));
+        row.symmetric.push(cosine(&first_sum, &second_sum));
     }
 }
 
@@ -58,19 +66,19 @@ enum Scope {
 
 /// One sentence of a pair.
 struct Side<'a> {
-    sentence: &'a Sentence,
+    sentence: &'a MatchSentence,
     is_unmatched: Vec<bool>,
     units: Vec<Unit>,
 }
 
 impl<'a> Side<'a> {
-    fn new(sentence: &'a Sentence, other: &Sentence, lookup: &Lookup) -> Self {
+    fn new(sentence: &'a MatchSentence, other: &MatchSentence, table: &dyn UnitVectors) -> Self {
         let is_unmatched = sentence.unmatched_in(other);
         let length = sentence.tokens.len();
         let mut units = Vec::new();
         for start in 0..length.min(MAX_WORDS) {
             for end in start + 1..=length.min(start + LONGEST_PHRASE) {
-                if let Some(vector) = unit_vector(&sentence.tokens[start..end], lookup) {
+                if let Some(vector) = table.unit_vector(&sentence.tokens[start..end]) {
                     let has_unmatched = is_unmatched[start..end].contains(&true);
                     units.push(Unit {
                         words: start..end,
@@ -156,16 +164,6 @@ impl Alignment {
         ];
         totals.into_iter().map(f32::sqrt)
     }
-}
-
-fn unit_vector(tokens: &[String], lookup: &Lookup) -> Option<Vec<f32>> {
-    let text = tokens.join("_");
-    // A phrase must be in the vocabulary, since subwords would make up a vector for any run of
-    // words.
-    if tokens.len() > 1 && lookup.row(&text).is_none() {
-        return None;
-    }
-    lookup.unit_vector(&text)
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {

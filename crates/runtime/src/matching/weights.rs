@@ -1,10 +1,13 @@
 //! Term weights that are learnt from labelled pairs: how much each term says about a pair's label.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
 
-use super::sentence::{Sentence, push_symmetric};
+use super::row::MatchRow;
+use super::sentence::MatchSentence;
+use crate::container::{ContainerReader, ContainerWriter, ReadError, Stored, require};
+use crate::error::Error;
 
 /// Each term's probabilities are smoothed towards the average term's, with the weight of this many
 /// pairs.
@@ -91,20 +94,41 @@ impl TermCounts {
         }
     }
 
+    fn to_array(self) -> [f32; 4] {
+        let Self {
+            paraphrases,
+            others,
+        } = self;
+        [paraphrases.one, paraphrases.both, others.one, others.both]
+    }
+
+    fn from_array(counts: [f32; 4]) -> Self {
+        let by_presence = |at: usize| ByPresence {
+            one: counts[at],
+            both: counts[at + 1],
+        };
+        Self {
+            paraphrases: by_presence(0),
+            others: by_presence(2),
+        }
+    }
+
     fn total(self) -> f32 {
         self.others.one + self.others.both + self.paraphrases.one + self.paraphrases.both
     }
 }
 
-pub(super) struct TermWeights {
-    by_term: HashMap<String, TermCounts>,
+/// How often each term is in one or both sentences of a pair, for each of two classes of pair.
+#[derive(Clone)]
+pub struct TermWeights {
+    by_term: HashMap<String, TermCounts, RandomState>,
     /// The counts of all terms together, each starting from 1 so that none is zero.
     all_terms: TermCounts,
     pairs: f32,
 }
 
-impl TermWeights {
-    pub fn new() -> Self {
+impl Default for TermWeights {
+    fn default() -> Self {
         let ones = ByPresence {
             one: 1.0,
             both: 1.0,
@@ -118,9 +142,11 @@ impl TermWeights {
             pairs: 0.0,
         }
     }
+}
 
+impl TermWeights {
     /// Counts the terms of one labelled pair.
-    pub fn learn(&mut self, a: &Sentence, b: &Sentence, is_paraphrase: bool) {
+    pub fn learn(&mut self, a: &MatchSentence, b: &MatchSentence, is_paraphrase: bool) {
         self.pairs += 1.0;
         for (term, presence) in terms(a, b) {
             let counts = self.by_term.entry(term.into()).or_default();
@@ -134,11 +160,11 @@ impl TermWeights {
     }
 
     /// The inverse document frequency, where a document is a pair.
-    pub fn idf(&self, term: &str) -> f32 {
+    pub(crate) fn idf(&self, term: &str) -> f32 {
         ((self.pairs + 2.0) / (self.counts(term).total() + 1.0)).ln()
     }
 
-    pub fn add_features(&self, row: &mut Vec<f32>, a: &Sentence, b: &Sentence) {
+    pub(super) fn add_features(&self, row: &mut MatchRow, a: &MatchSentence, b: &MatchSentence) {
         let mut log_odds = ByPresence::default();
         let mut divergences = ByPresence::default();
         let mut idfs = ByPresence::default();
@@ -148,7 +174,7 @@ impl TermWeights {
             divergences.add(presence, self.kl_divergence(counts));
             idfs.add(presence, self.idf(term));
         }
-        row.extend([
+        row.symmetric.extend([
             log_odds.one,
             log_odds.both,
             divergences.one,
@@ -156,7 +182,7 @@ impl TermWeights {
             divergences.fraction_in_both(),
             idfs.fraction_in_both(),
         ]);
-        push_symmetric(row, self.unmatched_idf(a, b), self.unmatched_idf(b, a));
+        row.push_directed(self.unmatched_idf(a, b), self.unmatched_idf(b, a));
     }
 
     /// The logarithm of the odds of a paraphrase given this term, over those given an average term.
@@ -180,7 +206,7 @@ impl TermWeights {
     }
 
     /// The square root of the total IDF of the words of `own` that `other` does not match.
-    fn unmatched_idf(&self, own: &Sentence, other: &Sentence) -> f32 {
+    fn unmatched_idf(&self, own: &MatchSentence, other: &MatchSentence) -> f32 {
         let words = own.words.iter().zip(own.unmatched_in(other));
         let unmatched = words.filter(|(_, is_unmatched)| *is_unmatched);
         let total: f32 = unmatched.map(|(word, _)| self.idf(word)).sum();
@@ -188,9 +214,45 @@ impl TermWeights {
     }
 }
 
+/// The parts are the number of pairs; the terms in order, each before a line feed; and four counts
+/// for all terms and then for each.
+impl Stored for TermWeights {
+    fn write(&self, out: &mut ContainerWriter) {
+        let in_order: BTreeMap<&String, &TermCounts> = self.by_term.iter().collect();
+        let mut terms = String::new();
+        let mut counts = self.all_terms.to_array().to_vec();
+        for (term, term_counts) in in_order {
+            terms.extend([term, "\n"]);
+            counts.extend(term_counts.to_array());
+        }
+        out.number(self.pairs as usize);
+        out.part(terms.as_bytes());
+        out.part(&counts);
+    }
+
+    fn read(parts: &mut ContainerReader) -> Result<Self, ReadError> {
+        let pairs = parts.number()? as f32;
+        let terms = String::from_utf8(parts.part()?).map_err(|_| Error::Damaged)?;
+        let terms = terms.split_terminator('\n');
+        let counts = parts.floats()?;
+        require(counts.len() == 4 * (1 + terms.clone().count()))?;
+        let mut counts = counts
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(TermCounts::from_array);
+        Ok(Self {
+            all_terms: counts.next().unwrap_or_default(),
+            by_term: terms.map(String::from).zip(counts).collect(),
+            pairs,
+        })
+    }
+}
+
 /// The distinct words of a pair. They are sorted, so that sums over them have a fixed order.
-fn terms<'s>(a: &'s Sentence, b: &'s Sentence) -> BTreeMap<&'s str, Presence> {
-    let in_a: foldhash::HashSet<&str> = a.words.iter().map(String::as_str).collect();
+fn terms<'s>(a: &'s MatchSentence, b: &'s MatchSentence) -> BTreeMap<&'s str, Presence> {
+    let in_a: HashSet<&str, RandomState> = a.words.iter().map(String::as_str).collect();
     let mut terms = BTreeMap::new();
     for word in &a.words {
         terms.insert(word.as_str(), Presence::One);

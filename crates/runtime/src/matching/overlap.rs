@@ -1,10 +1,12 @@
 //! Features of two sentences' surface overlap.
 
+use std::collections::HashMap;
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
 
-use super::sentence::{MAX_WORDS, Sentence, push_symmetric};
+use super::row::MatchRow;
+use super::sentence::{MAX_WORDS, MatchSentence};
 
 const LONGEST_WORD_NGRAM: usize = 4;
 const LONGEST_CHARACTER_NGRAM: usize = 5;
@@ -12,7 +14,7 @@ const NEGATIONS: [&str; 6] = ["not", "n't", "no", "never", "without", "nor"];
 /// Two numbers are about equal if they differ by no more than this fraction.
 const ROUNDING_TOLERANCE: f64 = 0.1;
 
-pub(super) fn add_features(row: &mut Vec<f32>, a: &Sentence, b: &Sentence) {
+pub(super) fn add_features(row: &mut MatchRow, a: &MatchSentence, b: &MatchSentence) {
     for n in 1..=LONGEST_WORD_NGRAM {
         add_overlap(row, a.words.windows(n), b.words.windows(n));
     }
@@ -26,17 +28,17 @@ pub(super) fn add_features(row: &mut Vec<f32>, a: &Sentence, b: &Sentence) {
     let forward = directed_features(a, b);
     let backward = directed_features(b, a);
     for (forward, backward) in forward.into_iter().zip(backward) {
-        push_symmetric(row, forward, backward);
+        row.push_directed(forward, backward);
     }
 }
 
 /// Adds the fraction of each multiset's items that the other has too.
 fn add_overlap<T: Hash + Eq>(
-    row: &mut Vec<f32>,
+    row: &mut MatchRow,
     a: impl Iterator<Item = T>,
     b: impl Iterator<Item = T>,
 ) {
-    let mut unpaired = HashMap::<T, u32>::default();
+    let mut unpaired = HashMap::<T, u32, RandomState>::default();
     let mut a_size = 0_u32;
     for item in a {
         a_size += 1;
@@ -54,11 +56,11 @@ fn add_overlap<T: Hash + Eq>(
         }
     }
     let fraction_of = |size: u32| shared as f32 / size.max(1) as f32;
-    push_symmetric(row, fraction_of(a_size), fraction_of(b_size));
+    row.push_directed(fraction_of(a_size), fraction_of(b_size));
 }
 
 /// The features of `own` compared with `other`. Each count goes in as its square root.
-fn directed_features(own: &Sentence, other: &Sentence) -> Vec<f32> {
+fn directed_features(own: &MatchSentence, other: &MatchSentence) -> Vec<f32> {
     let root = |count: usize| (count as f32).sqrt();
     let is_unmatched = own.unmatched_in(other);
     let mut unmatched = 0;
@@ -123,7 +125,7 @@ fn longest_common_subsequence(a: &[String], b: &[String]) -> u16 {
 }
 
 /// The numbers within a sentence's words, which may have commas between thousands.
-fn numbers_in(sentence: &Sentence) -> Vec<f64> {
+fn numbers_in(sentence: &MatchSentence) -> Vec<f64> {
     let ends_number = |c: char| !c.is_ascii_digit() && c != '.' && c != ',';
     sentence
         .words
