@@ -1,6 +1,8 @@
-//! The two classification tasks of Yin and Schütze (2014), by logistic regression. Animacy asks
-//! whether a mention is animate, given the words on either side of it. Paraphrase identification
-//! asks whether two sentences mean the same.
+//! Trains the classifiers of `classify train`, which `phrasemark-runtime` then runs.
+//!
+//! It also has the two classification tasks of Yin and Schütze (2014), by logistic regression.
+//! Animacy asks whether a mention is animate, given the words on either side of it. Paraphrase
+//! identification asks whether two sentences mean the same.
 //!
 //! ```
 //! use phrasemark_classify::Pairs;
@@ -15,6 +17,7 @@
 mod animacy;
 mod coreference;
 pub mod internal;
+mod learner;
 mod logistic;
 mod markables;
 mod matching;
@@ -26,6 +29,7 @@ mod sentence_sums;
 
 pub use animacy::classify_animacy;
 pub use coreference::{Coreference, Document};
+pub use learner::{ClassWeights, ClassifierSettings, HeldOut};
 pub use logistic::Outcome;
 pub use markables::{Form, Markable};
 pub use matching::match_paraphrases;

@@ -3,6 +3,7 @@
 use phrasemark_io::internal::excerpt;
 use phrasemark_io::{Error, Lines, Result};
 use phrasemark_table::{Candidate, Choices, Fit, Layout, LineBreaks, Row, Selection, Separator};
+use phrasemark_texts::internal::PAIR_NAMES;
 
 use crate::pairs::{Pair, Pairs};
 
@@ -17,16 +18,6 @@ const LABEL_NAMES: &[&str] = &[
     "same",
     "target",
     "class",
-];
-const TEXT_NAMES: [[&str; 2]; 8] = [
-    ["#1 string", "#2 string"],
-    ["sentence1", "sentence2"],
-    ["question1", "question2"],
-    ["text1", "text2"],
-    ["text_a", "text_b"],
-    ["sentence_a", "sentence_b"],
-    ["s1", "s2"],
-    ["premise", "hypothesis"],
 ];
 const ID_NAMES: &[&str] = &["id", "pair_id", "idx", "index"];
 
@@ -152,7 +143,7 @@ fn detect_texts(candidate: &Candidate, label: usize) -> Result<[usize; 2]> {
 }
 
 fn find_named_texts(layout: &Layout) -> Option<[usize; 2]> {
-    TEXT_NAMES.iter().find_map(|[first, second]| {
+    PAIR_NAMES.iter().find_map(|[first, second]| {
         let first = layout.find_any(&[first])?;
         let second = layout.find_any(&[second])?;
         Some([first, second])
