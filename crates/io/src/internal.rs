@@ -8,7 +8,7 @@ pub use crate::error::{Context, check_range};
 pub use crate::input::{for_each_member, into_single_file, is_archive, open_bulk};
 pub use crate::json::read_json;
 pub use crate::lines::new_line;
-pub use crate::message::{excerpt, suggestion, thousands};
+pub use crate::message::{excerpt, printable, suggestion, thousands};
 pub use crate::own_output::is_report_file;
 pub use crate::paths::{is_standard_stream, list_folder};
 pub use crate::pipe::PAUSE;

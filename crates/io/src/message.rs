@@ -27,6 +27,18 @@ pub fn excerpt(text: &str) -> String {
     quoted
 }
 
+/// A user's text with its control characters spelt out, so that none can steer the terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c.is_control() {
+            true => shown.extend(c.escape_default()),
+            false => shown.push(c),
+        }
+    }
+    shown
+}
+
 /// Returns ``; did you mean `x`?`` for the word of `known` with the least edit distance from
 /// `typed`, or an empty string if none is close. The first word wins a tie.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {

@@ -10,14 +10,18 @@ use crate::request::{Request, Wanted};
 use crate::scorer::{ScoredTag, Scorer};
 use crate::source::Source;
 use crate::tagged::TaggedToken;
+use crate::tags::Tag;
 use crate::tokens::TokenReader;
+
+/// Is called with each gold token and its predicted tag.
+type Visitor<'a> = &'a mut dyn FnMut(&TaggedToken, Option<&Tag>);
 
 impl Evaluation {
     /// Scores a file that has both the gold tags and the predicted ones, in flat memory.
     pub fn read(lines: Lines, options: &ScoreOptions) -> Result<Self> {
         let request = request(options, Wanted::Both);
         let reader = TokenReader::new(Source::new(lines, &request)?, &request);
-        score_one_reader(reader, options)
+        score_one_reader(reader, options, &mut |_, _| {})
     }
 
     /// Scores two files that hold the same tokens or texts, each with its own labels.
@@ -28,18 +32,18 @@ impl Evaluation {
     ) -> Result<Self> {
         let gold = Source::new(gold, &request(options, Wanted::Gold))?;
         let predicted = Source::new(predicted, &request_for_predictions(options, &gold))?;
-        score_two_sources(gold, predicted, options)
+        score_two_sources(gold, predicted, options, &mut |_, _| {})
     }
 
     /// As [`read_apart`](Self::read_apart), from files or folders of brat's files.
     pub fn open_apart(gold: &Path, predicted: &Path, options: &ScoreOptions) -> Result<Self> {
         let gold = Source::open(gold, &request(options, Wanted::Gold))?;
         let predicted = Source::open(predicted, &request_for_predictions(options, &gold))?;
-        score_two_sources(gold, predicted, options)
+        score_two_sources(gold, predicted, options, &mut |_, _| {})
     }
 }
 
-fn request(options: &ScoreOptions, wanted: Wanted) -> Request {
+pub(crate) fn request(options: &ScoreOptions, wanted: Wanted) -> Request {
     Request {
         raw_outside: options.raw_outside.clone(),
         ..Request::new(&options.columns, wanted)
@@ -47,7 +51,7 @@ fn request(options: &ScoreOptions, wanted: Wanted) -> Request {
 }
 
 /// The request for a file of predictions that goes with `gold`.
-fn request_for_predictions(options: &ScoreOptions, gold: &Source) -> Request {
+pub(crate) fn request_for_predictions(options: &ScoreOptions, gold: &Source) -> Request {
     let mut request = request(options, Wanted::Predicted);
     if let Source::Rows(rows) = gold {
         request.gold_file = Some(rows.tag_positions());
@@ -56,13 +60,18 @@ fn request_for_predictions(options: &ScoreOptions, gold: &Source) -> Request {
 }
 
 /// Scores a reader whose tokens have both tags.
-fn score_one_reader(mut reader: TokenReader, options: &ScoreOptions) -> Result<Evaluation> {
+fn score_one_reader(
+    mut reader: TokenReader,
+    options: &ScoreOptions,
+    visit: Visitor,
+) -> Result<Evaluation> {
     let path = reader.path().to_owned();
     let mut scorer = Scorer::new(options);
     while let Some(token) = reader.read()? {
         if token.starts_sentence {
             scorer.end_sentence();
         }
+        visit(&token, token.predicted.as_ref());
         let gold = ScoredTag::new(token.tag, &path, token.line);
         let predicted = ScoredTag::new(token.predicted, &path, token.line);
         scorer.add(gold, predicted);
@@ -70,10 +79,11 @@ fn score_one_reader(mut reader: TokenReader, options: &ScoreOptions) -> Result<E
     scorer.finish(reader.document_markers())
 }
 
-fn score_two_sources<'a>(
+pub(crate) fn score_two_sources<'a>(
     gold: Source<'a>,
     predicted: Source<'a>,
     options: &ScoreOptions,
+    visit: Visitor,
 ) -> Result<Evaluation> {
     let request = request(options, Wanted::Gold);
     let gold_has_documents = matches!(gold, Source::Documents(_));
@@ -81,14 +91,14 @@ fn score_two_sources<'a>(
     let unread_column = match predicted {
         // Spans are compared as text, since each file's spans would split its tokens differently.
         Source::Documents(documents) if gold_has_documents => {
-            return score_one_reader(gold.with_predictions(documents), options);
+            return score_one_reader(gold.with_predictions(documents), options, visit);
         }
         Source::Rows(ref rows) if options.columns.predicted.is_none() => rows.later_tag_column(),
         _ => None,
     };
     let predicted = TokenReader::new(predicted, &request);
     let predicted_path = predicted.path().to_owned();
-    let evaluation = score_two_readers(gold, predicted, options)?;
+    let evaluation = score_two_readers(gold, predicted, options, visit)?;
 
     let is_copy_of_gold = evaluation.right_tags == evaluation.tokens;
     if is_copy_of_gold && let Some(index) = unread_column {
@@ -106,6 +116,7 @@ fn score_two_readers(
     mut gold_reader: TokenReader,
     mut predicted_reader: TokenReader,
     options: &ScoreOptions,
+    visit: Visitor,
 ) -> Result<Evaluation> {
     let mut scorer = Scorer::new(options);
     loop {
@@ -119,6 +130,7 @@ fn score_two_readers(
                 if gold.starts_sentence {
                     scorer.end_sentence();
                 }
+                visit(&gold, predicted.tag.as_ref());
                 scorer.add(
                     ScoredTag::new(gold.tag, gold_path, gold.line),
                     ScoredTag::new(predicted.tag, predicted_path, predicted.line),

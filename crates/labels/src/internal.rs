@@ -7,6 +7,7 @@ pub use crate::convert::as_cell;
 pub use crate::dataset::warn_of_new_kinds;
 pub use crate::request::{Request, Wanted};
 pub use crate::rows::{ColumnRow, RowReader, RowRole};
+pub use crate::sentences::{ScoredSentence, TagSource, read_sentences};
 pub use crate::source::{Source, Untagged, is_labelled};
 pub use crate::tagged::TaggedToken;
 pub use crate::tags::{Place, Tag, bioes, spans};

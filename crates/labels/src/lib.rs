@@ -27,6 +27,7 @@ mod rows;
 mod scheme;
 mod score;
 mod scorer;
+mod sentences;
 mod source;
 mod tagged;
 mod tags;

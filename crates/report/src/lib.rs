@@ -34,6 +34,7 @@ mod json;
 mod metric;
 mod page;
 mod plots;
+mod predictions;
 mod ranges;
 mod recorder;
 mod reliability;
@@ -50,6 +51,7 @@ mod verdict;
 
 pub use files::headline;
 pub use folder::write_report;
+pub use predictions::{PartingExample, PredictionComparison, PredictionVerdict, SystemScore};
 pub use ranges::{Finding, Ranges};
 pub use results::Results;
 pub use row::{Key, Row, Run};

@@ -11,7 +11,7 @@ use statrs::statistics::Statistics;
 use super::estimate::Estimate;
 use crate::results::Results;
 use crate::row::{Key, Row, Run};
-use crate::tally::f1;
+use crate::tally::{Counts, f1};
 
 /// One seed's score, or the difference between two systems' scores at one seed.
 #[derive(Clone, Debug)]
@@ -124,6 +124,16 @@ impl Paired {
         variances
     }
 
+    /// The mean over the seeds.
+    pub(super) fn mean(&self) -> SeedScore {
+        SeedScore {
+            total: self.totals().mean(),
+            influences: (0..self.documents())
+                .map(|document| self.mean_influence(document))
+                .collect(),
+        }
+    }
+
     pub(super) fn mean_influence(&self, document: usize) -> f64 {
         self.influences(document).sum::<f64>() / self.seeds() as f64
     }
@@ -141,6 +151,20 @@ impl Paired {
 }
 
 impl SeedScore {
+    /// One run's F1. With no gold items and no predictions, it is 0.
+    pub fn of_run(documents: &[Counts]) -> Self {
+        let total = f1(documents).unwrap_or_default();
+        let denominator: f64 = documents.iter().map(|counts| counts.denominator()).sum();
+        let influence = |counts: &Counts| {
+            let residual = 200.0 * counts.correct as f64 - total * counts.denominator();
+            residual / denominator.max(1.0)
+        };
+        Self {
+            total,
+            influences: documents.iter().map(influence).collect(),
+        }
+    }
+
     /// The mean over those runs of `row` that pair with one of the runs in `seed`.
     fn of(results: &Results, row: &Row, seed: &[Run]) -> Option<Self> {
         let tally = results.details.tally(&row.key)?;
@@ -155,19 +179,19 @@ impl SeedScore {
         let mut total = 0.0;
         let mut influences = vec![0.0; runs.first()?.len()];
         for documents in &runs {
-            let score = f1(documents)?;
-            let denominator: f64 = documents.iter().map(|counts| counts.denominator()).sum();
-            total += score / run_count;
-            for (influence, counts) in influences.iter_mut().zip(documents) {
-                let residual = 200.0 * counts.correct as f64 - score * counts.denominator();
-                *influence += residual / denominator / run_count;
+            total += f1(documents)? / run_count;
+            for (sum, influence) in influences
+                .iter_mut()
+                .zip(Self::of_run(documents).influences)
+            {
+                *sum += influence / run_count;
             }
         }
         Some(Self { total, influences })
     }
 
     /// Returns `None` unless both have the same number of documents, and at least two.
-    fn minus(&self, other: &Self) -> Option<Self> {
+    pub fn minus(&self, other: &Self) -> Option<Self> {
         let documents = self.influences.len();
         if documents < 2 || documents != other.influences.len() {
             return None;

@@ -4,3 +4,4 @@ pub(crate) mod csv;
 pub(crate) mod html;
 pub(crate) mod latex;
 pub(crate) mod markdown;
+mod predictions;
