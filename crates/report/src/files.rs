@@ -29,10 +29,12 @@ impl ReportFile {
     }
 }
 
-/// The main tables, as Markdown that reads well in a terminal.
+/// A comparison's answer and any run's main tables, as Markdown that reads well in a terminal.
 pub fn headline(results: &Results) -> String {
-    let tables = sections::headline(&Experiment::new(results));
-    markdown::tables(&tables, &sections::source(results))
+    let experiment = Experiment::new(results);
+    let tables = sections::headline(&experiment);
+    markdown::paragraphs(&sections::answer(&experiment))
+        + &markdown::tables(&tables, &sections::source(results))
 }
 
 /// Every file of a report. `results.json` comes last.

@@ -34,6 +34,16 @@ pub const ACCURACY_BY_LENGTH: &str = "accuracy_by_length";
 pub const ACCURACY_BY_FORM: &str = "accuracy_by_form";
 /// Animacy accuracy on all markables, including those that some system does not cover.
 pub const ACCURACY_ALL: &str = "accuracy_all";
+/// The mean of each class's F1.
+pub const MACRO_F1: &str = "macro_f1";
+/// The test rows whose text is in the training set too.
+pub const SEEN_IN_TRAINING: &str = "seen_in_training";
+/// The score under which a classifier answers none.
+pub const THRESHOLD: &str = "threshold";
+/// The texts with none of a classifier's labels for which it answers none, at that threshold.
+pub const OUT_OF_SCOPE_RECALL: &str = "out_of_scope_recall";
+/// Its accuracy on the other texts, at that threshold.
+pub const ACCURACY_AT_THRESHOLD: &str = "accuracy_at_threshold";
 /// Spearman's rank correlation, times 100.
 pub const SPEARMAN: &str = "spearman";
 /// The test items that have vectors.

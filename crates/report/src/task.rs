@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A way to test vectors.
+/// A way to test vectors or models.
 #[derive(
     Clone,
     Copy,
@@ -37,6 +37,8 @@ pub enum Task {
     Animacy,
     /// Whether two sentences mean the same.
     Paraphrase,
+    /// Labels for texts or pairs. Only an applied run has it, since it tests no vectors.
+    Classify,
 }
 
 impl Task {

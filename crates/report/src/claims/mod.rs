@@ -10,6 +10,7 @@ use crate::description::{
 };
 use crate::details::Details;
 use crate::row::{Key, Row, find_row};
+use crate::task::Task;
 
 /// Every claim of a run, whether or not it has the rows to test it.
 pub(crate) fn claims(description: &Description, rows: &[Row], details: &Details) -> Vec<Claim> {
@@ -108,7 +109,12 @@ fn idea_claim(description: &Description, key: &Key, rival: &str) -> Claim {
             claim = beats(description, &key.with_system(rival), &key.system);
         }
         let features = ablation.feature_names();
-        claim.text = format!("The tagger gains from {features} at {test}");
+        let model = if key.task == Task::Classify {
+            "classifier"
+        } else {
+            "tagger"
+        };
+        claim.text = format!("The {model} gains from {features} at {test}");
     }
     claim.family = Some(test);
     claim

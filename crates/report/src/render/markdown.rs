@@ -33,6 +33,14 @@ pub(crate) fn page(page: &Page) -> String {
     text
 }
 
+/// Paragraphs, each with a blank line after it.
+pub(crate) fn paragraphs(paragraphs: &[String]) -> String {
+    paragraphs
+        .iter()
+        .map(|text| escape(text) + "\n\n")
+        .collect()
+}
+
 /// Tables that are read apart from the report, followed by their source.
 pub(crate) fn tables(tables: &[Table], source: &str) -> String {
     let tables: Vec<String> = tables.iter().map(captioned_table).collect();

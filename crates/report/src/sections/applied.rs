@@ -1,5 +1,6 @@
 //! The taggers that users get: their scores beside their targets, and what each part adds.
 
+use super::classifiers;
 use super::selection::{Selection, label};
 use crate::description::{Method, SystemRole};
 use crate::experiment::Experiment;
@@ -11,7 +12,7 @@ use crate::table::{Cell, Table};
 use crate::task::Task;
 
 /// The columns that [`target_cells`] fills.
-const TARGET_COLUMNS: [&str; 2] = ["Target", "Met"];
+pub(super) const TARGET_COLUMNS: [&str; 2] = ["Target", "Met"];
 
 /// The tables that the terminal shows.
 pub(super) fn headline(experiment: &Experiment) -> Vec<Table> {
@@ -19,6 +20,8 @@ pub(super) fn headline(experiment: &Experiment) -> Vec<Table> {
         ablation_table(experiment),
         forgetting_table(experiment),
         sizes(experiment),
+        classifiers::out_of_scope(experiment),
+        classifiers::scores(experiment),
         built_in(experiment),
         trained(experiment),
     ]
@@ -28,6 +31,8 @@ pub(super) fn scores(experiment: &Experiment) -> Vec<Block> {
     vec![
         Block::Table(trained(experiment)),
         Block::Table(built_in(experiment)),
+        Block::Table(classifiers::scores(experiment)),
+        Block::Table(classifiers::out_of_scope(experiment)),
         Block::Table(sizes(experiment)),
         Block::Table(tests(experiment)),
     ]
@@ -81,12 +86,12 @@ fn select<'a>(experiment: &'a Experiment, metric: &str, role: SystemRole) -> Sel
     Selection::of(experiment, Task::Ner, &[metric]).with_roles(&[role])
 }
 
-fn mean(experiment: &Experiment, key: &Key) -> Option<f64> {
+pub(super) fn mean(experiment: &Experiment, key: &Key) -> Option<f64> {
     experiment.results.row(key)?.mean()
 }
 
 /// A row's target and whether its mean meets it, or blanks if it has none.
-fn target_cells(experiment: &Experiment, key: &Key) -> [Cell; 2] {
+pub(super) fn target_cells(experiment: &Experiment, key: &Key) -> [Cell; 2] {
     match experiment
         .description
         .target(key)

@@ -3,8 +3,10 @@
 mod advice;
 mod analogy;
 mod animacy;
+mod answer;
 mod applied;
 mod beyond;
+mod classifiers;
 mod comparison;
 mod departures;
 mod generic;
@@ -45,7 +47,9 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
     let kind = experiment.description.kind;
     let verdicts = verdicts(experiment);
 
+    let answer = answer::paragraphs(experiment, &verdicts);
     let mut sections = vec![
+        section("The answer", answer.into_iter().map(Block::Text).collect()),
         section("Verdicts", verdicts::summary(experiment, &verdicts)),
         section("What was tested", comparison::blocks(results)),
     ];
@@ -90,6 +94,11 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
         verdicts,
         sections,
     }
+}
+
+/// The paragraphs that the terminal shows before any table.
+pub(crate) fn answer(experiment: &Experiment) -> Vec<String> {
+    answer::paragraphs(experiment, &verdicts(experiment))
 }
 
 /// The tables that the terminal shows. The most important come last, where the eye lands.

@@ -13,9 +13,9 @@ const MIN_PREDICTIONS: u64 = 20;
 pub(super) fn blocks(experiment: &Experiment) -> Vec<Block> {
     let all = &experiment.results.details.reliability;
     let caption = format!(
-        "The entities of all seeds are put into ten bins by their scores. Each point is a bin's \
-         mean score against the share of its entities that are correct. Below the diagonal, the \
-         model is too sure. A bin of under {MIN_PREDICTIONS} entities is not drawn."
+        "The predictions of all seeds are put into ten bins by their scores. Each point is a bin's \
+         mean score against the share of its predictions that are correct. Below the diagonal, the \
+         model is too sure. A bin of under {MIN_PREDICTIONS} predictions is not drawn."
     );
     let panels = all
         .iter()
@@ -33,7 +33,7 @@ fn mean_error(experiment: &Experiment, reliability: &Reliability) -> Cell {
 
 fn table(experiment: &Experiment) -> Table {
     let caption = "The expected calibration error is the gap between a bin's mean score and its \
-        share of correct entities, weighted by the bin's size. It is in points, as a mean over seeds.";
+        share of correct predictions, weighted by the bin's size. It is in points, as a mean over seeds.";
     let mut table = Table::new("calibration-error", "Calibration error", caption)
         .with_columns(["Test", "System", "Error"]);
     for reliability in &experiment.results.details.reliability {
