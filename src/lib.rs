@@ -1,8 +1,8 @@
-//! Train word vectors and entity taggers, score them, and find out whether a gain is noise.
+//! Train word vectors, entity taggers and text classifiers, score them, and find out whether a gain is noise.
 //!
 //! Each command of the `phrasemark` program is a workflow here: a request with public fields, whose
 //! `run` method returns a typed outcome. The same request gives the same bytes from Rust, from Python
-//! and from the command line. A program that only tags text needs just `phrasemark-runtime`.
+//! and from the command line. A program that only runs a model needs just `phrasemark-runtime`.
 //!
 //! | Request | Command | Outcome |
 //! |---|---|---|
@@ -12,6 +12,10 @@
 //! | [`TagTexts`], [`TagTokens`], [`TagFile`] | `ner tag` | entities |
 //! | [`TestTagger`] | `ner errors` | [`TestedTagger`] |
 //! | [`ScoreTags`] | `ner score` | [`labels::Evaluation`] |
+//! | [`TrainClassifier`] | `classify train` | [`TrainedClassifier`] |
+//! | [`ClassifyFile`] | `classify predict` | rows with labels |
+//! | [`ScoreLabels`] | `classify score` | [`texts::Evaluation`] |
+//! | [`CompareTags`], [`CompareLabels`] | `ner compare`, `classify compare` | [`report::PredictionComparison`] |
 //!
 //! Every request runs in an [`Environment`], which holds the threads, the cache and the progress
 //! observer. Notes and warnings go to the `log` crate. An error names an option as the command line
@@ -124,26 +128,46 @@
 //! assert!(evaluation.score.total().f1() > 50.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Training and running a classifier
+//!
+//! ```
+//! use phrasemark::TrainClassifier;
+//! use phrasemark::texts::{Example, LabelledTexts};
+//!
+//! let rows = [("Will it rain today?", "weather"), ("Play some jazz", "music")];
+//! let examples = rows.map(|(text, label)| Example::new([text], [label]));
+//! let request = TrainClassifier::new(LabelledTexts::new("requests", examples.into()));
+//! let classifier = request.run(&phrasemark::environment(Default::default())?)?.classifier;
+//! assert_eq!(classifier.predict("Is it going to rain?")?.label(), Some("weather"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod assets;
 
 use std::ffi::OsString;
 
+pub use phrasemark_classify::{ClassWeights, ClassifierSettings, HeldOut};
 pub use phrasemark_corpus::{self as corpus, Sentences};
 pub use phrasemark_io::{self as io, Error, Result};
 pub use phrasemark_labels as labels;
 pub use phrasemark_ner::{self as ner, Tagger};
 pub use phrasemark_report::{self as report, Results, Task};
+pub use phrasemark_runtime::{Classifier, DecidingWord, Prediction, ScoredLabel, WrongTextCount};
 pub use phrasemark_simd as simd;
 pub use phrasemark_suite::{
-    AnalogyOptions, AnimacyOptions, Assets, CheckpointOptions, Compare, Corpus, CorpusOptions,
-    Damage, Environment, EnvironmentOptions, Evaluate, Experiment, Forecast, LabelsInput,
-    ModelChoice, ModelInfo, NerOptions, Observer, ParaphraseOptions, PhrasesOptions, Predictions,
-    ProfileChoice, Reproduce, ScoreTags, Scores, SetScore, SimilarityOptions, System, TagFile,
-    TagTexts, TagTokens, TaggerInput, TaskOptions, TestTagger, TestedTagger, Timing, TrainTagger,
-    TrainVectors, TrainedTagger, TrainedVectors, VectorModel, VectorsInput, Watcher,
+    AnalogyOptions, AnimacyOptions, Assets, CheckpointOptions, ClassifierInfo, ClassifierScore,
+    ClassifyFile, Compare, CompareLabels, CompareTags, Corpus, CorpusOptions, Damage, Environment,
+    EnvironmentOptions, Evaluate, Experiment, Forecast, LabelPredictions, LabelsInput, ModelChoice,
+    ModelInfo, NerOptions, Observer, ParaphraseOptions, PhrasesOptions, PredictionFormat,
+    Predictions, ProfileChoice, Reproduce, ScoreLabels, ScoreTags, Scores, SetScore,
+    SimilarityOptions, System, SystemRuns, TagFile, TagTexts, TagTokens, TaggerInput, TagsInput,
+    TaskOptions, TestTagger, TestedTagger, TextsInput, Timing, TrainClassifier, TrainTagger,
+    TrainVectors, TrainedClassifier, TrainedTagger, TrainedVectors, VectorModel, VectorsInput,
+    Watcher, read_classifier,
 };
 pub use phrasemark_table as table;
+pub use phrasemark_texts as texts;
 pub use phrasemark_trainer::{self as trainer, Model};
 pub use phrasemark_vectors::{self as vectors, Vectors};
 

@@ -141,6 +141,11 @@ impl Context {
     }
 }
 
+/// Rounds a figure for a summary.
+pub(crate) fn two_decimals(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
 fn field_lines(fields: &Value) -> String {
     let mut lines = String::new();
     for (name, value) in fields.as_object().into_iter().flatten() {

@@ -37,6 +37,7 @@ struct Arguments {
 const AFTER_HELP: &str = "Start with:
   echo 'Ada Lovelace lived in London.' | phrasemark ner tag
   phrasemark ner train labels.conll -o my.tagger
+  phrasemark classify train texts.csv -o my.classifier
   phrasemark reproduce --profile quick
   phrasemark compare mine.vec theirs.vec
 

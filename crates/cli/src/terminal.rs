@@ -150,15 +150,3 @@ fn is_first_time(message: &str) -> bool {
         .unwrap_or_else(PoisonError::into_inner)
         .insert(message.into())
 }
-
-/// A user's text with its control characters spelt out, so that none can steer the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c.is_control() {
-            true => shown.extend(c.escape_default()),
-            false => shown.push(c),
-        }
-    }
-    shown
-}

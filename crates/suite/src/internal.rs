@@ -13,6 +13,7 @@ pub use crate::data::catalogue::{
     verify_datasets,
 };
 use crate::workflows::Environment;
+pub use crate::workflows::classifier::{is_classifier, with_threshold};
 pub use crate::workflows::corpus_tools::{ListPairs, corpus_lines, corpus_stats, encode_corpus};
 pub use crate::workflows::plans::{FinishedPlan, MakePlan, run_step};
 pub use crate::workflows::vector_files::{FormattedVectors, VectorFile};

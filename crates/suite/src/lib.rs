@@ -54,12 +54,14 @@ pub use profile::Profile;
 pub use run::{Damage, Suite};
 pub use systems::{System, VectorModel, VectorsInput};
 pub use workflows::{
-    AnalogyOptions, AnimacyOptions, CheckpointOptions, Compare, Corpus, CorpusOptions,
-    DEFAULT_SEED, Environment, EnvironmentOptions, Evaluate, Experiment, LabelsInput, ModelChoice,
-    ModelInfo, NerOptions, ParaphraseOptions, PhrasesOptions, Predictions, ProfileChoice,
-    Reproduce, ScoreTags, Scores, SetScore, SimilarityOptions, TagFile, TagTexts, TagTokens,
-    TaggerInput, TaskOptions, TestTagger, TestedTagger, TrainTagger, TrainVectors, TrainedTagger,
-    TrainedVectors,
+    AnalogyOptions, AnimacyOptions, CheckpointOptions, ClassifierInfo, ClassifierScore,
+    ClassifyFile, Compare, CompareLabels, CompareTags, Corpus, CorpusOptions, DEFAULT_SEED,
+    Environment, EnvironmentOptions, Evaluate, Experiment, LabelPredictions, LabelsInput,
+    ModelChoice, ModelInfo, NerOptions, ParaphraseOptions, PhrasesOptions, PredictionFormat,
+    Predictions, ProfileChoice, Reproduce, ScoreLabels, ScoreTags, Scores, SetScore,
+    SimilarityOptions, SystemRuns, TagFile, TagTexts, TagTokens, TaggerInput, TagsInput,
+    TaskOptions, TestTagger, TestedTagger, TextsInput, TrainClassifier, TrainTagger, TrainVectors,
+    TrainedClassifier, TrainedTagger, TrainedVectors, read_classifier,
 };
 
 #[cfg(test)]

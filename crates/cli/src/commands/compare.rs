@@ -1,13 +1,13 @@
 //! `compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use phrasemark_io::Result;
 use phrasemark_report::Task;
 use phrasemark_suite::System;
 
 use crate::context::Context;
-use crate::flags::{ProfileFlags, TestSetFlags};
+use crate::flags::{ProfileFlags, SystemArgument, TestSetFlags};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,21 +52,10 @@ impl Compare {
     }
 }
 
-/// Parses `[NAME=]FILE[,FILE...]` or `[NAME=]FOLDER`. A path that exists is taken whole, whatever signs it holds.
 fn parse_system(argument: &str) -> Result<System> {
-    let (name, list) = match argument.split_once('=') {
-        Some((name, list)) if !Path::new(argument).exists() => (Some(name.to_owned()), list),
-        _ => (None, argument),
-    };
-    let path = Path::new(list);
-    if path.is_dir() {
-        System::from_folder(name, path)
-    } else if path.exists() {
-        Ok(System::new(name, vec![path.into()]))
-    } else {
-        Ok(System::new(
-            name,
-            list.split(',').map(PathBuf::from).collect(),
-        ))
+    let SystemArgument { name, paths } = SystemArgument::parse(argument);
+    match &paths[..] {
+        [folder] if folder.is_dir() => System::from_folder(name, folder),
+        _ => Ok(System::new(name, paths)),
     }
 }

@@ -206,6 +206,9 @@ pub(crate) struct Animacy {
     /// Also write each model's rows into this folder, for LIBLINEAR
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
+    /// Also fit a classifier to all the mentions, and save it for `classify predict`
+    #[arg(long, value_name = "MODEL")]
+    save: Option<PathBuf>,
 }
 
 impl Animacy {
@@ -215,6 +218,7 @@ impl Animacy {
         request.options.animacy.folds = self.folds;
         request.combine = self.combine;
         request.export = self.export;
+        request.save = self.save;
         request
     }
 }
@@ -235,6 +239,9 @@ pub(crate) struct Paraphrase {
     /// Also write each model's rows into this folder, for LIBLINEAR
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
+    /// Also fit the aligning classifier, and save it for `classify predict`
+    #[arg(long, value_name = "MODEL")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     table: TextTableFlags,
 }
@@ -247,6 +254,7 @@ impl Paraphrase {
         request.options.paraphrase.columns = self.table.into_selection();
         request.align = self.align;
         request.export = self.export;
+        request.save = self.save;
         request
     }
 }
@@ -259,7 +267,7 @@ pub(crate) struct OtherTask {
 
 impl Subcommand for OtherTask {
     fn augment_subcommands(mut eval: Command) -> Command {
-        for task in Task::ALL {
+        for task in Task::ALL.iter().filter(|task| **task != Task::Classify) {
             let name = task.name();
             if eval.find_subcommand(name).is_none() {
                 let command = Common::augment_args(Command::new(name))

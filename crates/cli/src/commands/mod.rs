@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod classify;
 mod compare;
 mod corpus;
 mod data;
@@ -58,6 +59,9 @@ pub(crate) enum Command {
     /// Train and use entity taggers; count and score CoNLL files
     #[command(subcommand)]
     Ner(ner::Ner),
+    /// Train and use classifiers of texts and pairs; score and compare predicted labels
+    #[command(subcommand)]
+    Classify(classify::Classify),
     /// Describe a trained or built-in model
     #[command(subcommand)]
     Model(model::Model),
@@ -90,6 +94,7 @@ impl Command {
             Self::Vectors(command) => context.environment.install(|| command.run(context)),
             Self::Eval(command) => command.run(context),
             Self::Ner(command) => command.run(context),
+            Self::Classify(command) => command.run(context),
             Self::Model(command) => command.run(context),
             Self::Compare(command) => command.run(context),
             Self::Cache(command) => command.run(context),

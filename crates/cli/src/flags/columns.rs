@@ -40,13 +40,13 @@ pub(crate) struct ColumnFlags {
 }
 
 #[derive(clap::Args)]
-struct TableFlags {
+pub(super) struct TableFlags {
     /// Whether the first row names the columns: yes or no [default: detected]
     #[arg(long, value_name = "yes|no")]
-    header: Option<Header>,
+    pub header: Option<Header>,
     /// Whether double quotes enclose cells (csv) or are ordinary characters (text) [default: detected]
     #[arg(long, value_name = "csv|text")]
-    quotes: Option<Quotes>,
+    pub quotes: Option<Quotes>,
 }
 
 impl ColumnFlags {

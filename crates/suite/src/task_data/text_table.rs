@@ -14,15 +14,18 @@ pub(crate) struct TextTable {
 
 impl TextTable {
     /// A profile's `columns` describe the user's own files, so they are ignored for a listed dataset.
-    pub fn resolve(data: &DataRef, columns: &Selection, runner: &Runner) -> Result<Self> {
-        let selection = if data.is_listed() {
+    pub fn selection_for(data: &DataRef, columns: &Selection) -> Selection {
+        if data.is_listed() {
             Selection::default()
         } else {
             columns.clone()
-        };
+        }
+    }
+
+    pub fn resolve(data: &DataRef, columns: &Selection, runner: &Runner) -> Result<Self> {
         Ok(Self {
             file: runner.resolve(data)?,
-            selection,
+            selection: Self::selection_for(data, columns),
         })
     }
 }

@@ -15,6 +15,7 @@ use crate::data::{DataRef, Store};
 use crate::runner::Runner;
 use crate::systems::{Need, SystemVectors};
 use crate::task_data::HeldOut;
+use crate::workflows::{Environment, TrainClassifier};
 
 /// A task, with the settings of its section of a profile.
 pub(crate) trait TaskConfig: std::fmt::Debug + Send + Sync {
@@ -47,6 +48,11 @@ pub(crate) trait TaskConfig: std::fmt::Debug + Send + Sync {
             set.add_to(&mut Overlap::default())?;
         }
         Ok(())
+    }
+
+    /// The training of a classifier for this task that can be saved, if it has one.
+    fn classifier(&self, _environment: &Environment) -> Result<Option<TrainClassifier>> {
+        Ok(None)
     }
 
     /// Whether it also reads the profile's corpus, as [`Job::corpus`].

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use phrasemark_io::internal::list_folder;
+use phrasemark_io::internal::{is_standard_stream, list_folder};
 use phrasemark_io::{Error, Result, is_own_output};
 use phrasemark_report::internal::declare_report;
 use phrasemark_report::{Task, write_report};
@@ -40,6 +40,9 @@ pub struct Evaluate {
     pub out: Option<PathBuf>,
     /// For animacy and paraphrase: a folder to write each classifier's rows into, for LIBLINEAR.
     pub export: Option<PathBuf>,
+    /// For animacy and paraphrase: a file to save a classifier in, fitted to the task's training data
+    /// with these vectors.
+    pub save: Option<PathBuf>,
 }
 
 impl Evaluate {
@@ -54,6 +57,7 @@ impl Evaluate {
             align: false,
             out: None,
             export: None,
+            save: None,
         }
     }
 
@@ -70,6 +74,9 @@ impl Evaluate {
             if let Some(folder) = &self.out {
                 write_report(&results, folder)?;
             }
+            if let Some(path) = &self.save {
+                self.save_classifier(path, &profile, environment)?;
+            }
             Ok(Scores {
                 results,
                 timings: suite.timings(),
@@ -84,6 +91,7 @@ impl Evaluate {
             is_met: matches!(self.task, Task::Animacy | Task::Paraphrase),
         };
         classifier.check("--export", self.export.as_ref())?;
+        classifier.check("--save", self.save.as_ref())?;
 
         let mut changes = Changes::default();
         self.options.add_to(&mut changes)?;
@@ -117,7 +125,45 @@ impl Evaluate {
                 }
             }
         }
+        if let Some(path) = &self.save {
+            if is_standard_stream(path) {
+                return Err(Error::Settings(
+                    "--save takes a file, since the scores go to standard output".into(),
+                ));
+            }
+            gate.writes(path);
+        }
         gate.check()
+    }
+
+    fn save_classifier(
+        &self,
+        path: &Path,
+        profile: &Profile,
+        environment: &Environment,
+    ) -> Result<()> {
+        for section in profile.chosen_tasks(&[self.task])? {
+            let Some(mut request) = section.config.classifier(environment)? else {
+                continue;
+            };
+            request.vectors = vec![self.vectors.clone()];
+            request.settings.base = false;
+            request.output = Some(path.into());
+            let trained = request.run(environment)?;
+            log::info!(
+                "{}: a classifier that was fitted to {} rows",
+                path.display(),
+                trained.rows
+            );
+            if let Some(test) = trained.test {
+                log::info!(
+                    "its test accuracy is {:.2}, against {:.2} for the commonest label",
+                    test.accuracy,
+                    test.majority_accuracy
+                );
+            }
+        }
+        Ok(())
     }
 }
 

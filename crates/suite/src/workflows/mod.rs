@@ -6,6 +6,7 @@
 mod changes;
 mod checkpoints;
 mod checks;
+pub(crate) mod classifier;
 mod compare;
 mod corpus;
 pub(crate) mod corpus_tools;
@@ -20,9 +21,14 @@ mod tagger;
 mod task_options;
 mod train_vectors;
 pub(crate) mod vector_files;
+mod verdicts;
 
 pub use self::changes::ProfileChoice;
 pub use self::checkpoints::CheckpointOptions;
+pub use self::classifier::{
+    ClassifierInfo, ClassifierScore, ClassifyFile, LabelPredictions, PredictionFormat, ScoreLabels,
+    TextsInput, TrainClassifier, TrainedClassifier, read_classifier,
+};
 pub use self::compare::Compare;
 pub use self::corpus::{Corpus, CorpusOptions};
 pub use self::environment::{Environment, EnvironmentOptions};
@@ -40,6 +46,7 @@ pub use self::task_options::{
     SimilarityOptions, TaskOptions,
 };
 pub use self::train_vectors::{TrainVectors, TrainedVectors};
+pub use self::verdicts::{CompareLabels, CompareTags, SystemRuns, TagsInput};
 
 /// The seed of a training that is given none.
 pub const DEFAULT_SEED: u64 = 1;

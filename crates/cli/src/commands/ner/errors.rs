@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use phrasemark_io::Result;
-use phrasemark_io::internal::thousands;
+use phrasemark_io::internal::{printable, thousands};
 use phrasemark_ner::{Mistake, MistakeKind, Sentence, Span};
 use phrasemark_suite::{TaggerInput, TestTagger, TestedTagger};
 use serde_json::{Value, json};
@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 use super::score::count_fields;
 use crate::context::Context;
 use crate::flags::LabelFlags;
-use crate::terminal::printable;
 
 /// The tokens that are shown on each side of a mistake. JSON has the whole sentence.
 const CONTEXT_TOKENS: usize = 15;

@@ -1,5 +1,6 @@
 //! `ner`.
 
+mod compare;
 mod convert;
 mod errors;
 mod format;
@@ -19,6 +20,8 @@ pub(crate) enum Ner {
     Stats(stats::Stats),
     /// Score predicted tags, as conlleval or seqeval does
     Score(score::Score),
+    /// Test whether one system's predicted entities beat another's, or the gain is noise
+    Compare(compare::Compare),
     /// Train a tagger on any entity types, and save it as one file
     Train(train::Train),
     /// Find the entities in raw text, JSON Lines or a file of columns
@@ -35,6 +38,7 @@ impl Ner {
             Self::Stats(command) => command.run(context),
             Self::Convert(command) => command.run(context),
             Self::Score(command) => command.run(context),
+            Self::Compare(command) => command.run(context),
             Self::Train(command) => command.run(context),
             Self::Errors(command) => command.run(context),
             Self::Tag(command) => command.run(context),

@@ -7,7 +7,7 @@ use phrasemark_ner::{CompactSettings, Feature, Settings};
 use phrasemark_suite::{DEFAULT_SEED, SetScore, TrainTagger};
 use serde_json::{Value, json};
 
-use crate::context::Context;
+use crate::context::{Context, two_decimals};
 use crate::flags::{CheckpointFlags, LabelFlags};
 
 #[derive(clap::Args)]
@@ -151,8 +151,4 @@ impl Train {
 fn add_scores(fields: &mut Value, set: &str, score: &SetScore) {
     fields[format!("{set}_f1")] = two_decimals(score.tagger.total().f1()).into();
     fields[format!("{set}_name_list_f1")] = two_decimals(score.name_list.total().f1()).into();
-}
-
-fn two_decimals(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
 }

@@ -6,6 +6,8 @@ mod test_set;
 
 use std::collections::BTreeMap;
 
+use phrasemark_classify::internal::{TextsUse, context_examples};
+use phrasemark_classify::{ClassWeights, Coreference};
 use phrasemark_io::internal::check_range;
 use phrasemark_io::{Error, Result};
 use phrasemark_report::internal::{
@@ -26,6 +28,7 @@ use crate::data::{Artifact, DataRef};
 use crate::runner::Runner;
 use crate::systems::{Loadable, Need, SystemSpec, SystemVectors};
 use crate::task_data::HeldOut;
+use crate::workflows::{Environment, TrainClassifier};
 
 /// The dataset under which the mean over corpora is recorded.
 pub(super) const MEAN: &str = "mean";
@@ -71,6 +74,17 @@ impl TaskConfig for Animacy {
     fn held_out(&self, runner: &Runner) -> Result<Vec<HeldOut>> {
         let corpora = runner.resolve_all(self.sets.values())?;
         Ok(corpora.into_iter().map(HeldOut::Coreference).collect())
+    }
+
+    fn classifier(&self, environment: &Environment) -> Result<Option<TrainClassifier>> {
+        let mut markables = Vec::new();
+        for corpus in self.sets.values() {
+            markables.extend(Coreference::read(&environment.path(&corpus.0)?)?.markables());
+        }
+        let mut request = TrainClassifier::new(context_examples(&markables));
+        request.texts = TextsUse::Context;
+        request.settings.class_weights = ClassWeights::Balanced;
+        Ok(Some(request))
     }
 
     fn run(&self, job: &Job, recorder: &mut Recorder) -> Result<()> {

@@ -5,6 +5,8 @@ mod disagreements;
 mod scores;
 mod step;
 
+use phrasemark_classify::Pairs;
+use phrasemark_classify::internal::pair_examples;
 use phrasemark_io::Result;
 use phrasemark_report::internal::{
     DatasetInfo, DatasetRole, Method, Recorder, RunKind, Size, SystemInfo, TaskInfo, metric,
@@ -26,6 +28,7 @@ use crate::data::DataRef;
 use crate::runner::Runner;
 use crate::systems::Need;
 use crate::task_data::{HeldOut, TextTable};
+use crate::workflows::{Environment, TrainClassifier};
 
 /// A profile's `[paraphrase]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,6 +68,16 @@ impl TaskConfig for Paraphrase {
             HeldOut::Pairs(files.train),
             HeldOut::Pairs(files.test),
         ])
+    }
+
+    fn classifier(&self, environment: &Environment) -> Result<Option<TrainClassifier>> {
+        let read = |data: &DataRef| {
+            let selection = TextTable::selection_for(data, &self.columns);
+            Pairs::read_selected(environment.lines(&data.0)?, &selection).map(pair_examples)
+        };
+        let mut request = TrainClassifier::new(read(&self.train)?);
+        request.test = Some(read(&self.test)?.into());
+        Ok(Some(request))
     }
 
     fn run(&self, job: &Job, recorder: &mut Recorder) -> Result<()> {
