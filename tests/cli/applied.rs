@@ -187,7 +187,7 @@ fn options_for_vectors_are_refused_with_an_applied_profile() {
     sandbox.fails(
         2,
         &format!("{reproduce} --only analogy"),
-        "has only taggers",
+        "does not have the task",
     );
     sandbox.fails(
         2,
@@ -205,4 +205,50 @@ fn the_built_in_applied_profiles_can_be_planned_with_no_data() {
             "{steps}"
         );
     }
+}
+
+#[test]
+fn classifiers_are_scored_as_their_saved_files_beside_the_majority() {
+    let list = |rows: &[(&str, &str)]| serde_json::json!(rows);
+    let intents = serde_json::json!({
+        "train": list(&[("will it rain", "weather"), ("is snow due", "weather"), ("play jazz", "music"), ("more songs", "music")]),
+        "val": list(&[("rain or snow", "weather"), ("jazz songs", "music")]),
+        "test": list(&[("snow and rain", "weather"), ("play jazz", "music"), ("jazz", "weather")]),
+        "other": list(&[("zzz", "none of them")]),
+    });
+    let profile = "[applied.classify]
+        seeds = 2
+        ablate_base = true
+        [[applied.classify.trainings]]
+        name = 'intents'
+        train = 'intents.json'
+        dev = 'intents.json'
+        test = 'intents.json'
+        out_of_scope = { dev_split = 'other', test_split = 'other' }
+        target = 90";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("intents.json", intents.to_string())
+        .write("own.toml", profile);
+    let results = sandbox.json("reproduce --profile own.toml --out run");
+    let score = |system, metric| values(&results, ["classify", "intents", system, metric]);
+    assert_eq!(score("classifier", "accuracy"), [66.6667; 2]);
+    assert_eq!(score("classifier", "seen_in_training"), [33.3333]);
+    assert_eq!(score("classifier", "out_of_scope_recall"), [100.0; 2]);
+    let row = table_row(&sandbox, "classifiers", &["intents"]);
+    assert_eq!([&row[1], &row[3], &row[4]], ["66.67", "no", "66.67"]);
+    assert!(
+        sandbox
+            .text("run/tables/verdicts.md")
+            .contains("The classifier gains from the English base")
+    );
+
+    let trained = sandbox.json("classify train intents.json --dev intents.json -o m");
+    let megabytes = trained["bytes"].as_f64().unwrap() / 1e6;
+    assert!((score("classifier", "megabytes")[0] - megabytes).abs() < 1e-4);
+    sandbox.fails(
+        2,
+        "reproduce --profile own.toml --only ner",
+        "does not have the task ner",
+    );
 }

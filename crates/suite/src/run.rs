@@ -68,7 +68,7 @@ impl<'a> Suite<'a> {
         damage: Option<Damage>,
     ) -> Result<Results> {
         if let Some(applied) = profile.applied(only)? {
-            return self.reproduce_applied(profile, applied, damage);
+            return self.reproduce_applied(profile, applied, only, damage);
         }
         let Work { tasks, recipes } = profile.work(only)?;
         let store = self.runner.store;
@@ -104,6 +104,7 @@ impl<'a> Suite<'a> {
         &self,
         profile: &Profile,
         applied: &Applied,
+        only: &[Task],
         damage: Option<Damage>,
     ) -> Result<Results> {
         if damage.is_some() {
@@ -116,7 +117,7 @@ impl<'a> Suite<'a> {
         self.fetch(profile)?;
         let settings = self.settings(profile, |key| key == "applied")?;
         let mut recorder = self.start(profile.kind(), profile, settings, &profile.data())?;
-        applied.run(&self.runner, &mut recorder)?;
+        applied.run(only, &self.runner, &mut recorder)?;
         recorder.finish()
     }
 

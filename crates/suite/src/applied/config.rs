@@ -5,20 +5,25 @@ use std::collections::HashSet;
 use phrasemark_io::internal::{check_range, excerpt, suggestion};
 use phrasemark_io::{Error, Result};
 use phrasemark_ner::{CompactSettings, Feature};
+use phrasemark_report::Task;
 use phrasemark_report::internal::{Ablation, FeatureChange};
 use serde::{Deserialize, Serialize};
 
+use super::classifiers::AppliedClassify;
 use super::sets::{TrainingFiles, View};
 use crate::data::DataRef;
 use crate::runner::Runner;
 
-const MAX_SEEDS: u64 = 1000;
+pub(super) const MAX_SEEDS: u64 = 1000;
 
 /// A section for each kind of model.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Applied {
-    pub(super) ner: AppliedNer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) ner: Option<AppliedNer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub classify: Option<AppliedClassify>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -156,35 +161,58 @@ impl Variant {
 }
 
 impl Applied {
+    /// Whether it has a section for a task.
+    pub fn has(&self, task: Task) -> bool {
+        task == Task::Ner && self.ner.is_some() || task == Task::Classify && self.classify.is_some()
+    }
+
     /// All that a run reads.
     pub fn data(&self) -> Vec<&DataRef> {
-        let mut data = Vec::new();
-        for training in &self.ner.trainings {
-            data.push(&training.train);
-            data.extend(&training.dev);
-        }
-        if let Some(built_in) = &self.ner.built_in {
-            data.extend(&built_in.names_from);
-        }
-        data.extend(self.ner.tests().map(|test| &test.file));
-        data
+        let of_taggers = self.ner.iter().flat_map(AppliedNer::data);
+        of_taggers
+            .chain(self.classify.iter().flat_map(AppliedClassify::data))
+            .collect()
     }
 
     /// Refuses settings that make no sense.
     pub fn check(&self) -> Result<()> {
-        let ner = &self.ner;
-        check_range("applied.ner.seeds", ner.seeds, 1..=MAX_SEEDS)?;
-        ner.tagger.check()?;
-        for training in &ner.trainings {
-            training.check(ner)?;
+        if self.ner.is_none() && self.classify.is_none() {
+            return Err(Error::Settings(
+                "[applied] is empty; give it [applied.ner] or [applied.classify]".into(),
+            ));
         }
-        if let Some(built_in) = &ner.built_in {
+        self.ner.iter().try_for_each(AppliedNer::check)?;
+        self.classify.iter().try_for_each(AppliedClassify::check)
+    }
+}
+
+impl AppliedNer {
+    fn data(&self) -> Vec<&DataRef> {
+        let mut data = Vec::new();
+        for training in &self.trainings {
+            data.push(&training.train);
+            data.extend(&training.dev);
+        }
+        if let Some(built_in) = &self.built_in {
+            data.extend(&built_in.names_from);
+        }
+        data.extend(self.tests().map(|test| &test.file));
+        data
+    }
+
+    fn check(&self) -> Result<()> {
+        check_range("applied.ner.seeds", self.seeds, 1..=MAX_SEEDS)?;
+        self.tagger.check()?;
+        for training in &self.trainings {
+            training.check(self)?;
+        }
+        if let Some(built_in) = &self.built_in {
             check_not_empty("applied.ner.built_in.names_from", &built_in.names_from)?;
             check_not_empty("applied.ner.built_in.tests", &built_in.tests)?;
         } else {
-            check_not_empty("applied.ner.trainings", &ner.trainings)?;
+            check_not_empty("applied.ner.trainings", &self.trainings)?;
         }
-        if let Some(test) = ner
+        if let Some(test) = self
             .tests()
             .find(|test| test.peer.is_some() && test.target.is_none())
         {
@@ -193,13 +221,11 @@ impl Applied {
                 excerpt(&test.name)
             )));
         }
-        check_no_repeats("applied.ner.trainings", &ner.training_names())?;
-        let tests: Vec<&str> = ner.tests().map(|test| test.name.as_str()).collect();
+        check_no_repeats("applied.ner.trainings", &self.training_names())?;
+        let tests: Vec<&str> = self.tests().map(|test| test.name.as_str()).collect();
         check_no_repeats("applied.ner, among its tests,", &tests)
     }
-}
 
-impl AppliedNer {
     pub fn training(&self, name: &str) -> Option<&Training> {
         self.trainings.iter().find(|training| training.name == name)
     }
@@ -262,7 +288,7 @@ impl Training {
     }
 }
 
-fn check_not_empty<T>(key: &str, items: &[T]) -> Result<()> {
+pub(super) fn check_not_empty<T>(key: &str, items: &[T]) -> Result<()> {
     if items.is_empty() {
         return Err(Error::Settings(format!(
             "{key} is empty; list at least one"
@@ -271,7 +297,7 @@ fn check_not_empty<T>(key: &str, items: &[T]) -> Result<()> {
     Ok(())
 }
 
-fn check_no_repeats(key: &str, names: &[&str]) -> Result<()> {
+pub(super) fn check_no_repeats(key: &str, names: &[&str]) -> Result<()> {
     let mut seen = HashSet::new();
     match names.iter().find(|name| !seen.insert(**name)) {
         Some(name) => Err(Error::Settings(format!(

@@ -41,7 +41,9 @@ pub(super) enum Origin<'a> {
 impl Applied {
     /// Every tagger. Each comes after the default tagger that it is held against or starts from.
     pub fn taggers(&self) -> Vec<PlannedTagger<'_>> {
-        let ner = &self.ner;
+        let Some(ner) = &self.ner else {
+            return Vec::new();
+        };
         let mut taggers = Vec::new();
         let mut add = |origin, seeds| {
             for seed in 1..=seeds {

@@ -15,6 +15,8 @@ use crate::profile::{Profile, Work};
 use crate::tasks::Section;
 use crate::training::{Recipe, Text};
 
+/// About the mean time of one classifier on the public sets, on one core.
+const CLASSIFIER_SECONDS: f64 = 10.0;
 /// The id of the first step.
 const DATA: &str = "data";
 /// The id of the last step.
@@ -50,8 +52,25 @@ pub(super) fn nodes<'p>(
     };
     graph.add(DATA, Vec::new(), Cost::LIGHT, PlannedWork::Data);
     if let Some(applied) = profile.applied(only)? {
-        let taggers = graph.taggers(applied);
-        graph.add(REPORT, taggers, Cost::LIGHT, PlannedWork::Report);
+        let mut models = Vec::new();
+        if Applied::is_chosen(Task::Ner, only) {
+            models = graph.taggers(applied);
+        }
+        if let Some(classify) = &applied.classify
+            && Applied::is_chosen(Task::Classify, only)
+        {
+            let cost = Cost {
+                seconds: CLASSIFIER_SECONDS * classify.count() as f64,
+                ..Cost::LIGHT
+            };
+            models.push(graph.add(
+                "classifiers",
+                vec![DATA.into()],
+                cost,
+                PlannedWork::Classifiers(classify),
+            ));
+        }
+        graph.add(REPORT, models, Cost::LIGHT, PlannedWork::Report);
         return Ok(graph.nodes);
     }
     let Work { tasks, recipes } = profile.work(only)?;

@@ -9,7 +9,7 @@ use phrasemark_io::Result;
 use phrasemark_report::internal::{Recorder, RunInfo};
 use phrasemark_report::{Results, Task};
 
-use crate::applied::PlannedTagger;
+use crate::applied::{AppliedClassify, PlannedTagger};
 use crate::profile::Profile;
 use crate::run::Suite;
 use crate::tasks::{Part, Section};
@@ -34,6 +34,8 @@ pub(super) enum PlannedWork<'p> {
     },
     /// One tagger of an applied run, with its tests.
     Tagger(PlannedTagger<'p>),
+    /// All the classifiers of an applied run.
+    Classifiers(&'p AppliedClassify),
     Report,
 }
 
@@ -73,6 +75,7 @@ impl PlannedWork<'_> {
                 suite.run_task(section, profile, &tables, &mut discarded)?;
             }
             Self::Tagger(tagger) => tagger.run(&suite.runner)?,
+            Self::Classifiers(classify) => classify.run(&suite.runner, &mut discarded)?,
             Self::Report => return Ok(Some(inputs.reproduce(profile, only, None)?)),
         }
         Ok(None)

@@ -136,11 +136,11 @@ impl Profile {
 
     /// Its `[applied]`, if it has one. It is an error if `only` names a task that this lacks.
     pub(crate) fn applied(&self, only: &[Task]) -> Result<Option<&Applied>> {
-        if self.applied.is_some()
-            && let Some(task) = only.iter().find(|task| **task != Task::Ner)
+        if let Some(applied) = &self.applied
+            && let Some(task) = only.iter().find(|task| !applied.has(**task))
         {
             return Err(Error::Settings(format!(
-                "the profile {} has only taggers, and not the task {}; leave out --only",
+                "the profile {} does not have the task {}; leave out --only",
                 self.name,
                 task.name()
             )));
