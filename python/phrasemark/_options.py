@@ -118,6 +118,7 @@ class Evaluation(Scoring, total=False):
     combine: bool
     align: bool
     export: Path
+    save: Path
 
 
 class Comparison(Scoring, total=False):
@@ -127,7 +128,35 @@ class Comparison(Scoring, total=False):
     pairs_test: Path
 
 
-KEYWORDS = {name for options in (Training, TaggerTraining, Evaluation, Comparison) for name in options.__annotations__}
+class TextReading(Global, total=False):
+    layout: str
+    text_column: str | int | Sequence[str | int]
+    label_column: str | int
+    label_separator: str
+    separator: str
+    header: str
+    quotes: str
+    whole_labels: bool
+    split: str | Sequence[str]
+
+
+class LabelComparison(TextReading, total=False):
+    pred_column: str | int
+    none_label: str
+    examples: int
+
+
+class TagComparison(Global, LabelReading, total=False):
+    pred_column: str | int
+    by_sentence: bool
+    examples: int
+
+
+KEYWORDS = {
+    name
+    for options in (Training, TaggerTraining, Evaluation, Comparison, LabelComparison, TagComparison)
+    for name in options.__annotations__
+} | {"cost", "max_megabytes", "no_base"}
 
 
 def toml(value: Any) -> str:

@@ -1,6 +1,7 @@
 //! `phrasemark._native`: what the Python package needs of Rust. The package's own modules are the interface.
 
 mod call;
+mod classifier;
 mod errors;
 mod keywords;
 mod requests;
@@ -8,6 +9,7 @@ mod results;
 mod sentences;
 mod tagger;
 mod vectors;
+mod verdicts;
 
 /// For the reason that the binary has it.
 #[global_allocator]
@@ -20,7 +22,14 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{results::Results, sentences::Sentences, tagger::Tagger, vectors::Vectors};
+    use super::{
+        classifier::Classifier,
+        results::Results,
+        sentences::Sentences,
+        tagger::Tagger,
+        vectors::Vectors,
+        verdicts::{compare_labels, compare_tags},
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use phrasemark::labels::Columns;
 use phrasemark::table::Selection;
+use phrasemark::texts::ReadOptions;
 use phrasemark::{
     CheckpointOptions, Compare, Corpus, CorpusOptions, Environment, EnvironmentOptions, Evaluate,
     ProfileChoice, System, Task, TrainTagger, TrainVectors, VectorsInput,
@@ -143,6 +144,7 @@ pub(crate) fn evaluate(
             options.animacy.folds = keywords.value("folds")?;
             request.combine = keywords.switch("combine")?;
             request.export = keywords.path("export")?;
+            request.save = keywords.path("save")?;
         }
         Task::Paraphrase => {
             options.paraphrase.train = keywords.path("train")?;
@@ -208,6 +210,16 @@ fn label_columns(keywords: &Keywords) -> PyResult<Columns> {
     columns.offsets = keywords.value("offsets")?;
     columns.ignore_types = keywords.names("ignore_types")?;
     Ok(columns)
+}
+
+pub(crate) fn text_reading(keywords: &Keywords) -> PyResult<ReadOptions> {
+    let mut options = ReadOptions::default();
+    options.layout = keywords.value("layout")?;
+    options.selection = text_columns(keywords)?;
+    options.label_separator = keywords.value("label_separator")?;
+    options.whole_labels = keywords.switch("whole_labels")?;
+    options.splits = keywords.names("split")?;
+    Ok(options)
 }
 
 fn text_columns(keywords: &Keywords) -> PyResult<Selection> {

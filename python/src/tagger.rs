@@ -84,7 +84,7 @@ struct Score {
 
 /// Labels from Python: records as JSON Lines, which the one reader of labels then checks, or a path.
 #[derive(FromPyObject)]
-enum Labels {
+pub(crate) enum Labels {
     Records(PyBackedBytes),
     File(PathBuf),
 }
