@@ -59,6 +59,12 @@ bench:
     target/bench/torch/bin/python bench/tagger.py
     for name in tagging_peers tagging_cost; do target/bench/spacy/bin/python bench/$name.py || exit; done
 
+# The classifier beside fastText and an SVM, and our p-values beside SciPy's, into their pages of docs/. Needs GNU time.
+bench-classifier:
+    test -d target/bench/fasttext || (python3 -m venv target/bench/fasttext && target/bench/fasttext/bin/pip install 'numpy<2' fasttext-wheel scikit-learn scipy)
+    cargo build --release --locked
+    for name in classifier verdicts; do target/bench/fasttext/bin/python bench/$name.py || exit; done
+
 # Derive reports/ranges.csv anew, after a change that is meant to move results.
 ranges:
     {{phrasemark}} reproduce --profile sample
