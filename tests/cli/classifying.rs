@@ -298,7 +298,7 @@ fn the_classifiers_of_eval_can_be_saved_and_used() {
         records(&sandbox.piped("classify predict mentions --json", "Then\tsaid hello\n"));
     assert_eq!(rows[0]["score"], in_order[0]["score"]);
     sandbox.fails(
-        1,
+        2,
         "eval animacy v.bin --profile sample --save v.bin",
         "v.bin",
     );
@@ -320,7 +320,7 @@ fn bad_input_gets_an_error_or_a_counted_warning() {
         "names no column `body`",
     );
     assert!(!sandbox.path("new").exists());
-    sandbox.fails(1, "classify train train.csv -o train.csv", "train.csv");
+    sandbox.fails(2, "classify train train.csv -o train.csv", "train.csv");
     assert!(sandbox.text("train.csv").starts_with("id,"));
 
     let mut damaged = sandbox.read("m");

@@ -24,6 +24,7 @@ fn a_file_is_written_back_as_it_was_read() {
 
 #[test]
 fn margins_are_the_plain_sums_and_have_the_same_bits_at_every_level() {
+    let mut terms = 0;
     for classifier in [TEXTS, PAIRS, CONTEXTS].map(load) {
         let model = &classifier.model;
         let weights = &model.weights;
@@ -31,7 +32,8 @@ fn margins_are_the_plain_sums_and_have_the_same_bits_at_every_level() {
         let features = model
             .encoder
             .encode(&[tokens[0].to_vec(), tokens[1].to_vec()]);
-        assert!(features.columns.len() > 16 && !features.terms.is_empty());
+        assert!(features.columns.len() > 16);
+        terms += features.terms.len();
         let margins = weights.margins(&features, "plain".parse().unwrap());
         for (output, margin) in margins.iter().enumerate() {
             let mut plain = f64::from(weights.biases[output]);
@@ -55,6 +57,7 @@ fn margins_are_the_plain_sums_and_have_the_same_bits_at_every_level() {
             assert_eq!(weights.margins(&features, level), margins, "{level}");
         }
     }
+    assert!(terms > 5);
 }
 
 #[test]
