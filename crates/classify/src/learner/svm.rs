@@ -16,6 +16,8 @@ use rand::seq::SliceRandom;
 pub(super) const LANES: usize = 16;
 /// Beyond this many passes, a fit is taken as it stands.
 const MAX_PASSES: usize = 300;
+/// The rows that were set aside come back at least this often, since the others may be slow to converge.
+const FULL_PASS_INTERVAL: usize = 15;
 /// Dense columns are summed in this many chains, which the CPU overlaps.
 const CHAINS: usize = 4;
 
@@ -139,7 +141,7 @@ impl Kernel for Problems<'_> {
             .collect();
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let mut active: Vec<usize> = (0..self.rows.len()).collect();
-        for _ in 0..MAX_PASSES {
+        for pass in 1..=MAX_PASSES {
             let is_full_pass = active.len() == self.rows.len();
             active.shuffle(&mut random);
             let mut violation: f32 = 0.0;
@@ -153,18 +155,18 @@ impl Kernel for Problems<'_> {
                     solution.add(row.features, &step.change, self.priors);
                 }
                 violation = violation.max(step.violation);
-                // A row that is beyond every margin is set aside until the others have converged.
+                // A row that is beyond every margin is set aside for a while.
                 if step.alphas != Lanes::default() {
                     active[kept] = index;
                     kept += 1;
                 }
             }
             active.truncate(kept);
-            if violation <= self.tolerance {
-                if is_full_pass {
-                    solution.has_converged = true;
-                    break;
-                }
+            if violation <= self.tolerance && is_full_pass {
+                solution.has_converged = true;
+                break;
+            }
+            if violation <= self.tolerance || pass.is_multiple_of(FULL_PASS_INTERVAL) {
                 active = (0..self.rows.len()).collect();
             }
         }

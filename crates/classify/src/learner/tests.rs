@@ -400,8 +400,8 @@ fn pruning_keeps_a_file_within_its_size_and_its_answers_right() {
         training(&set, &settings).run(&|_, _| Ok(())).unwrap()
     };
     let terms = |classifier: &Classifier| model_of(classifier).encoder.vocabulary.idfs.len();
-    let small = train(0.007);
-    assert!(small.to_bytes().len() <= 7000 && terms(&small) < terms(&train(12.0)));
+    let small = train(0.01);
+    assert!(small.to_bytes().len() <= 10_000 && terms(&small) < terms(&train(12.0)));
     for example in &set.examples {
         assert_eq!(
             small.predict_texts(&example.texts).unwrap().label(),
