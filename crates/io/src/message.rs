@@ -11,20 +11,10 @@ pub fn thousands(count: u64) -> String {
 /// Quotes the start of a user's text for a message, with control characters made visible.
 pub fn excerpt(text: &str) -> String {
     const MAX_CHARACTERS: usize = 60;
-    let mut quoted = String::from("`");
-    let mut characters = text.chars();
-    for character in characters.by_ref().take(MAX_CHARACTERS) {
-        if character.is_control() || character == '\u{feff}' {
-            quoted.extend(character.escape_default());
-        } else {
-            quoted.push(character);
-        }
-    }
-    if characters.next().is_some() {
-        quoted.push_str("...");
-    }
-    quoted.push('`');
-    quoted
+    let start: String = text.chars().take(MAX_CHARACTERS).collect();
+    let rest = if start.len() < text.len() { "..." } else { "" };
+    let shown = printable(&start).replace('\u{feff}', r"\u{feff}");
+    format!("`{shown}{rest}`")
 }
 
 /// A user's text with its control characters spelt out, so that none can steer the terminal.
