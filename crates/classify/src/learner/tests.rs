@@ -390,7 +390,10 @@ fn copies_of_a_text_share_a_fold_and_every_fit_has_every_class() {
 
 #[test]
 fn pruning_keeps_a_file_within_its_size_and_its_answers_right() {
-    let set = requests();
+    let mut set = requests();
+    for (number, example) in set.examples.iter_mut().enumerate() {
+        example.texts[0] += &format!(" ticket{} order{}", 7919 * number, 104_729 * (number / 2));
+    }
     let train = |max_megabytes| {
         let settings = ClassifierSettings {
             base: false,
