@@ -1,18 +1,21 @@
 //! Runs a trained phrasemark model inside your program.
 //!
 //! ```
-//! use phrasemark_runtime::Tagger;
-//!
-//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/release-1/tagger.bin");
-//! let bytes = std::fs::read(path)?; // The output of `phrasemark ner train`.
-//! let tagger = Tagger::from_bytes(&bytes)?;
-//! for entity in tagger.tag("Ada Lovelace lived in London.") {
-//!     println!("{}: {} ({})", entity.kind, entity.text, entity.score);
+//! # #[cfg(not(feature = "english"))]
+//! # fn main() {}
+//! # #[cfg(feature = "english")]
+//! fn main() -> Result<(), phrasemark_runtime::Error> {
+//!     let tagger = phrasemark_runtime::Tagger::english()?;
+//!     for entity in tagger.tag("Ada Lovelace lived in London.") {
+//!         println!("{}: {} ({})", entity.kind, entity.text, entity.score);
+//!     }
+//!     Ok(())
 //! }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Classifier`] labels texts or pairs in the same way.
+//! That is the built-in tagger, which the feature `english` adds. For a model of your own, give its
+//! file to [`Tagger::from_bytes`] or [`Classifier::from_bytes`], from `include_bytes!` or
+//! [`std::fs::read`].
 //!
 //! This crate is all of phrasemark's inference code: the tokeniser, the features, the network and
 //! the decoder. It opens no files, starts no threads, reads no clock and links no C library. A
@@ -27,6 +30,7 @@ mod api;
 mod classifier;
 mod compact;
 mod container;
+mod dot;
 mod embeddings;
 #[cfg(feature = "english")]
 mod english;

@@ -65,6 +65,25 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Adds each known term at its weight times its IDF. The look-ups do not wait for each other.
+    pub(super) fn push_all(&self, terms: &[(Key, f32)], features: &mut Vec<Feature>) {
+        let first = features.len();
+        features.resize(first + terms.len(), Feature { row: 0, value: 0.0 });
+        let mut end = first;
+        for &(key, value) in terms {
+            let row = self.index.row(key);
+            features[end] = Feature {
+                row: row.unwrap_or(0) as u32,
+                value,
+            };
+            end += usize::from(row.is_some());
+        }
+        features.truncate(end);
+        for feature in &mut features[first..] {
+            feature.value *= self.idfs[feature.row as usize];
+        }
+    }
+
     /// Adds a term at `weight` times its IDF, if it is known.
     #[inline]
     pub(super) fn push(&self, key: Key, weight: f32, features: &mut Vec<Feature>) {

@@ -6,12 +6,16 @@
 
 use std::ops::RangeInclusive;
 
+use phrasemark_simd::Level;
+use phrasemark_simd::internal::{Kernel, Lanes, run_kernel};
+
 use super::encoder::{Encoder, Features};
 use super::terms::{Feature, Marker, Vocabulary};
 use super::vectors::{fill, folded_key, unit_scale};
 use crate::compact::key::{Key, KeyKind};
 use crate::compact::text::Case;
 use crate::compact::word_vectors::WordVectors;
+use crate::dot::dot;
 use crate::text::is_negation;
 
 /// Only this many characters at the start of a word give n-grams.
@@ -172,9 +176,9 @@ pub(super) fn encode(encoder: &Encoder, tokens: &[&str]) -> Features {
     let keys: Vec<Key> = tokens.iter().map(|token| word_key(token)).collect();
     let mut terms = Vec::with_capacity(4 * tokens.len() + 1);
 
-    for_each_context_term(tokens, &keys, |key, weight| {
-        vocabulary.push(key, weight, &mut terms)
-    });
+    let mut context = Vec::with_capacity(4 * tokens.len() + 1);
+    for_each_context_term(tokens, &keys, |key, weight| context.push((key, weight)));
+    vocabulary.push_all(&context, &mut terms);
     merge_repeats(&mut terms);
 
     let mut by_word: Vec<(Key, usize)> = keys.iter().copied().zip(0..).collect();
@@ -208,7 +212,12 @@ pub(super) fn encode(encoder: &Encoder, tokens: &[&str]) -> Features {
     }
     let mut columns = Vec::with_capacity(encoder.width());
     for table in &encoder.vectors {
-        pool(table, &words, &mut columns);
+        let pooling = Pooling {
+            table,
+            words: &words,
+            columns: &mut columns,
+        };
+        run_kernel(Level::best(), pooling);
     }
     Features { terms, columns }
 }
@@ -236,6 +245,23 @@ fn merge_repeats(terms: &mut Vec<Feature>) {
 
 /// Adds the columns of one table: the direction of the words' mean by TF-IDF, the greatest of their
 /// values in each dimension, and a mean that favours the first words.
+struct Pooling<'a> {
+    table: &'a WordVectors,
+    words: &'a [Word<'a>],
+    columns: &'a mut Vec<f32>,
+}
+
+impl Kernel for Pooling<'_> {
+    type Output = ();
+
+    /// No sum is regrouped, so every instruction set gives the same bits.
+    #[inline(always)]
+    fn run<S: Lanes>(self, _: S) {
+        pool(self.table, self.words, self.columns);
+    }
+}
+
+#[inline(always)]
 fn pool(table: &WordVectors, words: &[Word], columns: &mut Vec<f32>) {
     let dim = table.dim();
     let first = columns.len();
@@ -261,7 +287,7 @@ fn pool(table: &WordVectors, words: &[Word], columns: &mut Vec<f32>) {
             add_scaled(start, &vector, share);
         }
     }
-    let length = mean.iter().map(|value| value * value).sum::<f32>().sqrt();
+    let length = dot(mean, mean).sqrt();
     for value in mean {
         *value /= length.max(1e-6);
     }
@@ -272,7 +298,7 @@ fn pool(table: &WordVectors, words: &[Word], columns: &mut Vec<f32>) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn add_scaled(sums: &mut [f32], values: &[f32], factor: f32) {
     for (sum, value) in sums.iter_mut().zip(values) {
         *sum += factor * value;

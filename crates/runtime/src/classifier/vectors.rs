@@ -3,6 +3,7 @@
 use crate::compact::key::{Key, KeyKind};
 use crate::compact::text::fold;
 use crate::compact::word_vectors::WordVectors;
+use crate::dot::dot;
 use crate::matching::UnitVectors;
 
 /// The root mean square of the values in a stored table.
@@ -19,10 +20,10 @@ pub(super) fn folded_key(word: &str) -> Key {
 }
 
 /// Writes a word's vector, or else the mean of its pieces. `key` is its [`folded_key`].
-#[inline]
+#[inline(always)]
 pub(super) fn fill(table: &WordVectors, word: &str, key: Key, vector: &mut [f32]) {
-    vector.fill(0.0);
     if !table.fill_whole(word, key, vector) {
+        vector.fill(0.0);
         table.fill_from_pieces(&fold(word).collect::<String>(), vector);
     }
 }
@@ -39,7 +40,7 @@ impl UnitVectors for WordVectors {
         };
         let mut vector = vec![0.0; self.dim()];
         fill(self, word, folded_key(word), &mut vector);
-        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+        let length = dot(&vector, &vector).sqrt();
         for value in &mut vector {
             *value /= length;
         }

@@ -1,18 +1,16 @@
 //! The weights of the linear model, with one output for each margin.
 
 use phrasemark_simd::Level;
-use phrasemark_simd::internal::{Kernel, Lanes, run_kernel};
+use phrasemark_simd::internal::{Kernel, Lanes, prefetch, run_kernel};
 
 use super::encoder::Features;
 use crate::container::{ContainerReader, ContainerWriter, ReadError, Stored, require};
+use crate::dot::dot;
 use crate::error::Error;
-
-/// The number of partial sums in a dot product. It is fixed, and no multiplication is fused with its
-/// addition, so every instruction set gives the same bits.
-const PARTIAL_SUMS: usize = 16;
 
 /// A term's weight for one output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Entry {
     /// The output.
     pub output: u16,
@@ -67,12 +65,24 @@ impl Kernel for Margins<'_> {
     fn run<S: Lanes>(self, _: S) -> Vec<f32> {
         let Self { weights, features } = self;
         let mut margins = weights.biases.clone();
+        let entries_of = |row: usize| {
+            &weights.entries[weights.starts[row] as usize..weights.starts[row + 1] as usize]
+        };
         for term in &features.terms {
-            let row = term.row as usize;
+            prefetch(entries_of(term.row as usize).as_ptr());
+        }
+        for term in &features.terms {
             let value = term.value * weights.step;
-            let entries = weights.starts[row] as usize..weights.starts[row + 1] as usize;
-            for entry in &weights.entries[entries] {
-                margins[usize::from(entry.output)] += value * f32::from(entry.level);
+            let entries = entries_of(term.row as usize);
+            // A row's entries are in order, so a full one needs no look-ups.
+            if entries.len() == margins.len() {
+                for (margin, entry) in margins.iter_mut().zip(entries) {
+                    *margin += value * f32::from(entry.level);
+                }
+            } else {
+                for entry in entries {
+                    margins[usize::from(entry.output)] += value * f32::from(entry.level);
+                }
             }
         }
         let width = features.columns.len();
@@ -84,26 +94,6 @@ impl Kernel for Margins<'_> {
         }
         margins
     }
-}
-
-#[inline(always)]
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let (a_chunks, a_rest) = a.as_chunks::<PARTIAL_SUMS>();
-    let (b_chunks, b_rest) = b.as_chunks::<PARTIAL_SUMS>();
-    let mut sums = [0.0; PARTIAL_SUMS];
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        for lane in 0..PARTIAL_SUMS {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    let mut total = 0.0;
-    for (a, b) in a_rest.iter().zip(b_rest) {
-        total += a * b;
-    }
-    for sum in sums {
-        total += sum;
-    }
-    total
 }
 
 /// An entry is stored as two 16-bit numbers.

@@ -5,6 +5,10 @@ use crate::container::{ContainerReader, ContainerWriter, ReadError, Stored, requ
 
 /// With 16-bit fingerprints, about one absent key in 16,000 is then taken for another.
 const KEYS_PER_BUCKET: usize = 4;
+/// The fingerprints that are compared at once.
+const WINDOW: usize = 8;
+/// A 1 in each of their places in one number.
+const EACH_PLACE: u128 = u128::MAX / 0xffff;
 
 /// A hash table of keys' fingerprints, whose positions are the rows.
 #[derive(Clone, Debug)]
@@ -49,8 +53,31 @@ impl KeyIndex {
     }
 
     /// A key's row.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, key: Key) -> Option<usize> {
+        let bucket = key.bucket(self.starts.len() - 1);
+        let rows = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
+        let Some(window) = self.fingerprints[rows.start..]
+            .first_chunk::<WINDOW>()
+            .filter(|_| rows.len() <= WINDOW)
+        else {
+            return self.row_by_search(key);
+        };
+        // With no branch on what was loaded, the CPU overlaps the cache misses of several look-ups.
+        let stored = window
+            .iter()
+            .rev()
+            .fold(0, |bits, &own| bits << 16 | u128::from(own));
+        let differences = stored ^ (EACH_PLACE * u128::from(key.fingerprint()));
+        // Subtracting 1 from each place sets the top bit of the first that is 0, and of none before it.
+        let zeros = differences.wrapping_sub(EACH_PLACE) & !differences & (EACH_PLACE << 15);
+        let row = rows.start + zeros.trailing_zeros() as usize / 16;
+        (row < rows.end).then_some(row)
+    }
+
+    /// The plain twin of [`row`](Self::row), which also serves the few buckets that it cannot.
+    #[cold]
+    pub(super) fn row_by_search(&self, key: Key) -> Option<usize> {
         let bucket = key.bucket(self.starts.len() - 1);
         let mut rows = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
         rows.find(|&row| self.fingerprints[row] == key.fingerprint())

@@ -108,6 +108,26 @@ impl Rows {
             }
         }
     }
+
+    /// Writes a row over `values`. It is faster than adding the row to zeros.
+    #[inline(always)]
+    pub fn write_to(&self, row: usize, values: &mut [f32]) {
+        let values = &mut values[..self.dim];
+        let Storage::Product { codes, centroids } = &self.storage else {
+            values.fill(0.0);
+            return self.add_to(row, values);
+        };
+        let codes = &codes[row * self.dim.div_ceil(PART)..];
+        let (books, _) = centroids.as_chunks::<PART>().0.as_chunks::<CENTROIDS>();
+        let (whole_parts, last_part) = values.as_chunks_mut::<PART>();
+        let whole = whole_parts.len();
+        for ((part, book), &code) in whole_parts.iter_mut().zip(books).zip(codes) {
+            *part = book[usize::from(code)];
+        }
+        if !last_part.is_empty() {
+            last_part.copy_from_slice(&books[whole][usize::from(codes[whole])][..last_part.len()]);
+        }
+    }
 }
 
 impl Stored for Rows {

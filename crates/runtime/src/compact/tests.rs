@@ -236,6 +236,11 @@ fn an_index_finds_each_of_its_keys_and_few_others() {
         assert_eq!(index.row(keys[position]), Some(row));
     }
     assert!(
+        (0..105_000)
+            .map(key)
+            .all(|key| index.row(key) == index.row_by_search(key))
+    );
+    assert!(
         (5000..105_000)
             .filter(|&number| index.row(key(number)).is_some())
             .count()
@@ -289,4 +294,23 @@ fn a_changed_part_is_refused_or_harmless_despite_a_valid_digest() {
         }
     }
     assert!(refused > 2 * parts.len());
+}
+
+#[test]
+fn a_written_row_is_the_row_added_to_zeros() {
+    use super::rows::{CENTROIDS, PART, Rows};
+    for dim in [1, 3, 7, 8] {
+        let parts = usize::div_ceil(dim, PART);
+        let codes = (0..5 * parts).map(|at| (at * 53) as u8).collect();
+        let product = Rows::product(dim, codes, values(parts * CENTROIDS * PART, 1));
+        for rows in [product, Rows::bytes(dim, &values(5 * dim, 2))] {
+            for row in 0..5 {
+                let mut added = vec![0.0; dim];
+                let mut written = vec![9.0; dim];
+                rows.add_to(row, &mut added);
+                rows.write_to(row, &mut written);
+                assert_eq!(written, added);
+            }
+        }
+    }
 }

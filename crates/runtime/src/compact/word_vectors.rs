@@ -67,12 +67,17 @@ impl WordVectors {
         }
     }
 
-    /// Writes a word's own vector over zeros, and returns whether it has one. `key` is that of its
+    /// Writes a word's own vector, and returns whether it has one. `key` is that of its
     /// folded spelling.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill_whole(&self, written: &str, key: Key, vector: &mut [f32]) -> bool {
         let exact = Key::of(KeyKind::ExactWord, written.chars());
-        self.map.add_to(exact, vector) || self.map.add_to(key, vector)
+        let index = &self.map.index;
+        let Some(row) = index.row(exact).or(index.row(key)) else {
+            return false;
+        };
+        self.map.rows.write_to(row, vector);
+        true
     }
 
     /// Writes the mean of the vectors of a folded word's pieces over zeros.

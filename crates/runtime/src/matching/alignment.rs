@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::row::MatchRow;
 use super::sentence::{MAX_WORDS, MatchSentence};
 use super::weights::TermWeights;
+use crate::dot::dot;
 
 const LONGEST_PHRASE: usize = 3;
 /// A word has a likely synonym if its best cosine with the other side's unmatched words is above
@@ -164,10 +165,6 @@ impl Alignment {
         ];
         totals.into_iter().map(f32::sqrt)
     }
-}
-
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The cosine, or 0 if either vector is zero.

@@ -21,7 +21,11 @@ pub(super) fn add_features(row: &mut MatchRow, a: &MatchSentence, b: &MatchSente
     let a_characters: Vec<char> = a.words.join(" ").chars().collect();
     let b_characters: Vec<char> = b.words.join(" ").chars().collect();
     for n in 1..=LONGEST_CHARACTER_NGRAM {
-        add_overlap(row, a_characters.windows(n), b_characters.windows(n));
+        add_overlap(
+            row,
+            a_characters.windows(n).map(packed),
+            b_characters.windows(n).map(packed),
+        );
     }
     add_overlap(row, a.stems(), b.stems());
 
@@ -32,13 +36,21 @@ pub(super) fn add_features(row: &mut MatchRow, a: &MatchSentence, b: &MatchSente
     }
 }
 
+/// A character has 21 bits, so up to six fit one number, which is quick to hash and compare.
+fn packed(characters: &[char]) -> u128 {
+    characters
+        .iter()
+        .fold(0, |bits, &c| bits << 21 | u128::from(c))
+}
+
 /// Adds the fraction of each multiset's items that the other has too.
 fn add_overlap<T: Hash + Eq>(
     row: &mut MatchRow,
     a: impl Iterator<Item = T>,
     b: impl Iterator<Item = T>,
 ) {
-    let mut unpaired = HashMap::<T, u32, RandomState>::default();
+    let mut unpaired =
+        HashMap::<T, u32, _>::with_capacity_and_hasher(a.size_hint().0, RandomState::default());
     let mut a_size = 0_u32;
     for item in a {
         a_size += 1;
