@@ -105,6 +105,9 @@ pub trait Lanes: Simd {
 
 impl Lanes for pulp::Scalar {}
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Lanes for pulp::wasm::Simd128 {}
+
 #[cfg(target_arch = "aarch64")]
 impl Lanes for pulp::aarch64::Neon {
     #[inline(always)]

@@ -32,6 +32,8 @@ enum InstructionSet {
     Avx2(pulp::x86::V3),
     #[cfg(target_arch = "aarch64")]
     Neon(pulp::aarch64::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(pulp::wasm::Simd128),
     Plain,
 }
 
@@ -55,6 +57,11 @@ impl Level {
         if let Some(simd) = pulp::aarch64::Neon::try_new() {
             levels.push(Self(InstructionSet::Neon(simd)));
         }
+        // WebAssembly cannot ask what it runs on, so this is settled when it is compiled.
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        if let Some(simd) = pulp::wasm::Simd128::try_new() {
+            levels.push(Self(InstructionSet::Simd128(simd)));
+        }
         levels.push(Self(InstructionSet::Plain));
         levels
     }
@@ -64,7 +71,7 @@ impl Level {
         Self::available()[0]
     }
 
-    /// `avx512`, `avx2`, `neon` or `plain`.
+    /// `avx512`, `avx2`, `neon`, `simd128` or `plain`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
@@ -73,8 +80,15 @@ impl Level {
             InstructionSet::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            InstructionSet::Simd128(_) => "simd128",
             InstructionSet::Plain => "plain",
         }
+    }
+
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    pub(crate) fn is_simd128(self) -> bool {
+        matches!(self.0, InstructionSet::Simd128(_))
     }
 }
 
@@ -87,6 +101,8 @@ pub fn run_kernel<K: Kernel>(level: Level, kernel: K) -> K::Output {
         InstructionSet::Avx2(simd) => Simd::vectorize(simd, BoundKernel { simd, kernel }),
         #[cfg(target_arch = "aarch64")]
         InstructionSet::Neon(simd) => Simd::vectorize(simd, BoundKernel { simd, kernel }),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        InstructionSet::Simd128(simd) => Simd::vectorize(simd, BoundKernel { simd, kernel }),
         InstructionSet::Plain => {
             let simd = pulp::Scalar;
             Simd::vectorize(simd, BoundKernel { simd, kernel })

@@ -3,6 +3,9 @@
 //! Seven bits let x86 add four products in 16 bits with no overflow, which nearly doubles its speed
 //! over eight. The sums are exact, so every instruction set gives the same bytes.
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
+
 use crate::lanes::Lanes;
 use crate::level::{Kernel, Level, run_kernel};
 
@@ -32,6 +35,8 @@ pub struct QuantisedMatrix {
     scales: Vec<f32>,
     /// What the inputs' offset adds to each column's sum.
     offsets: Vec<i32>,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    wide: simd128::WideWeights,
 }
 
 impl QuantisedMatrix {
@@ -81,6 +86,8 @@ impl QuantisedMatrix {
             weights,
             scales,
             offsets,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            wide: simd128::WideWeights::new(levels, columns),
         })
     }
 
@@ -111,9 +118,15 @@ impl QuantisedMatrix {
     /// If the shapes disagree.
     pub fn add_product(&self, level: Level, c: &mut [f32], a: &[f32]) {
         assert_eq!(c.len() * self.rows, a.len() * self.scales.len());
-        if !a.is_empty() {
-            run_kernel(level, Product { c, a, b: self });
+        if a.is_empty() {
+            return;
         }
+        let product = Product { c, a, b: self };
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        if level.is_simd128() {
+            return simd128::add_product(product);
+        }
+        run_kernel(level, product);
     }
 }
 
