@@ -2,10 +2,12 @@
 
 use std::convert::Infallible;
 use std::fmt;
+use std::sync::Arc;
 
 use phrasemark_simd::Level;
 
 use crate::any_model::{AnyModel, TaggerFile};
+use crate::compact::base::Base;
 use crate::error::Error;
 use crate::span::{Entity, ScoredSpan, Span, entities_from_tokens};
 use crate::tagger::passages::Sentence;
@@ -29,11 +31,14 @@ impl Tagger {
     /// If the bytes are not a tagger, are damaged, or have a format newer than this release. No
     /// bytes cause a panic, and the memory that loading takes is proportional to their length.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let file = TaggerFile::from_bytes(bytes, None, Level::best())?;
-        Ok(Self {
+        TaggerFile::from_bytes(bytes, None, Level::best()).map(Self::of_file)
+    }
+
+    fn of_file(file: TaggerFile) -> Self {
+        Self {
             model: file.model,
             threshold: 0.0,
-        })
+        }
     }
 
     /// The built-in tagger of people (`PER`), places (`LOC`) and organisations (`ORG`) in English.
@@ -50,10 +55,7 @@ impl Tagger {
     /// Only if the program's own file is damaged.
     #[cfg(feature = "english")]
     pub fn english() -> Result<Self, Error> {
-        Ok(Self {
-            model: crate::english::english_tagger(Level::best())?.model,
-            threshold: 0.0,
-        })
+        crate::english::english_tagger(Level::best()).map(Self::of_file)
     }
 
     /// Chooses the instruction set, which by default is the fastest that the CPU has.
@@ -81,9 +83,28 @@ impl Tagger {
 
     /// As [`tag`](Self::tag), with a choice of what a line break means.
     pub fn tag_with(&self, text: &str, line_breaks: LineBreaks) -> Vec<Entity> {
-        let sentences = self.model.split(text, line_breaks);
-        let spans = self.tag_document(sentences.iter().map(|sentence| &sentence.tokens));
-        entities_from_tokens(text, &sentences, spans)
+        self.tag_many(&[text], line_breaks).swap_remove(0)
+    }
+
+    /// Finds the entities of each of many texts. They are those that [`tag_with`](Self::tag_with)
+    /// finds, but short texts are tagged faster together than one by one.
+    pub fn tag_many(&self, texts: &[impl AsRef<str>], line_breaks: LineBreaks) -> Vec<Vec<Entity>> {
+        let split = |text: &str| self.model.split(text, line_breaks);
+        let documents: Vec<_> = texts.iter().map(|text| split(text.as_ref())).collect();
+        let mut sentences = Vec::new();
+        for (number, document) in documents.iter().enumerate() {
+            sentences.extend(
+                document
+                    .iter()
+                    .map(|own| Sentence::new(number, &own.tokens)),
+            );
+        }
+        let mut spans = self.tag_sentences(&sentences).into_iter();
+        let mut entities = Vec::with_capacity(texts.len());
+        for (text, document) in texts.iter().zip(&documents) {
+            entities.push(entities_from_tokens(text.as_ref(), document, &mut spans));
+        }
+        entities
     }
 
     /// Finds the entities of each sentence of a document that is already split into tokens.
@@ -110,19 +131,25 @@ impl Tagger {
             let tokens = sentence.as_ref().iter();
             owned.push(tokens.map(|token| token.as_ref().to_owned()).collect());
         }
-        self.tag_document(owned.iter())
+        let sentences: Vec<_> = owned
+            .iter()
+            .map(|tokens| Sentence::new(0, tokens))
+            .collect();
+        self.tag_sentences(&sentences)
     }
 
-    fn tag_document<'a>(
-        &self,
-        sentences: impl Iterator<Item = &'a Vec<String>>,
-    ) -> Vec<Vec<ScoredSpan>> {
-        let sentences: Vec<Sentence> = sentences.map(|tokens| Sentence::new(0, tokens)).collect();
-        let Ok(spans) = tag_any_length::<Infallible>(&sentences, |part| {
+    fn tag_sentences(&self, sentences: &[Sentence]) -> Vec<Vec<ScoredSpan>> {
+        let Ok(spans) = tag_any_length::<Infallible>(sentences, |part| {
             Ok(self.model.tag(part, self.threshold))
         });
         spans
     }
+}
+
+/// Loads a tagger that was written apart from its base, as the built-in one is.
+pub fn tagger_on_base(tagger: &[u8], base: &[u8]) -> Result<Tagger, Error> {
+    let base = Arc::new(Base::from_bytes(base)?);
+    TaggerFile::from_bytes(tagger, Some(base), Level::best()).map(Tagger::of_file)
 }
 
 impl fmt::Debug for Tagger {

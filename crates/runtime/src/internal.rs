@@ -2,6 +2,7 @@
 //! stability promise**, and may change in any release.
 
 pub use crate::any_model::{AnyModel, FULL_TAGGER_FORMAT, TAGGER_FILE, TaggerFile};
+pub use crate::api::tagger_on_base;
 pub use crate::container::{ContainerKind, ReadError};
 pub use crate::embeddings::{
     Digits, Embeddings, Lookup, NgramLengths, Subwords, Vocabulary, for_each_ngram_hash,
