@@ -81,7 +81,10 @@ pub(crate) fn read_model(
     };
     let head = read_head()?;
     let earlier_heads = (0..earlier_count).map(|_| read_head());
-    let earlier_heads = earlier_heads.collect::<Result<_, ReadError>>()?;
+    let earlier_heads: Vec<Head> = earlier_heads.collect::<Result<_, ReadError>>()?;
+    let types = head.decoder.tags().types();
+    let is_covered = |earlier: &Head| types.starts_with(earlier.decoder.tags().types());
+    require(earlier_heads.iter().all(is_covered))?;
     parts.finish()?;
     Ok(CompactModel {
         encoder,
