@@ -35,11 +35,17 @@ def texts_of(value: Any) -> list[str]:
     require_sequence(value, "text", "a string or a list of strings")
     texts = list(value)
     for index, text in enumerate(texts):
-        if isinstance(text, list | tuple):
-            raise TypeError(f"text {index} is a {type(text).__name__}; pass strings, or give tokens to tag_tokens")
-        if not isinstance(text, str):
-            raise TypeError(f"text {index} is {text!r:.40}; pass only strings, and drop missing values first")
+        checked_text(index, text)
     return texts
+
+
+def checked_text(index: int, text: Any) -> str:
+    """One of many texts to tag."""
+    if isinstance(text, str):
+        return text
+    if isinstance(text, list | tuple):
+        raise TypeError(f"text {index} is a {type(text).__name__}; pass strings, or give tokens to tag_tokens")
+    raise TypeError(f"text {index} is {text!r:.40}; pass only strings, and drop missing values first")
 
 
 def sentences_of(value: Any) -> list[list[str]]:

@@ -3,16 +3,17 @@
 import inspect
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._batches import BATCH_SIZE, batches
 from ._checks import is_path
 from ._options import Path
-from ._rows import Labels, label_name, text_rows
+from ._rows import Labels, label_name, text_row, text_rows
 from ._vectors import Vectors
 from ._watch import Watch
 
@@ -106,7 +107,10 @@ class Classifier:
     def load(cls, path: Path) -> Self:
         """Loads a file from `save` or from `phrasemark classify train`. Its labels are strings."""
         with Watch(False) as watch:
-            native = _native.Classifier.load(watch, path)
+            return cls._of_native(_native.Classifier.load(watch, path))
+
+    @classmethod
+    def _of_native(cls, native: _native.Classifier) -> Self:
         classifier = cls()
         classifier._adopt(native, np.array(native.labels(), dtype=object), False)
         return classifier
@@ -148,6 +152,17 @@ class Classifier:
         given = self._fitted().given(text_rows(X), threshold)
         labels = self.classes_[self._places].tolist()
         return [[Prediction(labels[index], score) for index, score in row] for row in given]
+
+    def pipe(
+        self, texts: Iterable[Any], *, batch_size: int = BATCH_SIZE, threshold: float | None = None
+    ) -> Iterator[list[Prediction]]:
+        """The labels of each text or pair of a stream, as `classify` gives them. It holds one batch at a time."""
+        self._fitted()
+        return (
+            predictions
+            for batch in batches(texts, batch_size, lambda index, row: sum(map(len, text_row(index, row, "texts"))))
+            for predictions in self.classify(batch, threshold=threshold)
+        )
 
     def explain(self, *texts: str) -> list[tuple[str, float]]:
         """The words that speak for the likeliest label of a text or a pair, with what each adds to its log-odds."""

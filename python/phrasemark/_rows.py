@@ -32,17 +32,19 @@ def items_of(value: Any, name: str, wanted: str) -> list[Any]:
 
 def text_rows(value: Any, name: str = "X") -> list[list[str]]:
     """The text of each row, or the two of each pair."""
-    rows = []
-    for index, row in enumerate(items_of(value, name, "a list of texts, or of pairs of texts")):
-        texts = [row] if isinstance(row, str) or not is_collection(row) else list(row)
-        if len(texts) not in (1, 2):
-            raise ValueError(f"row {index} of {name} has {len(texts)} items; pass one text, or the two of a pair")
-        for text in texts:
-            if not isinstance(text, str):
-                remedy = "pass raw texts, not features, and drop missing values first"
-                raise TypeError(f"row {index} of {name} holds {text!r:.40}; {remedy}")
-        rows.append(texts)
-    return rows
+    rows = items_of(value, name, "a list of texts, or of pairs of texts")
+    return [text_row(index, row, name) for index, row in enumerate(rows)]
+
+
+def text_row(index: int, row: Any, name: str) -> list[str]:
+    texts = [row] if isinstance(row, str) or not is_collection(row) else list(row)
+    if len(texts) not in (1, 2):
+        raise ValueError(f"row {index} of {name} has {len(texts)} items; pass one text, or the two of a pair")
+    for text in texts:
+        if not isinstance(text, str):
+            remedy = "pass raw texts, not features, and drop missing values first"
+            raise TypeError(f"row {index} of {name} holds {text!r:.40}; {remedy}")
+    return texts
 
 
 def label_name(label: Any) -> str:

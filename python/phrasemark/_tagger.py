@@ -1,11 +1,12 @@
 """A tagger of named entities."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self, Unpack, overload
 
 from . import _native
-from ._checks import is_path, sentences_of, texts_of
+from ._batches import BATCH_SIZE, batches
+from ._checks import checked_text, is_path, sentences_of, texts_of
 from ._labels import Labels, labels_of
 from ._options import Global, LabelReading, Path, TaggerTraining, given_options
 from ._vectors import Vectors
@@ -127,6 +128,16 @@ class Tagger:
             found = self._native.tag(watch, texts_of(text), wrapped, threshold)
         entities = [[Entity(**entity) for entity in own] for own in found]
         return entities[0] if isinstance(text, str) else entities
+
+    def pipe(
+        self, texts: Iterable[str], *, batch_size: int = BATCH_SIZE, wrapped: bool = False, threshold: float = 0.0
+    ) -> Iterator[list[Entity]]:
+        """The entities of each text of a stream, as `tag` finds them. It holds one batch at a time."""
+        return (
+            entities
+            for batch in batches(texts, batch_size, lambda index, text: len(checked_text(index, text)))
+            for entities in self.tag(batch, wrapped=wrapped, threshold=threshold, progress=False)
+        )
 
     def tag_tokens(
         self, sentences: Iterable[Sequence[str]], *, threshold: float = 0.0, progress: bool = True
