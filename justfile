@@ -36,7 +36,27 @@ test-python:
     cargo build --release --locked
     .ci/python
 
-# Every reader on 30,000 damaged files each.
+# Every test of the C library, the npm package and the demo, and their agreement with the rest.
+test-embedding: test-python
+    .ci/embedding
+
+# The C library with its header and pkg-config file, under a prefix.
+c prefix="target/c":
+    scripts/install-c "{{prefix}}"
+
+# Write the C header anew, after a change to crates/c.
+header:
+    WRITE_HEADER=1 cargo test --release --locked -p phrasemark-c header
+
+# The npm package, into target/npm.
+npm:
+    scripts/build-javascript
+
+# The demo page, served to this machine alone.
+demo port="8000": npm
+    python3 -m http.server --bind 127.0.0.1 --directory javascript/dist {{port}}
+
+# Every reader, and the loaders of models, on 30,000 damaged files each.
 fuzz:
     FUZZ_CASES=30000 cargo test --release --locked no_damaged_file
 
@@ -64,6 +84,11 @@ bench-classifier:
     test -d target/bench/fasttext || (python3 -m venv target/bench/fasttext && target/bench/fasttext/bin/pip install 'numpy<2' fasttext-wheel scikit-learn scipy)
     cargo build --release --locked
     for name in classifier verdicts; do target/bench/fasttext/bin/python bench/$name.py || exit; done
+
+# The embedded packages' speed, size and memory, into docs/embedding.md. Needs GNU time and micromamba.
+bench-embedding: test-embedding
+    test -d target/bench/spacy || micromamba create -y -p "$PWD/target/bench/spacy" -c conda-forge python=3.11 spacy spacy-model-en_core_web_md python-crfsuite click
+    target/bench/spacy/bin/python bench/embedding.py
 
 # Derive reports/ranges.csv anew, after a change that is meant to move results.
 ranges:
