@@ -26,7 +26,7 @@ def row(name: str, verdict: Any, test: str, p: float) -> list[str]:
 
 
 def classifiers() -> list[list[str]]:
-    files = {}
+    files: dict[str, Path] = {}
     for flags in ([], ["--no-base"], ["--cost", "0.01"]):
         model, file = WORK / "verdicts.classifier", WORK / f"verdicts{len(files)}.jsonl"
         phrasemark("classify", "train", "data:trec/TREC.train", "-o", model, *flags)

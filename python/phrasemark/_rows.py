@@ -59,7 +59,7 @@ class Labels:
 
     def __init__(self, value: Any, name: str) -> None:
         items = items_of(value, name, "a label, or a list of labels, for each row")
-        shape = getattr(value, "shape", ())
+        shape: tuple[int, ...] = getattr(value, "shape", ())
         if len(shape) == 2 and shape[1] == 1:
             items = [item[0] for item in items]
         self.is_multi_label = any(map(is_collection, items))

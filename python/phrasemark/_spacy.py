@@ -125,7 +125,9 @@ class CategoryComponent(Component[Classifier]):
 ENTITY_DEFAULTS: dict[str, Any] = {"model": ENGLISH, "threshold": 0.0, "wrapped": False, "overwrite": False}
 
 
-@Language.factory("phrasemark_ner", default_config=ENTITY_DEFAULTS, assigns=["doc.ents", "token.ent_iob", "token.ent_type"])
+@Language.factory(
+    "phrasemark_ner", default_config=ENTITY_DEFAULTS, assigns=["doc.ents", "token.ent_iob", "token.ent_type"]
+)
 def make_ner(nlp: Language, name: str, model: str, threshold: float, wrapped: bool, overwrite: bool) -> EntityComponent:
     return EntityComponent(model, threshold=threshold, wrapped=wrapped, overwrite=overwrite)
 

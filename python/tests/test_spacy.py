@@ -64,7 +64,8 @@ def test_a_saved_pipeline_holds_its_models():
 
     copy = spacy.util.load_model_from_config(nlp.config).from_bytes(stored)(doc.text)
     assert (entities(copy), copy.cats) == (entities(doc), doc.cats)
-    script = f"import spacy; doc = spacy.load('pipeline')({doc.text!r}); print(*doc.ents, max(doc.cats, key=doc.cats.get))"
+    script = f"import spacy; doc = spacy.load('pipeline')({doc.text!r})"
+    script += "; print(*doc.ents, max(doc.cats, key=doc.cats.get))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "London weather\n"
 
 
