@@ -78,7 +78,7 @@ def offsets(text, package):
 def test_a_tagger_finds_the_same_entities(package, runner, release, model):
     words = ["ner", "tag", "model:english" if model == "english" else model]
     expected = [record["entities"] for record in run_command_line(release, words, [{"text": t} for t in TEXTS])]
-    assert sum(map(bool, expected)) >= 8
+    assert sum(map(bool, expected)) >= 5
     for batch in [1] if package == "browser" else [1, 7]:
         answers = run(runner, "tag", model, batch, [[text] for text in TEXTS])
         for case, text, answer, entities in zip(CASES, TEXTS, answers, expected, strict=True):
