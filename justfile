@@ -14,7 +14,7 @@ beyond:
     {{phrasemark}} reproduce --profile beyond --out reports/beyond
     {{phrasemark}} check reports/beyond
 
-# The published run of the taggers that users get, into reports/applied/.
+# The published run of the models that users get, into reports/applied/.
 applied:
     {{phrasemark}} reproduce --profile applied --out reports/applied
     {{phrasemark}} check reports/applied

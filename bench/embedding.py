@@ -27,9 +27,10 @@ C_PREFIX = WORK / "c"
 NODE_PROJECT = WORK / "node"
 COMMAND_LINE = "Command line"
 SENTENCE = "Ada Lovelace met Charles Babbage in London in June 1833."
-SENTENCE_CALLS = 2000
-TEXT_COPIES = 3
-CLASSIFIER_COPIES = 40
+SENTENCE_CALLS = 1000
+CLASSIFIER_COPIES = 15
+# A shared machine's speed wanders by a third within a minute, so there are many short turns.
+TURNS = 11
 BATCH = 100
 MEMORY_CHECKPOINTS = [100_000, 1_000_000]
 
@@ -75,7 +76,7 @@ def rates(commands: dict[str, Command], texts: list[str], units: int) -> dict[st
         name: partial(seconds_after_start, command, records if name == COMMAND_LINE else lines)
         for name, command in commands.items()
     }
-    return {name: [units / seconds for seconds in times] for name, times in turns(work).items()}
+    return {name: [units / seconds for seconds in times] for name, times in turns(work, TURNS).items()}
 
 
 def speed() -> None:
@@ -86,22 +87,23 @@ def speed() -> None:
 
     raw = WORK / "raw.txt"
     tokens = write_raw_text(raw)
-    documents = raw.read_text().splitlines() * TEXT_COPIES
+    documents = raw.read_text().splitlines()
     model = WORK / "banking.classifier"
     phrasemark("classify", "train", "data:banking77/train.csv", "-o", model)
     answers = timed(BINARY, "classify", "predict", model, "data:banking77/test.csv", "--json").out
     queries = [json.loads(line)["text"] for line in answers.splitlines()] * CLASSIFIER_COPIES
-    flags = ["--json", "--threads", 1]
+    flags = ["--json", "--quiet", "--threads", 1]
     with cores(1):
         taggers = {COMMAND_LINE: [BINARY, "ner", "tag", *flags], **commands("tag", "english", BATCH)}
-        tagging = rates(taggers, documents, tokens * TEXT_COPIES)
+        tagging = rates(taggers, documents, tokens)
         spacy = tokens / theirs(raw).tagging_seconds
         calls = rates(commands("tag", "english", 1), [SENTENCE] * SENTENCE_CALLS, SENTENCE_CALLS)
         predict = [BINARY, "classify", "predict", model, *flags]
         classifying = rates({COMMAND_LINE: predict, **commands("classify", model, 1000)}, queries, len(queries))
 
     def share(by_name: dict[str, list[float]], name: str) -> str:
-        return f"{statistics.median(by_name[name]) / statistics.median(by_name[COMMAND_LINE]):.0%}"
+        pairs = zip(by_name[name], by_name[COMMAND_LINE], strict=True)
+        return f"{statistics.median(own / whole for own, whole in pairs):.0%}"
 
     rows = [
         [
