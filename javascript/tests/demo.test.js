@@ -17,6 +17,8 @@ const fixture = (name) => fileURLToPath(new URL(`../../tests/fixtures/${name}`, 
 async function open(context, { url = address, ...options } = {}) {
   const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
   const faults = [];
+  // The browser is told of a first listener only after a delay, and a key that is pressed at once could beat that.
+  page.on("filechooser", () => {});
   page.on("pageerror", (error) => faults.push(error));
   page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
   context.after(async () => {
