@@ -32,7 +32,9 @@ class Training(Global, total=False):
     buckets: int
     objective: str
     batch: int
+    batch_tokens: int
     candidates: int
+    within_phrases: bool
     skip: int
     max_skip_bigrams: int
     count_memory: int

@@ -44,7 +44,9 @@ pub(crate) fn train_vectors(mut corpus: Corpus, keywords: &Keywords) -> PyResult
     request.learning_rate = keywords.value("learning_rate")?;
     request.negative = keywords.value("negative")?;
     request.batch = keywords.value("batch")?;
+    request.batch_tokens = keywords.value("batch_tokens")?;
     request.candidates = keywords.value("candidates")?;
+    request.within_phrases = keywords.switch("within_phrases")?;
     request.max_skip_bigrams = keywords.value("max_skip_bigrams")?;
     request.count_memory = keywords.value("count_memory")?;
     request.buckets = keywords.value("buckets")?;

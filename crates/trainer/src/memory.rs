@@ -94,7 +94,10 @@ fn softmax_floats(settings: &Settings, rows: usize) -> usize {
     // There are two matrices, each with two moments, and then the result.
     let matrices = 7 * rows * (settings.dim + 1);
     // A step copies the weights of its targets and its contexts, and each copy has a gradient.
-    let step = 4 * (settings.batch + settings.candidates).min(rows) * (settings.dim + 1);
+    let pairs = settings
+        .batch_tokens
+        .map_or(settings.batch, |tokens| tokens * (settings.window + 1));
+    let step = 4 * (pairs + settings.candidates).min(rows) * (settings.dim + 1);
     let logits = TARGETS_PER_ROUND * settings.candidates.min(rows / 2);
     matrices + step + logits
 }

@@ -57,8 +57,15 @@ pub struct Settings {
     pub objective: Objective,
     /// Sampled softmax: pairs in a step.
     pub batch: usize,
+    /// Sampled softmax: in place of `batch`, as many pairs as this many tokens of the text give on
+    /// average. The SPhrase paper counts its batch so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch_tokens: Option<usize>,
     /// Sampled softmax: candidates that a step's pairs share, up to half the vocabulary.
     pub candidates: usize,
+    /// SPhrase: a phrase's words stay each other's context, as in word2vec. The paper drops those pairs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub within_phrases: bool,
     /// Skip-bigrams: their words are from 2 to this many places apart.
     pub skip: usize,
     /// Skip-bigrams: only this many get a vector, the most frequent first.
@@ -117,7 +124,9 @@ impl Default for Settings {
             shards: 32,
             objective: Objective::NegativeSampling,
             batch: 60_000,
+            batch_tokens: None,
             candidates: 5000,
+            within_phrases: false,
             skip: 2,
             max_skip_bigrams: 500_000,
             count_memory: 512,
@@ -152,6 +161,7 @@ impl Settings {
         check_range("negative", self.negative, 1..=100)?;
         check_range("sample", self.sample, 0.0..=1.0)?;
         check_range("batch", self.batch, 1..=1_000_000)?;
+        check_range("batch-tokens", self.batch_tokens.unwrap_or(1), 1..=200_000)?;
         check_range("candidates", self.candidates, 1..=100_000)?;
         check_range("skip", self.skip, 2..=3)?;
         check_range(

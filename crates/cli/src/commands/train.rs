@@ -63,9 +63,15 @@ pub(crate) struct Train {
     /// sampled-softmax: pairs in a step [default: 60000]
     #[arg(long, value_name = "N")]
     batch: Option<usize>,
+    /// sampled-softmax: tokens of text in a step, as the SPhrase paper counts its batch
+    #[arg(long, value_name = "N")]
+    batch_tokens: Option<usize>,
     /// sampled-softmax: candidates that a step's pairs share [default: 5000]
     #[arg(long, value_name = "N")]
     candidates: Option<usize>,
+    /// SPhrase: keep a phrase's words as each other's context, which the paper does not
+    #[arg(long)]
+    within_phrases: bool,
     #[command(flatten)]
     model: ModelFlags,
     /// skipb: the most skip-bigrams that get a vector [default: 500000]
@@ -96,7 +102,9 @@ impl Train {
         request.objective = self.objective;
         request.negative = self.negative;
         request.batch = self.batch;
+        request.batch_tokens = self.batch_tokens;
         request.candidates = self.candidates;
+        request.within_phrases = self.within_phrases;
         request.max_skip_bigrams = self.max_skip_bigrams;
         request.count_memory = self.count_memory;
         request.seed = self.seed;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use phrasemark_io::internal::scratch_folder;
-use phrasemark_io::{AtomicFile, Checkpoint, Result};
+use phrasemark_io::{AtomicFile, Checkpoint, Error, Result};
 use phrasemark_trainer::{Model, Objective, Settings, Subwords, Summary, Training};
 use phrasemark_vectors::Format;
 
@@ -50,6 +50,10 @@ pub struct TrainVectors {
     pub negative: Option<usize>,
     /// For sampled softmax: the pairs in a step.
     pub batch: Option<usize>,
+    /// For sampled softmax: the tokens of text in a step, in place of `batch`.
+    pub batch_tokens: Option<usize>,
+    /// For SPhrase: whether a phrase's words stay each other's context.
+    pub within_phrases: bool,
     /// For sampled softmax: the candidates that a step's pairs share.
     pub candidates: Option<usize>,
     /// For skip-bigrams: the most that get a vector.
@@ -106,6 +110,8 @@ impl TrainVectors {
             objective: defaults.objective,
             negative: None,
             batch: None,
+            batch_tokens: None,
+            within_phrases: false,
             candidates: None,
             max_skip_bigrams: None,
             count_memory: None,
@@ -183,6 +189,19 @@ impl TrainVectors {
             &mut settings.count_memory,
         )?;
 
+        let sphrase = Requirement {
+            description: "an SPhrase model, such as --model sphrase-r",
+            is_met: matches!(
+                self.model.model,
+                Model::Sphrase | Model::SphraseR | Model::SphraseNu | Model::Placebo
+            ),
+        };
+        sphrase.apply(
+            "--within-phrases",
+            self.within_phrases.then_some(true),
+            &mut settings.within_phrases,
+        )?;
+
         let with_subwords = Requirement {
             description: "--subwords",
             is_met: self.subwords,
@@ -207,6 +226,13 @@ impl TrainVectors {
             is_met: self.objective == Objective::SampledSoftmax,
         };
         softmax.apply("--batch", self.batch, &mut settings.batch)?;
+        softmax.check("--batch-tokens", self.batch_tokens)?;
+        if self.batch.is_some() && self.batch_tokens.is_some() {
+            return Err(Error::Settings(
+                "give --batch or --batch-tokens, and not both".into(),
+            ));
+        }
+        settings.batch_tokens = self.batch_tokens;
         softmax.apply("--candidates", self.candidates, &mut settings.candidates)
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Pair {
 /// One task's buffers.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub(super) tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     /// The words of a paragraph that were not dropped.
     pub(super) words: Vec<u32>,
     /// Where in `words` each unit starts, and then where the last one ends.

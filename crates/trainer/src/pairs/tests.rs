@@ -55,6 +55,22 @@ fn the_papers_example_gives_the_papers_pairs() {
 }
 
 #[test]
+fn a_phrases_words_can_stay_each_others_context() {
+    let pairs = |model, within_phrases| {
+        let settings = Settings {
+            window: 1,
+            within_phrases,
+            ..Default::default()
+        };
+        pairs_of("to [[New York City]] by", model, &settings, 1)
+    };
+    let mut added = pairs(Model::Sphrase, true);
+    added.retain(|pair| !pairs(Model::Sphrase, false).contains(pair));
+    assert_eq!(added, ["New York", "York New", "York City", "City York"]);
+    assert_eq!(pairs(Model::Word2vec, true), pairs(Model::Word2vec, false));
+}
+
+#[test]
 fn the_variants_differ_in_what_a_context_phrase_gives() {
     assert_eq!(
         contexts_of("to", PAPER, Model::Sphrase, 2, 1),

@@ -17,6 +17,8 @@ struct WindowPairs<'a> {
     corpus: &'a EncodedCorpus,
     model: Model,
     window: Window,
+    /// Whether a phrase's words are each other's context.
+    within_phrases: bool,
     seed: u64,
     subsampler: Subsampler,
     /// Any word whose id is this or higher is too rare to have a vector.
@@ -40,6 +42,7 @@ pub(super) fn source<'a>(
         corpus,
         model,
         window,
+        within_phrases: settings.within_phrases,
         seed,
         subsampler,
         vocabulary_size,
@@ -144,6 +147,17 @@ impl WindowPairs<'_> {
                 add_pairs(pairs, target, left);
                 add_pairs(pairs, target, right);
             }
+            if self.within_phrases {
+                add_pairs_within(&words[start..end], size, pairs);
+            }
         }
+    }
+}
+
+/// Pairs each of a unit's words with those of the others that are at most `size` away.
+fn add_pairs_within(unit: &[u32], size: usize, pairs: &mut Vec<Pair>) {
+    for (at, &target) in unit.iter().enumerate() {
+        add_pairs(pairs, target, &unit[at.saturating_sub(size)..at]);
+        add_pairs(pairs, target, &unit[at + 1..unit.len().min(at + 1 + size)]);
     }
 }

@@ -32,6 +32,9 @@ const RATE_DECAY: f64 = 0.9;
 /// checkpoint be saved, so when that happens changes no result.
 const STEPS_BETWEEN_CATCH_UPS: u8 = 128;
 
+/// The chunks on which the number of pairs that a token gives is measured.
+const MEASURED_CHUNKS: usize = 32;
+
 /// What this objective carries from one chunk to the next, besides its matrices.
 #[derive(Deserialize)]
 struct SoftmaxState {
@@ -61,8 +64,9 @@ pub(crate) fn train(job: &Job, mut checkpoint: RunCheckpoint) -> Result<Learnt> 
         }),
     };
     model.clock.steps = state.objective.steps;
+    let batch = pairs_in_a_step(job)?;
     while state.epoch < job.settings.epochs as usize {
-        run_epoch(job, &mut model, &mut state, &mut checkpoint)?;
+        run_epoch(job, batch, &mut model, &mut state, &mut checkpoint)?;
     }
     Ok(Learnt {
         word_vectors: model.word_vectors(),
@@ -71,9 +75,26 @@ pub(crate) fn train(job: &Job, mut checkpoint: RunCheckpoint) -> Result<Learnt> 
     })
 }
 
-/// Runs what is left of the current epoch.
+fn pairs_in_a_step(job: &Job) -> Result<usize> {
+    let Some(batch_tokens) = job.settings.batch_tokens else {
+        return Ok(job.settings.batch);
+    };
+    let chunks = chunk_count(job.corpus);
+    let mut scratch = Scratch::default();
+    let mut tokens = 0;
+    let mut pairs = 0;
+    for chunk in (0..chunks).step_by(chunks.div_ceil(MEASURED_CHUNKS).max(1)) {
+        job.maker.make(0, chunk, &mut scratch)?;
+        tokens += scratch.tokens.len();
+        pairs += scratch.pairs.len();
+    }
+    Ok((batch_tokens * pairs / tokens.max(1)).max(1))
+}
+
+/// Runs what is left of the current epoch, with `batch` pairs in a step.
 fn run_epoch(
     job: &Job,
+    batch: usize,
     model: &mut SoftmaxModel,
     state: &mut RunState<SoftmaxState>,
     checkpoint: &mut RunCheckpoint,
@@ -88,7 +109,7 @@ fn run_epoch(
         job.maker.make(epoch, state.chunk, &mut scratch)?;
         state.objective.pending.append(&mut scratch.pairs);
         state.chunk += 1;
-        let loss = train_pending(job, model, state, &mut workspace);
+        let loss = train_pending(job, batch, model, state, &mut workspace);
         job.check_loss(epoch, loss.mean() / untrained_loss)?;
         job.report_progress(epoch, state.chunk)?;
         state.loss += loss;
@@ -110,24 +131,24 @@ fn run_epoch(
 /// too.
 fn train_pending(
     job: &Job,
+    batch: usize,
     model: &mut SoftmaxModel,
     state: &mut RunState<SoftmaxState>,
     workspace: &mut Workspace,
 ) -> Loss {
-    let settings = job.settings;
-    let candidate_count = settings.candidates.min(job.words().div_ceil(2));
+    let candidate_count = job.settings.candidates.min(job.words().div_ceil(2));
     let SoftmaxState { rng, pending, .. } = &mut state.objective;
     let ready = if state.chunk == chunk_count(job.corpus) {
         pending.len()
     } else {
-        pending.len() - pending.len() % settings.batch
+        pending.len() - pending.len() % batch
     };
 
     let mut loss = Loss::default();
-    for batch in pending[..ready].chunks(settings.batch) {
+    for pairs in pending[..ready].chunks(batch) {
         let candidates = Candidates::draw(job.words(), candidate_count, rng);
-        loss.sum += model.step(batch, &candidates, workspace);
-        loss.pairs += batch.len() as u64;
+        loss.sum += model.step(pairs, &candidates, workspace);
+        loss.pairs += pairs.len() as u64;
     }
     pending.drain(..ready);
     loss

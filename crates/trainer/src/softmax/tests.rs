@@ -210,3 +210,33 @@ fn it_learns_topics_with_the_same_bytes_on_any_threads() {
     assert!(vectors == on_threads(8, train));
     assert!(separates_topics(&vectors, 190));
 }
+
+#[test]
+fn a_batch_of_tokens_is_the_batch_of_the_pairs_that_they_give() {
+    // With a window of 1, each paragraph of two tokens gives two pairs, and one of four gives six.
+    for (paragraph, pairs) in [("a b\n", 40), ("a b c d\n", 60)] {
+        let corpus = crate::tests::corpus(&paragraph.repeat(200));
+        let vectors = |batch, batch_tokens| {
+            let settings = Settings {
+                objective: Objective::SampledSoftmax,
+                dim: WIDTH,
+                window: 1,
+                sample: 0.0,
+                epochs: 1,
+                batch,
+                batch_tokens,
+                ..Default::default()
+            };
+            let training =
+                crate::Training::new(&corpus, Model::Word2vec, &settings, 1, Level::best());
+            training
+                .run(&|_, _| Ok(()))
+                .unwrap()
+                .vectors
+                .values()
+                .to_vec()
+        };
+        assert_eq!(vectors(1000, Some(40)), vectors(pairs, None));
+        assert_ne!(vectors(1000, Some(40)), vectors(1000, None));
+    }
+}
