@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, values};
 pub const SMALL: &str = "extends = 'beyond'
     corpus = { text = ['data:sample/corpus.txt'], format = 'text', drop_repeats = false }
     vectors = { dim = 8, min_count = 2, sample = 0.003, subwords.buckets = 999 }
-    beyond = { seeds = 2, lexicon = ['data:sample/phrases.txt'] }
+    beyond = { seeds = 2, whole_seeds = false, lexicon = ['data:sample/phrases.txt'] }
     analogy = { name = 'sample', questions = 'data:sample/analogies.txt', sets = {} }
     phrases = false
     similarity = false

@@ -24,6 +24,8 @@ pub enum Representation<'a> {
     Combined([&'a Lookup<'a>; 2]),
     /// As [`Combined`](Self::Combined), with the next two words on each side.
     Wide([&'a Lookup<'a>; 2]),
+    /// The six words of [`Wide`](Self::Wide), with no skip-bigram.
+    WideWords(&'a Lookup<'a>),
 }
 
 impl<'a> Representation<'a> {
@@ -61,7 +63,12 @@ impl<'a> Representation<'a> {
                 segments
             }
             Self::Wide([skip_bigrams, words]) => {
-                let mut segments = Self::Combined([skip_bigrams, words]).segments(markable);
+                let mut segments = vec![skip_bigram_segment(skip_bigrams, markable)];
+                segments.extend(Self::WideWords(words).segments(markable));
+                segments
+            }
+            Self::WideWords(words) => {
+                let mut segments = word_segments(words, markable);
                 for word in &markable.beyond {
                     segments.push(Segment::of(words, word));
                 }

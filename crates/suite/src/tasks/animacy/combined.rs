@@ -22,18 +22,17 @@ impl Combined<'_> {
         system == self.skip_bigrams || system == self.words
     }
 
-    /// Each combination is tested against the one before it, and the first against skip-bigrams alone.
     pub fn describe(&self, recorder: &mut Recorder) {
         let Self {
             skip_bigrams,
             words,
         } = *self;
-        let mut against = skip_bigrams;
         for combination in Combination::ALL {
             let made_by =
                 format!("eval animacy --combine, on the vectors of {skip_bigrams} and {words}");
-            recorder.describe_system(task_model(combination.name(), against, made_by));
-            against = combination.name();
+            // The two words differ from the paper's only in being trained on every markable.
+            let rival = combination.rival().map_or(words, |rival| rival.name());
+            recorder.describe_system(task_model(combination.name(), rival, made_by));
         }
     }
 

@@ -133,26 +133,48 @@ impl Step for Classify {
     }
 }
 
-/// A way to use skip-bigrams and words together. Each builds on the one before.
+/// Features that cover every markable: words alone, or words with the skip-bigram.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) enum Combination {
+    /// The word on each side.
+    TwoWords,
     /// The skip-bigram, or else its two words.
     BackOff,
-    /// That, with the word system's vectors beside it.
+    /// The skip-bigram and the two words.
     Combined,
-    /// That, with a wider context.
+    /// Three words on each side.
+    SixWords,
+    /// The skip-bigram and the six words.
     Wide,
 }
 
 impl Combination {
-    pub const ALL: [Self; 3] = [Self::BackOff, Self::Combined, Self::Wide];
+    pub const ALL: [Self; 5] = [
+        Self::TwoWords,
+        Self::BackOff,
+        Self::Combined,
+        Self::SixWords,
+        Self::Wide,
+    ];
 
     /// Its name in results.
     pub fn name(self) -> &'static str {
         match self {
+            Self::TwoWords => "two-words",
             Self::BackOff => "back-off",
             Self::Combined => "combined",
+            Self::SixWords => "six-words",
             Self::Wide => "combined-wide",
+        }
+    }
+
+    /// The one that it differs from in one thing. So a skip-bigram is held against plain words that
+    /// see as much of the text, and are trained and tuned on the same rows.
+    pub fn rival(self) -> Option<Self> {
+        match self {
+            Self::TwoWords => None,
+            Self::BackOff | Self::Combined | Self::SixWords => Some(Self::TwoWords),
+            Self::Wide => Some(Self::SixWords),
         }
     }
 }
@@ -190,6 +212,8 @@ impl Step for Combine {
         let skip_bigrams = Lookup::new(&skip_bigram_vectors);
         let words = Lookup::new(&word_vectors);
         let representation = match self.combination {
+            Combination::TwoWords => Representation::Words(&words),
+            Combination::SixWords => Representation::WideWords(&words),
             Combination::BackOff => Representation::BackOff(&skip_bigrams),
             Combination::Combined => Representation::Combined([&skip_bigrams, &words]),
             Combination::Wide => Representation::Wide([&skip_bigrams, &words]),
