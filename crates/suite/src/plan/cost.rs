@@ -13,7 +13,9 @@ const READING_SECONDS: f64 = 0.8e-6;
 /// To train on a token for an epoch, at 100 dimensions and window 5, in each of three ways.
 const NEGATIVE_SAMPLING_SECONDS: f64 = 0.25e-6;
 const SUBWORDS_SECONDS: f64 = 0.6e-6;
-const SAMPLED_SOFTMAX_SECONDS: f64 = 14e-6;
+const SAMPLED_SOFTMAX_SECONDS: f64 = 1.5e-6;
+/// What each of sampled softmax's candidates adds to that.
+const CANDIDATE_SECONDS: f64 = 2.5e-9;
 /// To score a table, for each of its rows.
 const SCORING_SECONDS: f64 = 40e-6;
 
@@ -142,7 +144,7 @@ impl Estimator<'_> {
         let settings = &recipe.settings;
         let tokens = self.tokens(&recipe.text);
         let token_seconds = if settings.objective == Objective::SampledSoftmax {
-            SAMPLED_SOFTMAX_SECONDS
+            SAMPLED_SOFTMAX_SECONDS + CANDIDATE_SECONDS * settings.candidates as f64
         } else if settings.subwords.is_some() {
             SUBWORDS_SECONDS
         } else {
