@@ -24,6 +24,7 @@ mod reproduce;
 mod resources;
 mod sandbox;
 mod second_paper;
+mod sensitivity;
 mod stored;
 mod tables;
 mod tagging;

@@ -237,7 +237,7 @@ fn the_paper_profile_says_what_is_missing_and_runs_on_stand_ins() {
     let sandbox = Sandbox::new();
     let (out, err) = sandbox.exits(1, "reproduce --profile paper --dry-run");
     assert!(
-        out.contains("tables of vectors and 40 taggers: about")
+        out.contains("tables of vectors and 50 taggers: about")
             && err.contains("gigaword")
             && err.contains("conll-2012"),
         "{out}{err}"

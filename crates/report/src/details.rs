@@ -177,7 +177,7 @@ pub enum Group {
     Generalized,
     /// The systems that neither paper tried.
     Beyond,
-    /// The one table, from all the text, under the stronger tagger.
+    /// The vectors under the stronger tagger.
     Whole,
 }
 

@@ -29,7 +29,7 @@ impl ReportFile {
     }
 }
 
-/// A comparison's answer and any run's main tables, as Markdown that reads well in a terminal.
+/// A run's findings and its main tables, as Markdown that reads well in a terminal.
 pub fn headline(results: &Results) -> String {
     let experiment = Experiment::new(results);
     let tables = sections::headline(&experiment);

@@ -3,8 +3,9 @@
 //! This module is outside the stability promise: any release may change it. Start at [`Recorder`].
 
 pub use crate::description::{
-    Ablation, AnalogyInfo, Benchmark, Bound, DatasetInfo, DatasetRole, FeatureChange, Method,
-    RunKind, SystemInfo, SystemRole, Target, TaskInfo, TrainingInfo, Units,
+    Ablation, AnalogyInfo, Benchmark, Bound, ConditionInfo, Control, ControlInfo, DatasetInfo,
+    DatasetRole, FeatureChange, Method, RunKind, SystemInfo, SystemRole, Target, TaskInfo,
+    TrainingInfo, Units,
 };
 pub use crate::details::{
     Compared, Comparison, Confusion, CorpusFacts, Curve, Details, Disagreement, Fit, Group, Idea,

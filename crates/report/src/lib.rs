@@ -32,6 +32,7 @@ mod inference;
 pub mod internal;
 mod json;
 mod metric;
+mod movement;
 mod page;
 mod plots;
 mod predictions;

@@ -3,10 +3,10 @@
 use phrasemark_io::{Error, Result};
 use serde_json::Value;
 
-use crate::claims::claims;
+use crate::claims::{claims, control_claims};
 use crate::description::{
-    AnalogyInfo, DatasetInfo, DatasetRole, Description, RunKind, SystemInfo, Target, TaskInfo,
-    TrainingInfo,
+    AnalogyInfo, Claim, ConditionInfo, ControlInfo, DatasetInfo, DatasetRole, Description,
+    PublishedVerdict, RunKind, SystemInfo, Target, TaskInfo, TrainingInfo,
 };
 use crate::details::{Details, Idea};
 use crate::reliability::Reliability;
@@ -67,6 +67,9 @@ pub struct Recorder {
     evidence: bool,
     description: Description,
     rows: Vec<Row>,
+    controls: Vec<ControlInfo>,
+    /// The published run's `verdicts.csv`, if this run is a preview of it.
+    published: Option<&'static str>,
 }
 
 impl Recorder {
@@ -80,6 +83,8 @@ impl Recorder {
             evidence: run.evidence,
             description: Description::new(run.kind),
             rows: Vec::new(),
+            controls: Vec::new(),
+            published: None,
         }
     }
 
@@ -116,6 +121,29 @@ impl Recorder {
     /// Gives the rules by which analogies are answered.
     pub fn describe_analogy_rules(&mut self, rules: AnalogyInfo) {
         self.description.analogy.get_or_insert(rules);
+    }
+
+    /// Gives the conditions that the claims are tested under, and the controls.
+    pub fn describe_conditions(
+        &mut self,
+        conditions: Vec<ConditionInfo>,
+        controls: Vec<ControlInfo>,
+    ) {
+        self.description.conditions = conditions;
+        self.controls = controls;
+    }
+
+    /// Gives the size of a condition's text.
+    pub fn note_tokens(&mut self, condition: &str, tokens: u64) {
+        let mut conditions = self.description.conditions.iter_mut();
+        if let Some(info) = conditions.find(|info| info.name == condition) {
+            info.tokens.get_or_insert(tokens);
+        }
+    }
+
+    /// Makes the run a preview of the one whose table of verdicts is this CSV.
+    pub fn preview(&mut self, published_verdicts: &'static str) {
+        self.published = Some(published_verdicts);
     }
 
     /// Gives the bound that a row's mean is meant to keep.
@@ -164,7 +192,17 @@ impl Recorder {
                 )));
             }
         }
-        self.description.claims = claims(&self.description, &self.rows, &self.details);
+        let mut claims = claims(&self.description, &self.rows, &self.details);
+        claims.extend(control_claims(
+            &self.description,
+            &self.rows,
+            &self.controls,
+        ));
+        if let Some(table) = self.published {
+            add_published(&mut claims, table)
+                .map_err(|error| Error::Internal(format!("the published verdicts: {error}")))?;
+        }
+        self.description.claims = claims;
         if self.kind() == RunKind::Beyond {
             self.details.ideas = self.description.systems.iter().filter_map(idea).collect();
         }
@@ -179,6 +217,19 @@ impl Recorder {
             details: self.details,
         })
     }
+}
+
+/// Gives each claim the verdict of the row that has its text.
+fn add_published(claims: &mut [Claim], table: &str) -> csv::Result<()> {
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    let header = reader.headers()?.clone();
+    for record in reader.records() {
+        let record = record?;
+        if let Some(claim) = claims.iter_mut().find(|claim| claim.text == record[0]) {
+            claim.published = Some(record.deserialize::<PublishedVerdict>(Some(&header))?);
+        }
+    }
+    Ok(())
 }
 
 /// Adds the score of `documents` to `rows`, and their counts to `details`.

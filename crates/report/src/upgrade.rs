@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use crate::claims::claims;
+use crate::claims::first_claims;
 use crate::description::{
     Ablation, AnalogyInfo, DatasetInfo, DatasetRole, Description, Method, RunKind, SystemInfo,
     SystemRole, TaskInfo, TrainingInfo, Units,
@@ -56,7 +56,7 @@ pub(crate) fn upgrade(results: &Results) -> Description {
         }
     }
     description.analogy = analogy_rules(&results.settings);
-    description.claims = claims(&description, &results.rows, details);
+    description.claims = first_claims(&description, &results.rows, details);
     description
 }
 

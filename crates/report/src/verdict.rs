@@ -5,6 +5,11 @@ use crate::experiment::Experiment;
 use crate::inference::{ALPHA, Estimate, Paired, holm};
 use crate::results::Results;
 use crate::row::Key;
+use crate::task::Task;
+
+/// The smallest gains that would be worth a change of method, in points. They are the same for every run.
+const USEFUL_F1: f64 = 0.5;
+const USEFUL_ACCURACY: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -19,6 +24,28 @@ impl Outcome {
             Self::Holds => "holds",
             Self::Reversed => "reversed",
             Self::Unclear => "no clear difference",
+        }
+    }
+}
+
+/// An outcome, with the two kinds of "no clear difference" told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finding {
+    Holds,
+    Reversed,
+    /// The whole interval lies below the gain at stake.
+    RuledOut,
+    /// The run can show neither a gain nor that the gain at stake is absent.
+    Open,
+}
+
+impl Finding {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Reversed => "reversed",
+            Self::RuledOut => "ruled out",
+            Self::Open => "open",
         }
     }
 }
@@ -44,6 +71,44 @@ impl Verdict {
             Outcome::Holds
         } else {
             Outcome::Reversed
+        }
+    }
+
+    /// The paper's own gain if we have it, or else the smallest useful one.
+    pub fn gain_at_stake(&self) -> f64 {
+        self.claim.reported.unwrap_or(match self.contrast.key.task {
+            Task::Ner => USEFUL_F1,
+            _ => USEFUL_ACCURACY,
+        })
+    }
+
+    fn excludes_gain_at_stake(&self) -> bool {
+        self.estimate.interval().high < self.gain_at_stake()
+    }
+
+    pub fn finding(&self) -> Finding {
+        match self.outcome() {
+            Outcome::Holds => Finding::Holds,
+            Outcome::Reversed => Finding::Reversed,
+            Outcome::Unclear if self.excludes_gain_at_stake() => Finding::RuledOut,
+            Outcome::Unclear => Finding::Open,
+        }
+    }
+
+    /// What the interval says of the gain at stake, where that adds to the outcome.
+    pub fn remark(&self) -> Option<String> {
+        let is_reported = self.claim.reported.is_some();
+        let whose = if is_reported {
+            "the paper's"
+        } else {
+            "a useful"
+        };
+        let gain = format!("{whose} {:+.1}", self.gain_at_stake());
+        match self.finding() {
+            Finding::RuledOut => Some(format!("{gain} is ruled out")),
+            Finding::Open => Some(format!("{gain} is open")),
+            Finding::Holds if self.excludes_gain_at_stake() => Some(format!("less than {gain}")),
+            Finding::Holds | Finding::Reversed => None,
         }
     }
 
@@ -111,6 +176,15 @@ pub struct Conclusion {
     pub high: f64,
     /// The p-value, after Holm's correction.
     pub p: f64,
+    /// The same as `verdict`, except that no clear difference is `ruled out` if the interval lies below
+    /// `gain_at_stake`, and otherwise `open`.
+    pub finding: &'static str,
+    /// `paper_difference` if there is one, or else the smallest useful gain.
+    pub gain_at_stake: f64,
+    /// The gain that the claim's paper reports, if we have that figure.
+    pub paper_difference: Option<f64>,
+    /// Whether it is one of our own controls, and so no one's claim.
+    pub is_control: bool,
 }
 
 impl Conclusion {
@@ -118,7 +192,11 @@ impl Conclusion {
         let outcome = verdict.outcome();
         let interval = verdict.estimate.interval();
         Self {
-            claim: verdict.claim.text,
+            claim: verdict.claim.title(),
+            finding: verdict.finding().name(),
+            gain_at_stake: verdict.gain_at_stake(),
+            paper_difference: verdict.claim.reported,
+            is_control: verdict.claim.control.is_some(),
             key: verdict.contrast.key,
             rival: verdict.contrast.rival,
             verdict: outcome.name(),

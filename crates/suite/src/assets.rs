@@ -15,6 +15,8 @@ pub struct AssetFiles {
     pub profiles: &'static [NamedText],
     /// `reports/ranges.csv`.
     pub ranges: &'static str,
+    /// `reports/tables/verdicts.csv`.
+    pub verdicts: &'static str,
     /// `workflow/Snakefile`.
     pub workflow: &'static str,
 }

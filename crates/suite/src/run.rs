@@ -84,8 +84,9 @@ impl<'a> Suite<'a> {
         let settings = self.settings(profile, |_| true)?;
         let mut recorder = self.start(profile.kind(), profile, settings, &profile.data())?;
         // An idea's rival is described even if these tasks do not need it.
-        for recipe in profile.recipes() {
-            recorder.describe_system(recipe.system.info);
+        profile.describe(&mut recorder);
+        if profile.preview {
+            recorder.preview(store.published_verdicts);
         }
         let mut tables = self.trainer(profile)?.train(&recipes, &mut recorder)?;
         if let Some(damage @ Damage::ShuffledVectors) = damage {

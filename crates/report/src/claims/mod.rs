@@ -2,11 +2,13 @@
 //!
 //! No score is read here, so the claims cannot depend on how the run turned out.
 
+mod controls;
+mod experiments;
 mod published;
 
 use crate::description::{
-    Benchmark, Claim, Contrast, DatasetRole, Description, FeatureChange, Method, RunKind,
-    SystemRole,
+    Benchmark, Claim, Contrast, ControlInfo, DatasetRole, Description, FeatureChange, Method,
+    RunKind, SystemRole,
 };
 use crate::details::Details;
 use crate::row::{Key, Row, find_row};
@@ -25,6 +27,12 @@ pub(crate) fn claims(description: &Description, rows: &[Row], details: &Details)
         RunKind::Beyond => idea_claims(description, &main_scores, rows),
         RunKind::Comparison => candidate_claims(description, &main_scores),
         RunKind::Evaluation => Vec::new(),
+        RunKind::Sensitivity => {
+            let conditions = description.conditions.iter();
+            conditions
+                .flat_map(|condition| published::claims_under(description, rows, condition))
+                .collect()
+        }
         RunKind::Applied => {
             let mut ablations = main_scores;
             ablations.retain(|key| description.ablation(&key.system).is_some());
@@ -33,8 +41,32 @@ pub(crate) fn claims(description: &Description, rows: &[Row], details: &Details)
     }
 }
 
+/// The claims that results in format 1 had.
+pub(crate) fn first_claims(
+    description: &Description,
+    rows: &[Row],
+    details: &Details,
+) -> Vec<Claim> {
+    match description.kind {
+        RunKind::Papers => published::first_list(description, rows),
+        _ => claims(description, rows, details),
+    }
+}
+
+/// The claims of a run's controls.
+pub(crate) fn control_claims(
+    description: &Description,
+    rows: &[Row],
+    controls: &[ControlInfo],
+) -> Vec<Claim> {
+    let controls = controls.iter();
+    controls
+        .flat_map(|control| controls::claims(description, rows, control))
+        .collect()
+}
+
 /// A score's task and dataset, in words.
-fn test_name(description: &Description, key: &Key) -> String {
+pub(crate) fn test_name(description: &Description, key: &Key) -> String {
     format!("{} on {}", description.task_title(key.task), key.dataset)
 }
 
@@ -42,12 +74,11 @@ fn beats(description: &Description, key: &Key, rival: &str) -> Claim {
     let test = test_name(description, key);
     Claim {
         text: format!("{} beats {rival} at {test}", key.system),
-        paper: None,
-        family: None,
         contrast: Some(Contrast {
             key: key.clone(),
             rival: rival.into(),
         }),
+        ..Claim::default()
     }
 }
 

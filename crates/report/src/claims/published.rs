@@ -1,11 +1,14 @@
-//! The claims of the two papers.
+//! The claims of the two papers: every comparison of two systems that one of them marks as
+//! significant, or states as a conclusion. `docs/method.md` gives the place of each.
 
-use crate::description::{
-    Benchmark, Claim, Contrast, DatasetInfo, DatasetRole, Description, Method, Paper,
+use super::experiments::{
+    ANALOGY, ANIMACY, BRISTOL, CONLL, LINKS, PARAPHRASE, PHRASES, Test, WIKIGOLD,
 };
-use crate::metric;
+use crate::description::{Claim, ConditionInfo, Contrast, Control, Description, Method};
 use crate::row::{Key, Row, find_row};
-use crate::task::Task;
+
+/// The family of a control that stands beside the papers' claims.
+const CONTROL_FAMILY: &str = "Our own control";
 
 /// A paper's claim that one method beats another.
 struct Published {
@@ -13,77 +16,11 @@ struct Published {
     test: &'static Test,
     winner: Method,
     rival: Method,
+    /// The gain in the paper's own table, in points. Our copy of the SPhrase paper has no figures.
+    reported: Option<f64>,
+    /// Whether results in format 1 have it. They keep their claims, and so their corrected p-values.
+    is_in_first_list: bool,
 }
-
-/// One of a paper's experiments.
-struct Test {
-    paper: Paper,
-    task: Task,
-    metric: &'static str,
-    /// The first of these that the run has decides the claim.
-    benchmarks: &'static [Benchmark],
-    /// The benchmark's name, if the claim's text ends with it.
-    label: Option<&'static str>,
-    data: Data,
-}
-
-/// The datasets that can decide a claim.
-enum Data {
-    BenchmarkOnly,
-    /// The user's own test set may stand in for the benchmark.
-    AnyTestSet,
-    /// The same, but only on the pairs that hold a phrase.
-    AnyPhrasePairs,
-}
-
-const CONLL: Test = Test {
-    paper: Paper::Sphrase,
-    task: Task::Ner,
-    metric: metric::F1,
-    benchmarks: &[Benchmark::Conll2003, Benchmark::Sample],
-    label: Some("CoNLL-2003"),
-    data: Data::AnyTestSet,
-};
-const WIKIGOLD: Test = Test {
-    paper: Paper::Sphrase,
-    task: Task::Ner,
-    metric: metric::F1,
-    benchmarks: &[Benchmark::Wikigold],
-    label: Some("Wikigold"),
-    data: Data::BenchmarkOnly,
-};
-const PHRASES: Test = Test {
-    paper: Paper::Sphrase,
-    task: Task::Phrases,
-    metric: metric::ACCURACY,
-    benchmarks: &[Benchmark::Conll2003, Benchmark::Sample],
-    label: None,
-    data: Data::AnyTestSet,
-};
-const ANALOGY: Test = Test {
-    paper: Paper::Sphrase,
-    task: Task::Analogy,
-    metric: metric::ACCURACY_PHRASAL,
-    benchmarks: &[Benchmark::Google, Benchmark::Sample],
-    label: None,
-    data: Data::AnyTestSet,
-};
-const ANIMACY: Test = Test {
-    paper: Paper::Generalized,
-    task: Task::Animacy,
-    metric: metric::ACCURACY,
-    benchmarks: &[Benchmark::OntoNotes, Benchmark::OntoGum, Benchmark::Sample],
-    label: None,
-    data: Data::AnyTestSet,
-};
-const PARAPHRASE: Test = Test {
-    paper: Paper::Generalized,
-    task: Task::Paraphrase,
-    metric: metric::ACCURACY,
-    benchmarks: &[Benchmark::Msrp, Benchmark::Sample],
-    label: None,
-    data: Data::AnyPhrasePairs,
-};
 
 /// The SPhrase paper's text names R for its NER table, and its caption NU, so both are tested.
 const PUBLISHED: &[Published] = &[
@@ -92,146 +29,266 @@ const PUBLISHED: &[Published] = &[
         test: &CONLL,
         winner: Method::SphraseR,
         rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: true,
     },
     Published {
         text: "SPhrase (R) beats word2vec at NER",
         test: &WIKIGOLD,
         winner: Method::SphraseR,
         rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: true,
     },
     Published {
         text: "SPhrase (NU) beats word2vec at NER",
         test: &CONLL,
         winner: Method::SphraseNu,
         rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: true,
     },
     Published {
         text: "SPhrase (NU) beats word2vec at NER",
         test: &WIKIGOLD,
         winner: Method::SphraseNu,
         rival: Method::Word2vec,
-    },
-    Published {
-        text: "Real links beat random spans at NER",
-        test: &CONLL,
-        winner: Method::SphraseR,
-        rival: Method::Placebo,
+        reported: None,
+        is_in_first_list: true,
     },
     Published {
         text: "SPhrase (R) puts a name's words closer together",
         test: &PHRASES,
         winner: Method::SphraseR,
         rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: true,
+    },
+    Published {
+        text: "SPhrase (R) puts a link's words closer together",
+        test: &LINKS,
+        winner: Method::SphraseR,
+        rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: false,
+    },
+    Published {
+        text: "SPhrase (R) puts the words of Bristol's entities closer together",
+        test: &BRISTOL,
+        winner: Method::SphraseR,
+        rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: false,
+    },
+    Published {
+        text: "SPhrase (NU) puts a name's words closer together",
+        test: &PHRASES,
+        winner: Method::SphraseNu,
+        rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: false,
+    },
+    Published {
+        text: "Plain SPhrase puts a name's words closer together",
+        test: &PHRASES,
+        winner: Method::Sphrase,
+        rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: false,
     },
     Published {
         text: "SPhrase (R) answers more place analogies",
         test: &ANALOGY,
         winner: Method::SphraseR,
         rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: true,
+    },
+    Published {
+        text: "SPhrase (NU) answers more place analogies",
+        test: &ANALOGY,
+        winner: Method::SphraseNu,
+        rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: false,
+    },
+    Published {
+        text: "Plain SPhrase answers more place analogies",
+        test: &ANALOGY,
+        winner: Method::Sphrase,
+        rival: Method::Word2vec,
+        reported: None,
+        is_in_first_list: false,
     },
     Published {
         text: "Skip-bigrams (k = 2) beat word vectors at animacy",
         test: &ANIMACY,
         winner: Method::Skipb,
         rival: Method::Word2vec,
+        reported: Some(3.5),
+        is_in_first_list: true,
     },
     Published {
         text: "Skip-bigrams (k = 2 or 3) beat word vectors at animacy",
         test: &ANIMACY,
         winner: Method::SkipbK3,
         rival: Method::Word2vec,
+        reported: Some(3.2),
+        is_in_first_list: true,
+    },
+    Published {
+        text: "Skip-bigrams (k = 2) beat Collobert's vectors at animacy",
+        test: &ANIMACY,
+        winner: Method::Skipb,
+        rival: Method::Outside,
+        reported: Some(4.1),
+        is_in_first_list: false,
+    },
+    Published {
+        text: "Skip-bigrams (k = 2 or 3) beat Collobert's vectors at animacy",
+        test: &ANIMACY,
+        winner: Method::SkipbK3,
+        rival: Method::Outside,
+        reported: Some(3.8),
+        is_in_first_list: false,
     },
     Published {
         text: "Skip-bigrams (k = 2) beat one-hot words at animacy",
         test: &ANIMACY,
         winner: Method::Skipb,
         rival: Method::OneHot,
+        reported: Some(6.5),
+        is_in_first_list: true,
+    },
+    Published {
+        text: "Skip-bigrams (k = 2 or 3) beat one-hot words at animacy",
+        test: &ANIMACY,
+        winner: Method::SkipbK3,
+        rival: Method::OneHot,
+        reported: Some(6.2),
+        is_in_first_list: false,
     },
     Published {
         text: "Phrase vectors beat word vectors at paraphrase",
         test: &PARAPHRASE,
         winner: Method::Lexicon,
         rival: Method::Word2vec,
+        reported: Some(1.8),
+        is_in_first_list: true,
     },
     Published {
         text: "Phrase vectors beat always-yes at paraphrase",
         test: &PARAPHRASE,
         winner: Method::Lexicon,
         rival: Method::AlwaysYes,
+        reported: Some(2.9),
+        is_in_first_list: true,
     },
 ];
 
+const PLACEBO: Published = Published {
+    text: "Real links beat random spans at NER",
+    test: &CONLL,
+    winner: Method::SphraseR,
+    rival: Method::Placebo,
+    reported: None,
+    is_in_first_list: true,
+};
+
+/// The papers' claims, and then the placebo.
 pub(super) fn claims(description: &Description, rows: &[Row]) -> Vec<Claim> {
-    PUBLISHED
+    let claim = |published: &Published| published.claim(description, rows, None);
+    let mut claims: Vec<Claim> = PUBLISHED.iter().map(claim).collect();
+    claims.push(Claim {
+        family: Some(CONTROL_FAMILY.into()),
+        ..placebo(description, rows)
+    });
+    claims
+}
+
+/// The claims of results in format 1, whose placebo was corrected together with the rest.
+pub(super) fn first_list(description: &Description, rows: &[Row]) -> Vec<Claim> {
+    let listed = PUBLISHED
         .iter()
-        .map(|published| published.claim(description, rows))
-        .collect()
+        .filter(|published| published.is_in_first_list);
+    let mut claims: Vec<Claim> = listed
+        .map(|published| published.claim(description, rows, None))
+        .collect();
+    claims.push(placebo(description, rows));
+    claims
+}
+
+/// The claims that one condition has the systems to test. They are corrected together.
+pub(super) fn claims_under(
+    description: &Description,
+    rows: &[Row],
+    condition: &ConditionInfo,
+) -> Vec<Claim> {
+    let claims = PUBLISHED.iter().map(|published| Claim {
+        family: Some(condition.name.clone()),
+        condition: Some(condition.name.clone()),
+        ..published.claim(description, rows, Some(condition))
+    });
+    claims.filter(|claim| claim.contrast.is_some()).collect()
+}
+
+fn placebo(description: &Description, rows: &[Row]) -> Claim {
+    Claim {
+        paper: None,
+        control: Some(Control::Placebo),
+        ..PLACEBO.claim(description, rows, None)
+    }
 }
 
 impl Published {
-    fn claim(&self, description: &Description, rows: &[Row]) -> Claim {
+    fn claim(
+        &self,
+        description: &Description,
+        rows: &[Row],
+        condition: Option<&ConditionInfo>,
+    ) -> Claim {
         let test = self.test;
-        let winner = description.system_of(self.winner);
+        let own = condition.map(|condition| condition.name.as_str());
+        let winner = description.system_under(self.winner, own);
         let dataset = winner.and_then(|winner| test.dataset(description, rows, winner));
+        let key = winner
+            .zip(dataset)
+            .map(|(winner, dataset)| Key::new(test.task, &dataset.name, winner, test.metric));
 
-        let mut contrast = None;
-        if let Some(winner) = winner
-            && let Some(dataset) = dataset
-            && let Some(rival) = description.system_of(self.rival)
-        {
-            let key = Key::new(test.task, &dataset.name, winner, test.metric);
-            contrast = find_row(rows, &key.with_system(rival)).map(|_| Contrast {
-                key,
+        // A rival that a condition leaves alone is that of the condition which it changes, or a baseline.
+        let like = condition.and_then(|condition| condition.like.as_deref());
+        let contrast = key.as_ref().and_then(|key| {
+            let mut rivals = [own, like, None]
+                .into_iter()
+                .filter_map(|name| description.system_under(self.rival, name));
+            let rival = rivals.find(|rival| find_row(rows, &key.with_system(rival)).is_some())?;
+            Some(Contrast {
+                key: key.clone(),
                 rival: rival.into(),
-            });
-        }
+            })
+        });
 
-        let stand_in = dataset.filter(|dataset| test.preference(dataset).is_none());
-        let label = stand_in.map(|dataset| dataset.name.as_str()).or(test.label);
-        let text = match label {
-            Some(label) => format!("{} on {label}", self.text),
-            None => self.text.into(),
+        let untested = match (winner, &key) {
+            (None, _) => lack_of(self.winner),
+            (_, None) => "This run does not have its test set.".into(),
+            _ => lack_of(self.rival),
         };
         Claim {
-            text,
+            text: test.claim_text(self.text, dataset),
             paper: Some(test.paper),
-            family: None,
+            untested: contrast.is_none().then_some(untested),
             contrast,
+            reported: self.reported,
+            ..Claim::default()
         }
     }
 }
 
-impl Test {
-    /// The most preferred benchmark that `system` was scored on, or else the first stand-in.
-    fn dataset<'a>(
-        &self,
-        description: &'a Description,
-        rows: &[Row],
-        system: &str,
-    ) -> Option<&'a DatasetInfo> {
-        rows.iter()
-            .map(|row| &row.key)
-            .filter(|key| key.task == self.task && key.system == system)
-            .filter(|key| key.metric == self.metric && key.is_overall())
-            .filter_map(|key| description.dataset(key.task, &key.dataset))
-            .filter(|dataset| self.accepts(dataset))
-            .min_by_key(|dataset| self.preference(dataset).unwrap_or(usize::MAX))
-    }
-
-    /// A dataset's index in `benchmarks`, or `None` for a stand-in.
-    fn preference(&self, dataset: &DatasetInfo) -> Option<usize> {
-        let benchmark = dataset.benchmark?;
-        self.benchmarks.iter().position(|known| *known == benchmark)
-    }
-
-    fn accepts(&self, dataset: &DatasetInfo) -> bool {
-        match self.data {
-            Data::BenchmarkOnly => self.preference(dataset).is_some(),
-            // Wikigold has claims of its own, so it stands in for nothing.
-            Data::AnyTestSet => {
-                dataset.role.is_test() && dataset.benchmark != Some(Benchmark::Wikigold)
-            }
-            Data::AnyPhrasePairs => dataset.role == DatasetRole::PhrasePairs,
+fn lack_of(method: Method) -> String {
+    match method {
+        Method::Outside => {
+            "This run does not have those vectors; `animacy.outside` takes them.".into()
         }
+        _ => format!("This run does not train {}.", method.name()),
     }
 }

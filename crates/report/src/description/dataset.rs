@@ -75,6 +75,8 @@ pub enum Benchmark {
     Google,
     /// WordNet's nouns of several words.
     WordNet,
+    /// The Bristol list of entities.
+    Bristol,
     /// The coreference corpus that Yin and Schütze use.
     OntoNotes,
     /// The open coreference corpus that stands in for OntoNotes.

@@ -1,13 +1,16 @@
 //! What the names in a run's rows stand for. Reports read this, and never interpret a name.
 
 mod claim;
+mod condition;
 mod dataset;
 mod system;
 mod target;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::claim::{Claim, Contrast, Paper};
+pub use self::claim::Control;
+pub(crate) use self::claim::{Claim, Contrast, Paper, PublishedVerdict};
+pub use self::condition::{ConditionInfo, ControlInfo};
 pub use self::dataset::{Benchmark, DatasetInfo, DatasetRole};
 pub use self::system::{Ablation, FeatureChange, Method, SystemInfo, SystemRole, Units};
 pub use self::target::{Bound, Target};
@@ -29,6 +32,8 @@ pub enum RunKind {
     Evaluation,
     /// Scores the models that users get, with their default settings, and tests what each part adds.
     Applied,
+    /// Tests the papers' claims under several conditions, and tests the tests on known answers.
+    Sensitivity,
 }
 
 impl RunKind {
@@ -101,6 +106,8 @@ pub(crate) struct Description {
     pub analogy: Option<AnalogyInfo>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Target>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<ConditionInfo>,
     /// Every claim, including those that the run cannot test. A family's claims are adjacent.
     pub claims: Vec<Claim>,
 }
@@ -115,6 +122,7 @@ impl Description {
             training: Vec::new(),
             analogy: None,
             targets: Vec::new(),
+            conditions: Vec::new(),
             claims: Vec::new(),
         }
     }
@@ -195,11 +203,15 @@ impl Description {
 
     /// The name of the first system that implements `method`.
     pub fn system_of(&self, method: Method) -> Option<&str> {
-        let info = self
-            .systems
-            .iter()
-            .find(|info| info.method == Some(method))?;
-        Some(&info.name)
+        self.system_under(method, None)
+    }
+
+    /// The same among the systems of one condition, or among those that belong to none.
+    pub fn system_under(&self, method: Method, condition: Option<&str>) -> Option<&str> {
+        let is_wanted = |info: &&SystemInfo| {
+            info.method == Some(method) && info.condition.as_deref() == condition
+        };
+        Some(&self.systems.iter().find(is_wanted)?.name)
     }
 
     /// The name of the system that `system` is meant to beat.

@@ -24,6 +24,9 @@ pub struct SystemInfo {
     /// The features in which it differs from the system `against`, if it is an ablation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ablation: Option<Ablation>,
+    /// The name of the condition that it was trained under, in a run that has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
 }
 
 impl SystemInfo {
@@ -37,6 +40,7 @@ impl SystemInfo {
             against: None,
             made_by: None,
             ablation: None,
+            condition: None,
         }
     }
 

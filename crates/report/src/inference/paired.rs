@@ -62,6 +62,15 @@ impl Paired {
         (differences.len() >= min_seeds).then_some(Self { differences })
     }
 
+    /// How much larger these differences are than another comparison's on the same documents.
+    pub fn minus(&self, other: &Self) -> Option<Self> {
+        let pairs = self.differences.iter().zip(&other.differences);
+        let differences = pairs
+            .map(|(ours, theirs)| ours.minus(theirs))
+            .collect::<Option<_>>()?;
+        Some(Self { differences })
+    }
+
     pub fn seeds(&self) -> usize {
         self.differences.len()
     }

@@ -5,12 +5,14 @@
 
 mod axis;
 mod dots;
+mod effects;
 mod interval;
 mod lines;
 mod panel;
 mod style;
 
 pub(crate) use self::dots::{Strip, StripGroup, dot_plot};
+pub(crate) use self::effects::{Effect, effect_plot};
 pub(crate) use self::interval::interval_bar;
 pub(crate) use self::lines::{Series, line_plot};
 pub(crate) use self::panel::{Panel, Point};

@@ -80,6 +80,26 @@ impl Panel {
         panel
     }
 
+    /// A panel whose title has two lines.
+    pub(super) fn with_wrapped_title(title: &str) -> Self {
+        let fits = |end: &usize| truncate(&title[..*end], INNER_WIDTH, TITLE_SIZE) == title[..*end];
+        let word_ends = title
+            .match_indices(' ')
+            .map(|(at, _)| at)
+            .chain([title.len()]);
+        let (first, second) = title.split_at(word_ends.take_while(fits).last().unwrap_or(0));
+        let mut panel = Self::new(first, None);
+        panel.title = title.into();
+        let second = truncate(second.trim_start(), INNER_WIDTH, TITLE_SIZE);
+        panel.text(
+            Point::new(MARGIN, 18.0 + LINE_HEIGHT),
+            &second,
+            TextStyle::Title,
+        );
+        panel.height += LINE_HEIGHT;
+        panel
+    }
+
     pub(super) fn text(&mut self, Point { x, y }: Point, text: &str, style: TextStyle) {
         let attributes = style.attributes();
         let text = escape(text);

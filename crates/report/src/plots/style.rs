@@ -18,11 +18,11 @@ const BLACK_CIRCLE: Marker = Marker {
     colour: "#000000",
     shape: "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
 };
-const BLUE_SQUARE: Marker = Marker {
+pub(super) const BLUE_SQUARE: Marker = Marker {
     colour: "#0072b2",
     shape: "m-3.2-3.2h6.4v6.4h-6.4z",
 };
-const RED_TRIANGLE: Marker = Marker {
+pub(super) const RED_TRIANGLE: Marker = Marker {
     colour: "#d55e00",
     shape: "m0-4.2l4 7h-8z",
 };

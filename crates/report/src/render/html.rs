@@ -7,6 +7,7 @@ use phrasemark_io::{Error, Result};
 
 use crate::page::{Block, Page};
 use crate::plots::interval_bar;
+use crate::sections::published_text;
 use crate::table::{Cell, Table};
 use crate::verdict::{Outcome, Verdict};
 
@@ -41,18 +42,17 @@ struct PageTemplate<'a> {
 /// The verdicts of one paper or one family.
 struct VerdictGroup<'a> {
     heading: &'a str,
-    items: Vec<VerdictItem<'a>>,
+    items: Vec<VerdictItem>,
 }
 
 impl<'a> VerdictGroup<'a> {
     fn new(verdicts: &'a [Verdict]) -> Self {
         let claim = &verdicts[0].claim;
         let heading = match claim.paper {
+            _ if let Some(family) = &claim.family => family,
             Some(paper) => paper.name(),
-            None => claim
-                .family
-                .as_deref()
-                .unwrap_or("Each system against its rival"),
+            None if claim.control.is_some() => "Our own control",
+            None => "Each system against its rival",
         };
         Self {
             heading,
@@ -61,20 +61,23 @@ impl<'a> VerdictGroup<'a> {
     }
 }
 
-struct VerdictItem<'a> {
+struct VerdictItem {
     class: &'static str,
     sign: char,
     outcome: &'static str,
-    claim: &'a str,
+    claim: String,
     /// An SVG image.
     bar: String,
     difference: String,
     interval: String,
     p: String,
+    remark: Option<String>,
+    /// The published run's verdict.
+    published: Option<String>,
 }
 
-impl<'a> VerdictItem<'a> {
-    fn new(verdict: &'a Verdict) -> Self {
+impl VerdictItem {
+    fn new(verdict: &Verdict) -> Self {
         let outcome = verdict.outcome();
         let difference = verdict.estimate.difference;
         let interval = verdict.estimate.interval();
@@ -90,11 +93,13 @@ impl<'a> VerdictItem<'a> {
                 Outcome::Unclear => '●',
             },
             outcome: outcome.name(),
-            claim: &verdict.claim.text,
+            claim: verdict.claim.text.clone(),
             bar: interval_bar(difference, interval),
             difference: Cell::Difference(difference).text(),
             interval: Cell::Interval(interval).text(),
             p: Cell::PValue(verdict.p).text(),
+            remark: verdict.remark(),
+            published: published_text(&verdict.claim),
         }
     }
 }

@@ -90,7 +90,7 @@ fn of_test(description: &Description, key: &Key) -> Departure {
         Task::Ner => Departure {
             test: "NER",
             text: "The tagger sees frozen word vectors and no characters, and the development set \
-                only picks the epoch. The placebo is our control, not the paper's.",
+                only picks the epoch.",
         },
         Task::Phrases => Departure {
             test: "Phrase similarity",

@@ -3,12 +3,12 @@
 mod advice;
 mod analogy;
 mod animacy;
-mod answer;
 mod applied;
 mod beyond;
 mod classifiers;
 mod comparison;
 mod departures;
+mod findings;
 mod generic;
 mod ner;
 mod paper_tables;
@@ -17,12 +17,14 @@ mod phrases;
 mod provenance;
 mod reliability;
 mod selection;
+mod sensitivity;
 mod similarity;
 mod training;
 mod verdicts;
 
 pub(crate) use self::paraphrase::local_table;
 pub(crate) use self::provenance::{all_rows, source};
+pub(crate) use self::verdicts::published_text;
 use crate::description::RunKind;
 use crate::experiment::Experiment;
 use crate::page::{Block, Page, Section};
@@ -47,20 +49,32 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
     let kind = experiment.description.kind;
     let verdicts = verdicts(experiment);
 
-    let answer = answer::paragraphs(experiment, &verdicts);
-    let mut sections = vec![
-        section("The answer", answer.into_iter().map(Block::Text).collect()),
-        section("Verdicts", verdicts::summary(experiment, &verdicts)),
-        section("What was tested", comparison::blocks(results)),
-    ];
+    let findings = findings::paragraphs(experiment, &verdicts);
+    let opening = if kind == RunKind::Comparison {
+        "The answer"
+    } else {
+        "Findings"
+    };
+    let mut sections = vec![section(
+        opening,
+        findings.into_iter().map(Block::Text).collect(),
+    )];
+    if kind != RunKind::Sensitivity {
+        sections.push(section(
+            "Verdicts",
+            verdicts::summary(experiment, &verdicts),
+        ));
+    }
+    sections.push(section("What was tested", comparison::blocks(results)));
     match kind {
+        RunKind::Sensitivity => sections.extend(sensitivity::sections(experiment, &verdicts)),
         RunKind::Beyond => sections.extend([
             section("Better vectors", beyond::vectors(experiment)),
             section("Better models on top", beyond::models(experiment)),
         ]),
         RunKind::Applied => {
             // The scores are what this run is about, and its verdicts only explain them.
-            sections.insert(0, section("Scores", applied::scores(experiment)));
+            sections.insert(1, section("Scores", applied::scores(experiment)));
             sections.extend([
                 section("Ablations", applied::ablations(experiment)),
                 section("Further training", applied::forgetting(experiment)),
@@ -86,6 +100,7 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
             RunKind::Papers | RunKind::Evaluation => "Do phrase-aware word vectors help?",
             RunKind::Beyond => "What helps beyond the papers?",
             RunKind::Comparison => "Which word vectors are better?",
+            RunKind::Sensitivity => "How far do the verdicts depend on the settings?",
             RunKind::Applied => "How good are the models that you get?",
         },
         source: source(results),
@@ -98,7 +113,7 @@ pub(crate) fn page(experiment: &Experiment) -> Page {
 
 /// The paragraphs that the terminal shows before any table.
 pub(crate) fn answer(experiment: &Experiment) -> Vec<String> {
-    answer::paragraphs(experiment, &verdicts(experiment))
+    findings::paragraphs(experiment, &verdicts(experiment))
 }
 
 /// The tables that the terminal shows. The most important come last, where the eye lands.
@@ -108,6 +123,8 @@ pub(crate) fn headline(experiment: &Experiment) -> Vec<Table> {
     if experiment.description.kind == RunKind::Applied {
         tables = vec![verdicts::table(experiment, &verdicts)];
         tables.extend(applied::headline(experiment));
+    } else if experiment.description.kind == RunKind::Sensitivity {
+        tables = sensitivity::headline(experiment, &verdicts);
     } else {
         tables = task_tables(experiment);
         tables.push(verdicts::table(experiment, &verdicts));

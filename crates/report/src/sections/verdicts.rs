@@ -1,7 +1,7 @@
 //! The verdicts, and what stands behind each.
 
 use super::{comparison, departures};
-use crate::description::RunKind;
+use crate::description::{Claim, RunKind};
 use crate::experiment::Experiment;
 use crate::inference::Calibration;
 use crate::page::Block;
@@ -16,14 +16,19 @@ pub(super) fn summary(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<Bloc
     vec![
         Block::Text(outcome_counts(experiment, verdicts)),
         Block::Verdicts(table(experiment, verdicts)),
+        Block::Table(untested(experiment, verdicts)),
         Block::Table(departures::table(experiment, verdicts)),
     ]
 }
 
 fn outcome_counts(experiment: &Experiment, verdicts: &[Verdict]) -> String {
     let count = |outcome: Outcome| {
-        let outcomes = verdicts.iter().map(Verdict::outcome);
-        outcomes.filter(|found| *found == outcome).count()
+        let claims = verdicts
+            .iter()
+            .filter(|verdict| verdict.claim.control.is_none());
+        claims
+            .filter(|verdict| verdict.outcome() == outcome)
+            .count()
     };
     let mut text = format!(
         "Claims that hold here: {}. Reversed: {}. No clear difference: {}.",
@@ -31,11 +36,55 @@ fn outcome_counts(experiment: &Experiment, verdicts: &[Verdict]) -> String {
         count(Outcome::Reversed),
         count(Outcome::Unclear)
     );
-    let untested = experiment.description.claims.len() - verdicts.len();
+    let untested = untested_claims(experiment, verdicts).len();
     if untested > 0 {
         text += &format!(" Not tested in this run: {untested}.");
     }
+    if verdicts
+        .iter()
+        .any(|verdict| verdict.claim.control.is_some())
+    {
+        text += " Our own controls are not counted.";
+    }
     text
+}
+
+/// The claims that have no verdict, other than controls.
+pub(super) fn untested_claims<'a>(
+    experiment: &'a Experiment,
+    verdicts: &[Verdict],
+) -> Vec<&'a Claim> {
+    let is_tested = |claim: &Claim| verdicts.iter().any(|verdict| verdict.claim == *claim);
+    let claims = experiment.description.claims.iter();
+    claims
+        .filter(|claim| claim.control.is_none() && !is_tested(claim))
+        .collect()
+}
+
+fn untested(experiment: &Experiment, verdicts: &[Verdict]) -> Table {
+    let caption = "They count in the correction all the same, so leaving one out makes no other easier to pass.";
+    let mut table = Table::new("untested", "Claims that this run does not test", caption)
+        .with_columns(["Claim", "The paper's gain", "Why"]);
+    for claim in untested_claims(experiment, verdicts) {
+        let why = claim
+            .untested
+            .as_deref()
+            .unwrap_or("This run has too few seeds or test documents.");
+        let reported = claim.reported.map_or(Cell::from(""), Cell::Difference);
+        table
+            .rows
+            .push(vec![claim.title().into(), reported, why.into()]);
+    }
+    table.without_blank_columns()
+}
+
+/// The published run's verdict on the same claim, in a preview of that run.
+pub(crate) fn published_text(claim: &Claim) -> Option<String> {
+    let published = claim.published.as_ref()?;
+    Some(format!(
+        "{} ({:+.2})",
+        published.verdict, published.difference
+    ))
 }
 
 pub(super) fn table(experiment: &Experiment, verdicts: &[Verdict]) -> Table {
@@ -50,24 +99,41 @@ pub(super) fn table(experiment: &Experiment, verdicts: &[Verdict]) -> Table {
         "Difference",
         "95% interval",
         "p",
+        "Gain at stake",
+        "Claim of",
+        "Published verdict",
     ]);
     for verdict in verdicts {
+        let claim = &verdict.claim;
+        let author = match claim.control {
+            Some(_) => "our own control",
+            None => claim.paper.map_or("", |paper| paper.name()),
+        };
         table.rows.push(vec![
-            Cell::from(&verdict.claim.text),
+            Cell::from(claim.title()),
             Cell::from(verdict.outcome().name()),
             Cell::Difference(verdict.estimate.difference),
             Cell::Interval(verdict.estimate.interval()),
             Cell::PValue(verdict.p),
+            verdict.remark().unwrap_or_default().into(),
+            author.into(),
+            published_text(claim).unwrap_or_default().into(),
         ]);
     }
-    table
+    table.without_blank_columns()
 }
 
 fn caption(experiment: &Experiment) -> String {
-    let claims = experiment.description.claims.len();
-    let kind = experiment.description.kind;
-    let family = if matches!(kind, RunKind::Beyond | RunKind::Applied) {
+    let description = &experiment.description;
+    let claims = description
+        .claims
+        .iter()
+        .filter(|claim| claim.family.is_none())
+        .count();
+    let family = if matches!(description.kind, RunKind::Beyond | RunKind::Applied) {
         "the claims on each test".into()
+    } else if description.kind == RunKind::Sensitivity {
+        "the claims of each condition or control".into()
     } else if claims > 1 {
         format!("all {claims} claims")
     } else {
@@ -76,7 +142,8 @@ fn caption(experiment: &Experiment) -> String {
     let mut caption = format!(
         "Differences are in points, with 95% intervals over seeds and test documents. p is \
          corrected for {family} by Holm's method and decides the verdict, so an interval can miss \
-         zero and still show no clear difference."
+         zero and still show no clear difference. The gain at stake is the paper's own where we have it, \
+         and otherwise the smallest useful one. It is ruled out if the whole interval lies below it."
     );
     if let Some(comparison) = &experiment.results.details.comparison {
         caption += " ";
@@ -96,7 +163,10 @@ pub(super) fn calibration(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<
     if experiment.description.kind == RunKind::Applied {
         caption += " The two scores are means over all seeds, but only paired runs are compared.";
     }
-    let seeds_column = if experiment.description.kind == RunKind::Papers {
+    let seeds_column = if matches!(
+        experiment.description.kind,
+        RunKind::Papers | RunKind::Sensitivity
+    ) {
         "Vector seeds"
     } else {
         "Paired runs"
@@ -113,7 +183,7 @@ pub(super) fn calibration(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<
         let contrast = &verdict.contrast;
         let calibration = Calibration::of(&verdict.paired, verdict.family_size);
         table.rows.push(vec![
-            Cell::from(&verdict.claim.text),
+            Cell::from(verdict.claim.title()),
             Cell::from(&contrast.key.dataset),
             mean(&contrast.key),
             mean(&contrast.rival_key()),

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{report_texts, results};
-use crate::claims::claims;
+use crate::Conclusion;
+use crate::claims::first_claims;
 use crate::internal::{Benchmark, DatasetRole, FeatureChange, Method, RunKind, SystemRole, Units};
 use crate::results::FORMAT;
 use crate::upgrade::upgrade;
@@ -46,7 +47,22 @@ fn format_2_gives_the_verdicts_that_format_1_gave_on_the_same_scores() {
         let mut expected = read(original).verdicts();
         expected.retain(|verdict| stored.row(&verdict.key).is_some());
         assert!(!expected.is_empty());
-        assert_eq!(stored.verdicts(), expected);
+        let released_fields = |verdicts: Vec<Conclusion>| {
+            let fields = |own: Conclusion| {
+                (
+                    own.claim,
+                    own.key,
+                    own.rival,
+                    own.verdict,
+                    [own.difference, own.low, own.high, own.p],
+                )
+            };
+            Vec::from_iter(verdicts.into_iter().map(fields))
+        };
+        assert_eq!(
+            released_fields(stored.verdicts()),
+            released_fields(expected)
+        );
     }
 }
 
@@ -217,7 +233,32 @@ fn a_described_report_depends_on_no_name_and_no_setting() {
 
         let mut renamed: Results = serde_json::from_value(json).unwrap();
         let description = renamed.description.as_mut().unwrap();
-        description.claims = claims(description, &renamed.rows, &renamed.details);
+        description.claims = first_claims(description, &renamed.rows, &renamed.details);
         assert_eq!(tables(&renamed), tables(&original), "{name}");
     }
+}
+
+#[test]
+fn a_gain_is_ruled_out_only_if_the_interval_lies_below_it() {
+    let verdicts = read(PUBLISHED_PAPERS).verdicts();
+    for own in &verdicts {
+        let expected = match own.verdict {
+            "no clear difference" if own.high < own.gain_at_stake => "ruled out",
+            "no clear difference" => "open",
+            verdict => verdict,
+        };
+        assert_eq!(own.finding, expected, "{}", own.claim);
+        assert_eq!(own.is_control, own.rival == "placebo");
+    }
+    let of = |rival: &str| verdicts.iter().find(|own| own.rival == rival).unwrap();
+    // Table 2 of Yin and Schütze has 70.3 against 63.8, and their Table 4 has 71.3 against 68.4.
+    assert_eq!(
+        (of("one-hot").gain_at_stake, of("one-hot").finding),
+        (6.5, "ruled out")
+    );
+    assert_eq!(of("always-yes").paper_difference, Some(2.9));
+    assert_eq!(
+        (of("placebo").gain_at_stake, of("placebo").paper_difference),
+        (0.5, None)
+    );
 }

@@ -28,6 +28,8 @@ const DEFAULT_MIRROR: &str = "../shared/datasets";
 pub struct Store {
     pub(super) repository: Repository,
     sample: &'static [NamedText],
+    /// The published run's table of verdicts, as CSV.
+    pub(crate) published_verdicts: &'static str,
     /// The data that has been found and checked so far.
     resolved: Mutex<BTreeMap<DataRef, Artifact>>,
     watched: Mutex<Vec<WatchedFile>>,
@@ -58,6 +60,7 @@ impl Store {
         Ok(Self {
             repository,
             sample: assets.0.sample,
+            published_verdicts: assets.0.verdicts,
             resolved: Mutex::default(),
             watched: Mutex::default(),
         })

@@ -49,6 +49,7 @@ pub(super) fn nodes<'p>(
         },
         nodes: Vec::new(),
         ids: HashSet::new(),
+        shared: HashMap::new(),
     };
     graph.add(DATA, Vec::new(), Cost::LIGHT, PlannedWork::Data);
     if let Some(applied) = profile.applied(only)? {
@@ -100,6 +101,8 @@ struct Graph<'p> {
     estimator: Estimator<'p>,
     nodes: Vec<Node<'p>>,
     ids: HashSet<String>,
+    /// The id of each corpus and lexicon by its name, since many tables share one.
+    shared: HashMap<String, String>,
 }
 
 impl<'p> Graph<'p> {
@@ -127,9 +130,9 @@ impl<'p> Graph<'p> {
     }
 
     fn corpus(&mut self, text: &Text) -> String {
-        let id = format!("corpus-{}", text_name(text));
-        if self.ids.contains(&id) {
-            return id;
+        let name = format!("corpus-{}", text_name(text));
+        if let Some(id) = self.shared.get(&name) {
+            return id.clone();
         }
         // Phrases that are found from counts start from the encoded text.
         let input = match text.boundaries.finder(None) {
@@ -137,25 +140,25 @@ impl<'p> Graph<'p> {
             None => DATA.into(),
         };
         let cost = self.estimator.reading(text);
-        self.add(&id, vec![input], cost, PlannedWork::Corpus(text.clone()))
+        let id = self.add(&name, vec![input], cost, PlannedWork::Corpus(text.clone()));
+        self.shared.insert(name, id.clone());
+        id
     }
 
     fn lexicon(&mut self, recipe: &Recipe) -> String {
         let corpus = self.corpus(&recipe.text);
-        let mut id = format!("lexicon-{}", text_name(&recipe.text));
+        let mut name = format!("lexicon-{}", text_name(&recipe.text));
         if recipe.lexicon.filter {
-            id += "-filtered";
+            name += "-filtered";
         }
-        if self.ids.contains(&id) {
-            return id;
+        if let Some(id) = self.shared.get(&name) {
+            return id.clone();
         }
         let cost = self.estimator.counting_pairs(&recipe.text);
-        self.add(
-            &id,
-            vec![corpus],
-            cost,
-            PlannedWork::Lexicon(recipe.clone()),
-        )
+        let work = PlannedWork::Lexicon(recipe.clone());
+        let id = self.add(&name, vec![corpus], cost, work);
+        self.shared.insert(name, id.clone());
+        id
     }
 
     fn vectors(&mut self, recipe: &Recipe) -> String {
@@ -249,8 +252,12 @@ fn group_name(text: &Text) -> String {
 }
 
 fn text_name(text: &Text) -> String {
-    match text.boundaries {
-        Boundaries::Marked => group_name(text),
-        boundaries => format!("{}-{boundaries}", group_name(text)),
+    let mut name = group_name(text);
+    if let Some(condition) = &text.condition {
+        name += &format!("-{condition}");
     }
+    if text.boundaries != Boundaries::Marked {
+        name += &format!("-{}", text.boundaries);
+    }
+    name
 }

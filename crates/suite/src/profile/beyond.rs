@@ -78,8 +78,12 @@ pub(super) struct Beyond {
     seeds: u64,
     /// `systems` train on the start of the corpus, which leaves time for their seeds.
     max_tokens: Option<u64>,
-    /// One table from all the text, for taggers alone.
+    /// A system for taggers alone. By default it has one table, from all the text.
     whole: Option<Idea>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    whole_seeds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    whole_max_tokens: Option<u64>,
     #[serde(default)]
     pub lexicon: Vec<DataRef>,
 }
@@ -96,6 +100,11 @@ impl Beyond {
                 return Err(Error::Settings(format!("the system {name} {fault}")));
             }
         }
+        check_range(
+            "beyond.whole_seeds",
+            self.whole_seeds.unwrap_or(1),
+            1..=MAX_SEEDS,
+        )?;
         check_range("beyond.seeds", self.seeds, 1..=MAX_SEEDS)
     }
 
@@ -128,11 +137,15 @@ impl Beyond {
         if let Some(idea) = &self.whole {
             let whole = Conditions {
                 role: SystemRole::BaseVectors,
-                text: Text::new(Group::Whole, corpus.clone()),
+                text: Text::new(Group::Whole, corpus.clone()).limited_to(self.whole_max_tokens),
                 settings,
                 offers: &[Need::Tokens],
             };
-            recipes.push(self.recipe(idea, &whole));
+            let recipe = self.recipe(idea, &whole);
+            match self.whole_seeds {
+                Some(seeds) => recipes.extend(recipe.seeds(seeds)),
+                None => recipes.push(recipe),
+            }
         }
         recipes
     }
@@ -159,6 +172,7 @@ impl Beyond {
                 filter: idea.filter,
             },
             seed: None,
+            seed_offset: 0,
         }
     }
 }

@@ -5,6 +5,7 @@ mod file;
 mod layers;
 mod papers;
 mod removal;
+mod sensitivity;
 mod task_sections;
 
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use phrasemark_io::internal::{check_range, excerpt, suggestion};
 use phrasemark_io::{Error, Result};
 use phrasemark_labels::internal::brat_partner;
 use phrasemark_report::Task;
-use phrasemark_report::internal::{Group, RunKind};
+use phrasemark_report::internal::{Group, Recorder, RunKind};
 use phrasemark_trainer::Settings;
 use serde::{Deserialize, Serialize};
 use toml::Table;
@@ -22,6 +23,7 @@ use self::beyond::Beyond;
 use self::layers::Merged;
 use self::papers::{Generalized, Grid, Sphrase};
 use self::removal::remove_false;
+use self::sensitivity::Sensitivity;
 use self::task_sections::TaskSections;
 use crate::applied::Applied;
 use crate::assets::Assets;
@@ -41,6 +43,11 @@ pub struct Profile {
     grid: Option<Grid>,
     generalized: Option<Generalized>,
     beyond: Option<Beyond>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sensitivity: Option<Sensitivity>,
+    /// Whether it is a small version of the published run, whose verdicts its report then shows too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) preview: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     applied: Option<Applied>,
     #[serde(flatten)]
@@ -127,6 +134,8 @@ impl Profile {
     pub(crate) fn kind(&self) -> RunKind {
         if self.applied.is_some() {
             RunKind::Applied
+        } else if self.sensitivity.is_some() {
+            RunKind::Sensitivity
         } else if self.beyond.is_some() {
             RunKind::Beyond
         } else {
@@ -183,6 +192,24 @@ impl Profile {
 
     /// Every table of vectors that it can train.
     pub(crate) fn recipes(&self) -> Vec<Recipe> {
+        match &self.sensitivity {
+            Some(sensitivity) => sensitivity.recipes(&self.plain_recipes(), self.tasks()),
+            None => self.plain_recipes(),
+        }
+    }
+
+    /// Gives the results its systems, with any conditions and controls.
+    pub(crate) fn describe(&self, recorder: &mut Recorder) {
+        for recipe in self.recipes() {
+            recorder.describe_system(recipe.system.info);
+        }
+        if let Some(sensitivity) = &self.sensitivity {
+            recorder.describe_conditions(sensitivity.conditions(), sensitivity.controls.clone());
+        }
+    }
+
+    /// The tables that its sections list, under no condition.
+    fn plain_recipes(&self) -> Vec<Recipe> {
         let mut recipes = Vec::new();
         if let Some(sphrase) = &self.sphrase {
             recipes.extend(sphrase.recipes(&self.main_text(), &self.vectors));
@@ -271,6 +298,14 @@ impl Profile {
         }
         if let Some(generalized) = &self.generalized {
             generalized.check()?;
+        }
+        if let Some(sensitivity) = &self.sensitivity {
+            if self.grid.is_some() || self.beyond.is_some() {
+                return Err(Error::Settings(
+                    "[sensitivity] varies the papers' own systems; set `grid` and `beyond` to false beside it".into(),
+                ));
+            }
+            sensitivity.check(&self.plain_recipes(), self.tasks())?;
         }
         Ok(())
     }

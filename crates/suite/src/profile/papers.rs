@@ -46,6 +46,7 @@ fn recipe(model: Model, settings: Settings, text: &Text, offers: &[Need]) -> Rec
         settings,
         lexicon: LexiconRecipe::default(),
         seed: Some(1),
+        seed_offset: 0,
     }
 }
 

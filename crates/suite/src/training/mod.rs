@@ -158,6 +158,9 @@ impl VectorTrainer<'_> {
 /// Records each group's text once, and each source of phrases that the ideas compare once.
 fn record_text(text: &Text, prepared: &PreparedText, recorder: &mut Recorder) {
     let stats = &prepared.corpus.output;
+    if let Some(condition) = &text.condition {
+        return recorder.note_tokens(condition, stats.tokens);
+    }
     let corpora = &mut recorder.details.corpora;
     if corpora.iter().all(|known| known.group != text.group) {
         let sizes = prepared.lexicon.as_ref().map(|own| own.lexicon.output);

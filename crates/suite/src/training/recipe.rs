@@ -36,8 +36,10 @@ pub(crate) struct CorpusSection {
 /// The text that some systems train on.
 #[derive(Clone, Debug)]
 pub(crate) struct Text {
-    /// The systems that share it. Within a profile, the group settles `corpus`.
+    /// The systems that share it. Within a profile, the group and the condition settle `corpus`.
     pub group: Group,
+    /// The name of a condition of `[sensitivity]`.
+    pub condition: Option<String>,
     pub corpus: CorpusSection,
     pub boundaries: Boundaries,
 }
@@ -47,6 +49,7 @@ impl Text {
     pub fn new(group: Group, corpus: CorpusSection) -> Self {
         Self {
             group,
+            condition: None,
             corpus,
             boundaries: Boundaries::Marked,
         }
@@ -82,6 +85,8 @@ pub(crate) struct Recipe {
     pub lexicon: LexiconRecipe,
     /// `None` for a system that has one table, which is trained with seed 1.
     pub seed: Option<u64>,
+    /// Training adds this to the seed, by which runs are still paired.
+    pub seed_offset: u64,
 }
 
 impl Recipe {
@@ -94,7 +99,7 @@ impl Recipe {
     }
 
     pub fn training_seed(&self) -> u64 {
-        self.seed.unwrap_or(1)
+        self.seed.unwrap_or(1) + self.seed_offset
     }
 
     pub fn offers(&self, need: Need) -> bool {
@@ -104,6 +109,7 @@ impl Recipe {
     /// Whether two recipes of a profile can share their encoded corpus and their lexicon.
     pub fn shares_text_with(&self, other: &Self) -> bool {
         self.text.group == other.text.group
+            && self.text.condition == other.text.condition
             && self.text.boundaries == other.text.boundaries
             && self.lexicon.filter == other.lexicon.filter
     }

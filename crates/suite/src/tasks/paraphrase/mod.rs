@@ -137,10 +137,10 @@ fn score_phrase_pairs(
     recorder.describe_dataset(dataset);
     let predictions = score_sums(&files, &splits, job, recorder)?;
 
-    // The paper lists the pairs on which words and phrases disagree. The ideas beyond it have no such table.
+    // The paper lists the pairs on which words and phrases disagree. Runs of many systems have no such table.
     let with_words = job.tables.iter().position(|table| table.lexicon.is_none());
     let with_phrases = job.tables.iter().position(|table| table.lexicon.is_some());
-    if recorder.kind() != RunKind::Beyond
+    if !matches!(recorder.kind(), RunKind::Beyond | RunKind::Sensitivity)
         && let Some(words) = with_words
         && let Some(phrases) = with_phrases
     {

@@ -1,17 +1,15 @@
 //! The answer that a comparison of vectors leads with: who wins at what, and where it is a tie.
 
-use super::selection::distinct;
-use crate::description::{RunKind, SystemRole};
+use crate::claims::test_name;
+use crate::description::SystemRole;
 use crate::experiment::Experiment;
 use crate::row::Key;
+use crate::sections::selection::distinct;
 use crate::verdict::{Outcome, Verdict};
 
-/// A paragraph for each rival. Other kinds of run have none.
+/// A paragraph for each rival.
 pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<String> {
     let description = &experiment.description;
-    if description.kind != RunKind::Comparison {
-        return Vec::new();
-    }
     let with_role = |role| {
         let systems = description
             .systems
@@ -35,13 +33,7 @@ pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<S
 }
 
 fn against(experiment: &Experiment, verdicts: &[Verdict], candidate: &str, rival: &str) -> String {
-    let test = |key: &Key| {
-        format!(
-            "{} on {}",
-            experiment.description.task_title(key.task),
-            key.dataset
-        )
-    };
+    let test = |key: &Key| test_name(&experiment.description, key);
     let verdicts: Vec<&Verdict> = verdicts
         .iter()
         .filter(|verdict| verdict.contrast.rival == rival)
