@@ -4,14 +4,14 @@ Needs SciPy.
 """
 
 import json
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import BINARY, ROOT, WORK, phrasemark, publish, table, timed
+from common import BINARY, WORK, phrasemark, publish, table, timed
 from scipy import stats
 
-PAGE = ROOT / "docs" / "comparing-predictions.md"
 RESAMPLES = 20_000
 TREC = "data:trec/TREC.test"
 EWT = "data:uner-en-ewt/en_ewt-ud-test.iob2"
@@ -41,20 +41,48 @@ def classifiers() -> list[list[str]]:
     return rows
 
 
-def spans(tags: list[str]) -> set[tuple[int, int, str]]:
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+    kind: str
+
+
+def spans(tags: list[str]) -> set[Span]:
     """The entities of IOB2 tags."""
-    found: list[list[Any]] = []
+    found: list[Span] = []
     for index, tag in enumerate(tags):
-        if tag.startswith("I-") and found and found[-1][1:] == [index, tag[2:]]:
-            found[-1][1] += 1
+        kind = tag[2:]
+        if tag.startswith("I-") and found and found[-1].end == index and found[-1].kind == kind:
+            found[-1] = replace(found[-1], end=index + 1)
         elif tag != "O":
-            found.append([index, index + 1, tag[2:]])
-    return {(start, end, kind) for start, end, kind in found}
+            found.append(Span(index, index + 1, kind))
+    return set(found)
 
 
 def sentence_tags(file: Path) -> list[list[str]]:
     sentences = (block.split("\n") for block in file.read_text().strip().split("\n\n"))
     return [[line.split()[-1] for line in lines] for lines in sentences if not lines[0].startswith("-DOCSTART-")]
+
+
+def permutation_p(gold: list[set[Span]], ours: list[set[Span]], theirs: list[set[Span]]) -> float:
+    """SciPy's paired permutation test of the difference in F1, which swaps the two answers for a sentence."""
+    answers = list(zip(gold + gold, ours + theirs, strict=True))
+    correct = np.array([len(right & found) for right, found in answers])
+    gold_and_found = np.array([len(right) + len(found) for right, found in answers])
+
+    def f1(places: Any, axis: int) -> Any:
+        rows = places.astype(int)
+        return 2 * correct[rows].sum(axis) / gold_and_found[rows].sum(axis)
+
+    def difference(first: Any, second: Any, axis: int) -> Any:
+        return f1(first, axis) - f1(second, axis)
+
+    places = np.arange(len(answers)).reshape(2, -1)
+    test = stats.permutation_test(
+        places, difference, permutation_type="samples", n_resamples=RESAMPLES, batch=500, vectorized=True, rng=1
+    )
+    return float(test.pvalue)
 
 
 def taggers() -> list[list[str]]:
@@ -64,37 +92,13 @@ def taggers() -> list[list[str]]:
     for threshold, file in files.items():
         timed(BINARY, "ner", "tag", "model:english", gold, "--threshold", threshold, "--scheme", "iob2", out=file)
     verdicts = phrasemark("ner", "compare", "--gold", gold, *files.values(), "--by-sentence")["verdicts"]
-
-    # Each sentence's correct entities and its part of F1's denominator, as one complex number.
-    def counts(file: Path) -> Any:
-        pairs = zip(map(spans, sentence_tags(gold)), map(spans, sentence_tags(file)), strict=True)
-        return np.array([complex(len(right & found), len(right) + len(found)) for right, found in pairs])
-
-    ours, *rivals = map(counts, files.values())
+    right, ours, *rivals = ([spans(tags) for tags in sentence_tags(file)] for file in (gold, *files.values()))
     rows = []
     for threshold, verdict, theirs in zip(list(files)[1:], verdicts, rivals, strict=True):
-        both = np.concatenate([ours, theirs])
-
-        def difference(a: Any, b: Any, axis: int, both: Any = both) -> Any:
-            first, second = (both[side.astype(int)].sum(axis) for side in (a, b))
-            return first.real / first.imag - second.real / second.imag
-
-        places = np.arange(len(both)).reshape(2, -1)
-        test = stats.permutation_test(
-            places, difference, permutation_type="samples", n_resamples=RESAMPLES, batch=500, vectorized=True, rng=1
-        )
-        rows.append(
-            row(
-                f"EWT: the built-in tagger against `--threshold {threshold}`",
-                verdict,
-                "`permutation_test`",
-                test.pvalue,
-            )
-        )
+        name = f"EWT: the built-in tagger against `--threshold {threshold}`"
+        rows.append(row(name, verdict, "`permutation_test`", permutation_p(right, ours, theirs)))
     return rows
 
 
 if __name__ == "__main__":
-    publish(
-        "scipy", table(["Comparison", "Difference", "Our p", "SciPy's", "Its test"], classifiers() + taggers()), PAGE
-    )
+    publish("scipy", table(["Comparison", "Difference", "Our p", "SciPy's", "Its test"], classifiers() + taggers()))
