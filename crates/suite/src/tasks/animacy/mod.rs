@@ -38,6 +38,9 @@ pub(super) const MEAN: &str = "mean";
 #[serde(deny_unknown_fields)]
 pub(crate) struct Animacy {
     sets: BTreeMap<String, DataRef>,
+    /// Corpora that are only kept out of the training text, so that it is that of a run which scores them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unscored: Vec<DataRef>,
     folds: usize,
     /// Someone else's word vectors: the paper's Collobert row.
     outside: Option<DataRef>,
@@ -68,11 +71,11 @@ impl TaskConfig for Animacy {
     }
 
     fn data(&self) -> Vec<&DataRef> {
-        self.sets.values().chain(&self.outside).collect()
+        self.corpora().chain(&self.outside).collect()
     }
 
     fn held_out(&self, runner: &Runner) -> Result<Vec<HeldOut>> {
-        let corpora = runner.resolve_all(self.sets.values())?;
+        let corpora = runner.resolve_all(self.corpora())?;
         Ok(corpora.into_iter().map(HeldOut::Coreference).collect())
     }
 
@@ -122,6 +125,10 @@ struct Coverage<'a> {
 }
 
 impl Animacy {
+    fn corpora(&self) -> impl Iterator<Item = &DataRef> {
+        self.sets.values().chain(&self.unscored)
+    }
+
     fn combined(&self) -> Option<Combined<'_>> {
         let [skip_bigrams, words] = self.combine.as_ref()?;
         Some(Combined {
