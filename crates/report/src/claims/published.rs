@@ -287,7 +287,8 @@ impl Published {
 fn lack_of(method: Method) -> String {
     match method {
         Method::Outside => {
-            "This run does not have those vectors; `animacy.outside` takes them.".into()
+            "This run does not have those vectors. The profile key animacy.outside names them."
+                .into()
         }
         _ => format!("This run does not train {}.", method.name()),
     }

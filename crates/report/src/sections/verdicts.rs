@@ -46,6 +46,11 @@ fn outcome_counts(experiment: &Experiment, verdicts: &[Verdict]) -> String {
     {
         text += " Our own controls are not counted.";
     }
+    // Results in format 1 have no description, and keep an earlier list.
+    if experiment.description.kind == RunKind::Papers && experiment.results.description.is_some() {
+        text += " The claims are the comparisons that a paper marks as significant or states as a conclusion. \
+            That list was completed after our first results were known.";
+    }
     text
 }
 

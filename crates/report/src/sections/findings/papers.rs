@@ -35,8 +35,9 @@ pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<S
     vec![
         preview_warning(experiment, &claims),
         format!(
-            "This run tests {} of the papers' {} claims. It confirms {}, reverses {}, rules out the gain at stake \
-             for {}, and leaves {} open. A verdict is about this run's text and settings, and not the papers' own.",
+            "This run tests {} of the papers' {} claims. It confirms {} and reverses {}. For {} it rules out the \
+             paper's gain, or any useful gain, and it leaves {} open. Each verdict is about this run's text and \
+             settings, which are not the papers' own.",
             claims.len(),
             claims.len() + untested_claims(experiment, verdicts).len(),
             count(Finding::Holds),
@@ -46,8 +47,12 @@ pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<S
         ),
         listing("Confirmed", held),
         listing(
-            "The method that is claimed to win clearly loses at",
+            "Claims are reversed, so the paper's method clearly loses, at these tests",
             tests_with(Finding::Reversed),
+        ),
+        listing(
+            "Claims are ruled out at these",
+            tests_with(Finding::RuledOut),
         ),
         listing("Still open", with(Finding::Open).map(with_difference)),
     ]
