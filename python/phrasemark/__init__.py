@@ -1,4 +1,4 @@
-"""Do phrase-aware word vectors help on your task, or is the gain noise?
+"""Train small, fast entity taggers and text classifiers, and test whether a gain is noise.
 
 >>> import phrasemark
 >>> sentences = [(["flights", "to", "New", "York"], [(2, 4)])] * 10

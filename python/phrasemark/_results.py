@@ -42,7 +42,7 @@ class Results:
         ]
 
     def verdicts(self) -> list[dict[str, Any]]:
-        """A record for each claim, with its difference, 95% interval and corrected p."""
+        """A record for each claim, with its verdict, finding, difference, 95% interval and corrected p."""
         return json.loads(self._found.verdicts_json())
 
     def __repr__(self) -> str:

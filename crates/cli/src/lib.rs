@@ -24,7 +24,7 @@ const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
 const INTERRUPTED: i32 = 130;
 
-/// Do phrase-aware word vectors help on your task, or is the gain noise?
+/// Train small, fast entity taggers and text classifiers, and test whether a gain is noise
 #[derive(Parser)]
 #[command(name = "phrasemark", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Arguments {
