@@ -9,6 +9,11 @@ reproduce:
     {{phrasemark}} reproduce --profile standard --strict
     {{phrasemark}} check reports
 
+# The published run of how the verdicts move with the settings, into reports/sensitivity/.
+sensitivity:
+    {{phrasemark}} reproduce --profile sensitivity --out reports/sensitivity
+    {{phrasemark}} check reports/sensitivity
+
 # The published run of what goes beyond the papers, into reports/beyond/.
 beyond:
     {{phrasemark}} reproduce --profile beyond --out reports/beyond
@@ -64,6 +69,10 @@ fuzz:
 neon:
     scripts/try-neon
 
+# The commands and programs of every tutorial, on real data.
+tutorials:
+    scripts/try-tutorials
+
 # Formatting, lints and types, for Rust and Python.
 lint:
     .ci/lint
@@ -79,13 +88,13 @@ bench:
     target/bench/torch/bin/python bench/tagger.py
     for name in tagging_peers tagging_cost; do target/bench/spacy/bin/python bench/$name.py || exit; done
 
-# The classifier beside fastText and an SVM, and our p-values beside SciPy's, into their pages of docs/. Needs GNU time.
+# The classifier beside fastText and an SVM, and our p-values beside SciPy's, into docs/benchmarks.md. Needs GNU time.
 bench-classifier:
     test -d target/bench/fasttext || (python3 -m venv target/bench/fasttext && target/bench/fasttext/bin/pip install 'numpy<2' fasttext-wheel scikit-learn scipy)
     cargo build --release --locked
     for name in classifier verdicts; do target/bench/fasttext/bin/python bench/$name.py || exit; done
 
-# The embedded packages' speed, size and memory, into docs/embedding.md. Needs GNU time and micromamba.
+# The embedded packages' speed, size and memory, into docs/benchmarks.md. Needs GNU time and micromamba.
 bench-embedding: test-embedding
     test -d target/bench/spacy || micromamba create -y -p "$PWD/target/bench/spacy" -c conda-forge python=3.11 spacy spacy-model-en_core_web_md python-crfsuite click
     target/bench/spacy/bin/python bench/embedding.py
@@ -95,4 +104,4 @@ ranges:
     {{phrasemark}} reproduce --profile sample
     {{phrasemark}} reproduce --profile quick --strict
     {{phrasemark}} reproduce --profile applied-quick
-    {{phrasemark}} ranges runs/sample runs/quick reports reports/beyond runs/applied-quick reports/applied -o reports/ranges.csv
+    {{phrasemark}} ranges runs/sample runs/quick reports reports/sensitivity reports/beyond runs/applied-quick reports/applied -o reports/ranges.csv

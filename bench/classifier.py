@@ -14,9 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from common import BINARY, ROOT, WORK, phrasemark, publish, table, timed, turns
+from common import BINARY, WORK, phrasemark, publish, table, timed, turns
 
-PAGE = ROOT / "docs" / "classifying.md"
 # Each test set is repeated to about this many words, so that starting a process costs little.
 TIMED_WORDS = 2_000_000
 
@@ -125,8 +124,8 @@ def peers() -> None:
         speeds = texts_per_second(model, fasttext, test)
         size = f"{ours['bytes'] / 1e6:.1f}"
         costs.append([data.name, f"{run.seconds:.1f}", size, f"{speeds['ours']:,.0f}", f"{speeds['fastText']:,.0f}"])
-    publish("peers", table(["Test", "Ours", "fastText", "TF-IDF SVM", "Majority"], scores), PAGE)
-    publish("costs", table(["Set", "Training, s", "File, MB", "Texts a second", "fastText's"], costs), PAGE)
+    publish("classifier-scores", table(["Test", "Ours", "fastText", "TF-IDF SVM", "Majority"], scores))
+    publish("classifier-costs", table(["Set", "Training, s", "File, MB", "Texts a second", "fastText's"], costs))
 
 
 def scale() -> None:
@@ -149,7 +148,9 @@ def scale() -> None:
         predict = timed(BINARY, "classify", "predict", model, file, "--quotes", "text", out=Path(os.devnull))
         megabytes = [f"{size / 1e6:.0f}" for size in (train.peak, model.stat().st_size, predict.peak)]
         lines.append([f"{times * len(rows.labels):,}", f"{train.seconds:.1f}", *megabytes])
-    publish("scale", table(["Rows", "Training, s", "Its memory, MB", "File, MB", "Memory to predict, MB"], lines), PAGE)
+    publish(
+        "classifier-scale", table(["Rows", "Training, s", "Its memory, MB", "File, MB", "Memory to predict, MB"], lines)
+    )
 
 
 def main() -> None:

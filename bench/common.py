@@ -88,14 +88,14 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
-def publish(name: str, text: str, path: Path = PAGE) -> None:
+def publish(name: str, text: str) -> None:
     """Puts a table between its two marks in the page, and prints it."""
     print(text, flush=True)
     marks = re.compile(f"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    page, found = marks.subn(lambda match: f"{match[1]}\n{text}\n{match[2]}", path.read_text())
+    page, found = marks.subn(lambda match: f"{match[1]}\n{text}\n{match[2]}", PAGE.read_text())
     if found != 1:
-        raise SystemExit(f"{path} has no place for the table {name}")
-    path.write_text(page)
+        raise SystemExit(f"{PAGE} has no place for the table {name}")
+    PAGE.write_text(page)
 
 
 def encoded(most: int | None = None) -> Path:

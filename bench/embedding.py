@@ -21,7 +21,6 @@ from pathlib import Path
 from common import BINARY, ROOT, WORK, phrasemark, publish, spread, table, timed, turns
 from tagging_cost import cores, theirs, write_raw_text
 
-PAGE = ROOT / "docs" / "embedding.md"
 RUNNERS = ROOT / "tests" / "embedding"
 C_PREFIX = WORK / "c"
 NODE_PROJECT = WORK / "node"
@@ -118,7 +117,7 @@ def speed() -> None:
         for name in tagging
     ]
     header = ["From", "Tokens tagged a second", "Share", "Times spaCy", "One sentence, ms"]
-    publish("speed", table([*header, "Texts classified a second", "Share"], rows), PAGE)
+    publish("embedded-speed", table([*header, "Texts classified a second", "Share"], rows))
 
 
 def new_words() -> Iterator[str]:
@@ -144,7 +143,7 @@ def peaks(runner: Command) -> list[str]:
 def memory() -> None:
     rows = [[name, *peaks(runner)] for name, runner in runners().items()]
     header = ["From", *(f"Peak after {calls:,} calls, MB" for calls in MEMORY_CHECKPOINTS)]
-    publish("memory", table(header, rows), PAGE)
+    publish("embedded-memory", table(header, rows))
 
 
 def size() -> None:
@@ -166,7 +165,7 @@ def size() -> None:
         ["The shared C library", without_models(C_PREFIX / "lib" / "libphrasemark_c.so"), ""],
         ["The WebAssembly module", f"{module.stat().st_size / 1e6:.2f}", ""],
     ]
-    publish("size", table(["Built", "Stripped, without the model, MB", "Cold build on two cores, s"], rows), PAGE)
+    publish("embedded-size", table(["Built", "Stripped, without the model, MB", "Cold build on two cores, s"], rows))
 
 
 def main() -> None:

@@ -38,7 +38,7 @@ def main() -> None:
     for name, found in rows.items():
         ours, theirs = (100 * sum(row[0] == row[side] for row in found) / len(found) for side in (1, 2))
         lines.append([name, f"{len(found):,}", f"{ours:.2f}", f"{theirs:.2f}"])
-    publish("classifiers", table(["Data and system", "Rows", "Our accuracy", "LIBLINEAR's"], lines))
+    publish("liblinear", table(["Data and system", "Rows", "Our accuracy", "LIBLINEAR's"], lines))
 
 
 if __name__ == "__main__":

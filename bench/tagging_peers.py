@@ -121,12 +121,16 @@ def spacy_tags(doc: Any, trims: bool) -> list[str]:
     return tags
 
 
+def crf_model(training: Any) -> Path:
+    return WORK / f"{training['name']}.crfsuite"
+
+
 def crf_scores(trainings: list[Any]) -> dict[str, float]:
     """CRFsuite's F1 on each test, when trained on that test's training file."""
     scores = {}
     for training in trainings:
         sentences = read(training["train"], max_tokens=training.get("max_tokens"))
-        tagger = train_crf(sentences, WORK / f"{training['name']}.crfsuite")
+        tagger = train_crf(sentences, crf_model(training))
         for test in training["tests"]:
             gold = read(test["file"], test.get("view"))
             predictions = [tagger.tag(crf_features(sentence.tokens)) for sentence in gold]
@@ -167,7 +171,12 @@ def main() -> None:
     publish("spacy", table(["Test", "spaCy `md`", "Trimmed"], rows))
 
     crf = crf_scores(profile["trainings"])
-    publish("crfsuite", table(["Test", "CRFsuite"], [[name, f"{score:.1f}"] for name, score in crf.items()]))
+    rows = [
+        [test["name"], f"{crf[test['name']]:.1f}", f"{crf_model(training).stat().st_size / 1e6:.1f}"]
+        for training in profile["trainings"]
+        for test in training["tests"]
+    ]
+    publish("crfsuite", table(["Test", "CRFsuite", "Its file, MB"], rows))
 
     trained_tests = [test for training in profile["trainings"] for test in training["tests"]]
     check_targets(built_in_tests + trained_tests, trimmed | crf)

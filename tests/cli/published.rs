@@ -1,5 +1,6 @@
-//! The published reports, and the README's tables, must be what each `results.json` gives.
+//! The published reports must be what each `results.json` gives, and the docs must agree with them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -45,20 +46,74 @@ fn the_reports_agree_with_their_results() {
     }
 }
 
+/// The numbers in a text that have a decimal point or a comma, without their signs.
+fn figures(text: &str) -> BTreeSet<&str> {
+    text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',')
+        .map(|number| number.trim_matches(['.', ',']))
+        .filter(|number| number.contains(['.', ',']))
+        .collect()
+}
+
 #[test]
-fn the_readme_copies_its_tables_from_the_report() {
-    for table in ["reports/tables/verdicts.md", "reports/tables/ner-means.md"] {
-        let drawn = committed(table);
-        let grid: String = drawn
-            .lines()
-            .filter(|line| line.starts_with('|'))
-            .map(|line| format!("{line}\n"))
-            .collect();
-        assert!(
-            committed("README.md").contains(&grid),
-            "the README's copy of {table} has drifted"
-        );
+fn the_readmes_figures_are_in_a_report_or_a_benchmark() {
+    let sources = [
+        "docs/benchmarks.md",
+        "docs/method.md",
+        "reports/tables/verdicts.md",
+        "reports/sensitivity/tables/variations.md",
+        "reports/beyond/tables/verdicts.md",
+        "reports/applied/README.md",
+    ];
+    let sources = sources.map(committed).concat();
+    let readme = committed("README.md");
+    let (_, results) = readme.split_once("## Beside other tools").unwrap();
+    let (results, _) = results.split_once("## Limits").unwrap();
+    let quoted = figures(results);
+    assert!(quoted.len() > 20, "{quoted:?}");
+    let known = figures(&sources);
+    let unknown: Vec<_> = quoted.difference(&known).collect();
+    assert!(unknown.is_empty(), "no source has {unknown:?}");
+}
+
+#[test]
+fn every_link_between_the_docs_leads_to_a_file_and_a_heading() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut pages = vec![root.join("README.md"), root.join("ARCHITECTURE.md")];
+    for folder in ["docs", "docs/tutorials"] {
+        let entries = fs::read_dir(root.join(folder)).unwrap();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        pages.extend(paths.filter(|path| path.is_file()));
     }
+    let mut broken = Vec::new();
+    for page in &pages {
+        let text = fs::read_to_string(page).unwrap();
+        let prose: String = text.split("```").step_by(2).collect();
+        for rest in prose.split("](").skip(1) {
+            let (link, _) = rest.split_once(')').unwrap();
+            if !link.starts_with("http") && !leads_somewhere(page, link) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+fn leads_somewhere(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = match file {
+        "" => page.to_owned(),
+        _ => page.with_file_name(file),
+    };
+    if anchor.is_empty() {
+        return target.exists();
+    }
+    let text = fs::read_to_string(target).unwrap_or_default();
+    let mut headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.any(|heading| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        let words = words.replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "") == anchor
+    })
 }
 
 #[test]

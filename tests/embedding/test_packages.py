@@ -1,4 +1,4 @@
-"""The examples of docs/embedding.md, and each package's own guards."""
+"""The examples of docs/tutorials/embed-a-model.md, and each package's own guards."""
 
 import re
 import subprocess
@@ -21,7 +21,7 @@ def check_example(*command):
 
 @pytest.mark.parametrize("file", ["rust/src/main.rs", "c/tag.c", "javascript/tag.mjs", "python/tag.py"])
 def test_the_docs_show_the_example_that_is_tested(file):
-    assert (EXAMPLES / file).read_text() in (ROOT / "docs" / "embedding.md").read_text()
+    assert (EXAMPLES / file).read_text() in (ROOT / "docs" / "tutorials" / "embed-a-model.md").read_text()
 
 
 def test_the_rust_example(release):

@@ -1,4 +1,4 @@
-//! Makes the built-in English base and tagger from the datasets. `docs/tagger-design.md` gives the method.
+//! Makes the built-in English base and tagger from the datasets. `docs/models.md` gives the method.
 //!
 //! 1. [`corpus`] reads Wikipedia's articles with their links, and [`vectors`] are trained on them.
 //! 2. [`targets`] gives each link's target a class, and [`silver`] labels the text with those.

@@ -13,7 +13,7 @@ use super::checks::Requirement;
 use super::environment::Environment;
 use crate::data::DataRef;
 
-/// How a [`Corpus`] is read. `docs/corpus.md` has the details.
+/// How a [`Corpus`] is read. `docs/word-vectors.md` has the details.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CorpusOptions {
