@@ -16,8 +16,9 @@ use crate::{Results, Task};
 const PAPERS: &str = "tests/fixtures/results-1.json";
 const COMPARISON: &str = "tests/fixtures/comparison-1.json";
 const BEYOND: &str = "tests/fixtures/release-1/beyond.json";
-const PUBLISHED_PAPERS: &str = "reports/results.json";
-const PUBLISHED_BEYOND: &str = "reports/beyond/results.json";
+const PUBLISHED_PAPERS: &str = "tests/fixtures/release-1/published-standard.json.xz";
+const PUBLISHED_BEYOND: &str = "tests/fixtures/release-1/published-beyond.json.xz";
+const CURRENT: &str = "reports/results.json";
 /// Files of format 2 must open in every later release. Add fixtures; never change one.
 const PAPERS_2: &str = "crates/report/fixtures/papers-2.json";
 const BEYOND_2: &str = "crates/report/fixtures/beyond-2.json";
@@ -34,7 +35,7 @@ fn read(name: &str) -> Results {
 
 #[test]
 fn results_are_written_again_as_they_were_read() {
-    for name in [PUBLISHED_PAPERS, COMPARISON, BEYOND, PAPERS_2, BEYOND_2] {
+    for name in [CURRENT, COMPARISON, BEYOND, PAPERS_2, BEYOND_2] {
         let stored = std::fs::read_to_string(in_workspace(name)).unwrap();
         assert!(read(name).to_json().unwrap() == stored, "{name}");
     }
