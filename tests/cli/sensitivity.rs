@@ -88,6 +88,32 @@ fn each_condition_changes_only_what_it_names() {
 }
 
 #[test]
+fn an_unscored_corpus_is_kept_out_of_the_text() {
+    let sandbox = Sandbox::new();
+    let leaked = "one two three four five six seven eight nine ten eleven twelve thirteen";
+    let filler = "Paris is the capital of France\n".repeat(50);
+    sandbox.write("text", format!("{leaked}\n{filler}"));
+    let rows: String = (leaked.split(' ').enumerate())
+        .map(|(place, word)| format!("story 0 {place} {word} -\n"))
+        .collect();
+    sandbox.write(
+        "other.conll",
+        format!("#begin document (story); part 000\n{rows}\n#end document\n"),
+    );
+    let dropped = |unscored: &str| {
+        let profile = format!(
+            "extends = 'sample'\ncorpus = {{ text = ['text'] }}\nanimacy = {{ unscored = [{unscored}] }}"
+        );
+        let results = sandbox
+            .write("p.toml", profile)
+            .json("reproduce --profile p.toml --only similarity");
+        results["details"]["corpora"][0]["overlapping"].clone()
+    };
+    assert_eq!(dropped(""), 0);
+    assert_eq!(dropped("'other.conll'"), 1);
+}
+
+#[test]
 fn a_wrong_condition_or_control_is_refused() {
     let sandbox = Sandbox::new();
     for (right, wrong, message) in [
