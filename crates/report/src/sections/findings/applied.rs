@@ -4,6 +4,8 @@ use super::listing;
 use crate::claims::test_name;
 use crate::description::Target;
 use crate::experiment::Experiment;
+use crate::metric;
+use crate::row::Key;
 use crate::sections::applied::mean;
 
 pub(super) fn paragraphs(experiment: &Experiment) -> Vec<String> {
@@ -25,7 +27,7 @@ pub(super) fn paragraphs(experiment: &Experiment) -> Vec<String> {
             let name = if is_score {
                 test_name(description, key)
             } else {
-                format!("{} of {} on {}", key.metric, key.system, key.dataset)
+                limit_name(key)
             };
             format!("{name} is {mean:.2}, against a target of {}", target.text())
         })
@@ -40,4 +42,14 @@ pub(super) fn paragraphs(experiment: &Experiment) -> Vec<String> {
         listing("Missed", listed(false, true)),
         listing("Limits that are not kept", listed(false, false)),
     ]
+}
+
+/// What a target that is not a main score limits.
+fn limit_name(key: &Key) -> String {
+    let quantity = match key.metric.as_str() {
+        metric::F1_CHANGE => "the change in F1",
+        metric::MEGABYTES => "the size in MB",
+        other => other,
+    };
+    format!("{quantity} of {} on {}", key.system, key.dataset)
 }
