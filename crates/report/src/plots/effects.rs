@@ -43,15 +43,7 @@ pub(crate) fn effect_plot(
     let ends = intervals.flat_map(|interval| [interval.low, interval.high]);
     let y_axis = Axis::new(ends.chain([0.0]).chain(reported), SCORE_STEP, bottom..top);
     let across = |value: f64| [LEFT, RIGHT].map(|x| Point::new(x, y_axis.position(value)));
-    for tick in y_axis.ticks() {
-        let y = tick.position;
-        panel.grid_line(Point::new(LEFT, y), Point::new(RIGHT, y));
-        panel.text(
-            Point::new(LEFT - 5.0, y + 4.0),
-            &tick.label,
-            TextStyle::AxisRight,
-        );
-    }
+    panel.y_grid(&y_axis, LEFT..RIGHT);
     panel.line(&across(0.0), TEXT_COLOUR, 1.0);
     if let Some(reported) = reported {
         panel.line(&across(reported), RED_TRIANGLE.colour, 1.4);

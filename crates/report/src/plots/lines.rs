@@ -34,15 +34,7 @@ pub(crate) fn line_plot(
     let points = || curves.iter().flat_map(|curve| &curve.points);
     let x_axis = Axis::new(points().map(|point| point.x), 1.0, LEFT + 6.0..RIGHT);
     let y_axis = Axis::new(points().map(|point| point.y), SCORE_STEP, bottom..top);
-    for tick in y_axis.ticks() {
-        let y = tick.position;
-        panel.grid_line(Point::new(LEFT, y), Point::new(RIGHT, y));
-        panel.text(
-            Point::new(LEFT - 5.0, y + 4.0),
-            &tick.label,
-            TextStyle::AxisRight,
-        );
-    }
+    panel.y_grid(&y_axis, LEFT..RIGHT);
     for tick in x_axis.ticks() {
         let below = Point::new(tick.position, bottom + 18.0);
         panel.text(below, &tick.label, TextStyle::AxisCentred);

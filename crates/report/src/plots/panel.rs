@@ -1,7 +1,10 @@
 //! The SVG canvas of one plot. Lengths are in pixels, and y grows downwards.
 
+use std::ops::Range;
+
 use html_escape::encode_safe as escape;
 
+use super::axis::Axis;
 use super::style::{GRID_COLOUR, MUTED_COLOUR, Marker, SystemLabel, TEXT_COLOUR};
 
 pub(super) const WIDTH: f64 = 360.0;
@@ -98,6 +101,16 @@ impl Panel {
         );
         panel.height += LINE_HEIGHT;
         panel
+    }
+
+    /// Draws a grid line across `span` at each tick of a vertical axis, with its label to the left.
+    pub(super) fn y_grid(&mut self, axis: &Axis, span: Range<f64>) {
+        for tick in axis.ticks() {
+            let y = tick.position;
+            self.grid_line(Point::new(span.start, y), Point::new(span.end, y));
+            let label_at = Point::new(span.start - 5.0, y + 4.0);
+            self.text(label_at, &tick.label, TextStyle::AxisRight);
+        }
     }
 
     pub(super) fn text(&mut self, Point { x, y }: Point, text: &str, style: TextStyle) {
