@@ -7,7 +7,7 @@ use phrasemark_runtime::internal::compact::Encoder;
 use crate::record::Card;
 
 const BASE_DATA: &str = "the English base, from the text and links of English Wikipedia articles";
-const BASE_LICENCE: &str = "the base in it is under CC BY-SA 3.0; the labels' own terms also apply";
+const BASE_LICENCE: &str = "the base in it is under CC BY-SA 4.0; the labels' own terms also apply";
 const BASE_CREDIT: &str = "Wikipedia's contributors";
 
 /// What a new tagger owes to its base and vectors.

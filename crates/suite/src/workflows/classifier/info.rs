@@ -9,7 +9,7 @@ use serde::Serialize;
 
 const BASE_DATA: &str = "the English base's word vectors, from English Wikipedia articles";
 const BASE_LICENCE: &str =
-    "the base's vectors in it are under CC BY-SA 3.0; the labels' own terms also apply";
+    "the base's vectors in it are under CC BY-SA 4.0; the labels' own terms also apply";
 const BASE_CREDIT: &str = "Wikipedia's contributors";
 
 /// A classifier's score on one set, in percent.
