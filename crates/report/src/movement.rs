@@ -13,6 +13,7 @@ pub(crate) struct Movement<'a> {
 }
 
 pub(crate) struct AtSize<'a> {
+    pub condition: &'a ConditionInfo,
     pub tokens: u64,
     pub verdict: &'a Verdict,
 }
@@ -61,6 +62,12 @@ impl Movement<'_> {
             return None;
         };
         shift(largest.verdict, smallest.verdict)
+    }
+
+    /// The claim on the most text, if it is reversed there.
+    pub fn reversal(&self) -> Option<&AtSize<'_>> {
+        let largest = self.by_size.last()?;
+        (largest.verdict.outcome() == Outcome::Reversed).then_some(largest)
     }
 }
 
@@ -112,7 +119,11 @@ fn movement<'a>(
             continue;
         };
         match &condition.like {
-            None => by_size.extend(condition.tokens.map(|tokens| AtSize { tokens, verdict })),
+            None => by_size.extend(condition.tokens.map(|tokens| AtSize {
+                condition,
+                tokens,
+                verdict,
+            })),
             Some(like) => variations.push(Variation {
                 condition,
                 verdict,

@@ -162,7 +162,7 @@ fn controls(verdicts: &[Verdict]) -> Table {
     .with_columns([
         "Comparison",
         "Should find",
-        "Does",
+        "As expected",
         "Difference",
         "95% interval",
         "p",

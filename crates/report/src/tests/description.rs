@@ -1,27 +1,12 @@
 //! Claims and tables follow from what a run says of itself.
 
-use super::{recorder, report_texts, results, vector_seed};
+use super::{ner, record, recorder, report_texts, results};
 use crate::experiment::Experiment;
 use crate::internal::{
-    Ablation, Benchmark, Counts, DatasetInfo, DatasetRole, Method, Recorder, RunKind, SystemInfo,
+    Ablation, Benchmark, DatasetInfo, DatasetRole, Method, Recorder, RunKind, SystemInfo,
     SystemRole, TaskInfo,
 };
 use crate::{Key, Ranges, Results, Task};
-
-/// Records five seeds of noisy counts that score about `score`.
-fn record(recorder: &mut Recorder, key: Key, score: u64) {
-    let stride = 3 + key.system.len() as u64;
-    for seed in 1..=5 {
-        let counts: Vec<Counts> = (0..30)
-            .map(|document| Counts::of_answers(100, score + (document * 7 + seed * stride) % 11))
-            .collect();
-        recorder.push_counts(key.clone(), vector_seed(seed), &counts);
-    }
-}
-
-fn ner(dataset: &str, system: &str) -> Key {
-    Key::new(Task::Ner, dataset, system, "f1")
-}
 
 fn verdicts(recorder: Recorder) -> Vec<String> {
     let verdicts = recorder.finish().unwrap().verdicts().into_iter();

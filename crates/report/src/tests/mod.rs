@@ -1,12 +1,13 @@
 mod description;
 mod output;
 mod ranges;
+mod sensitivity;
 mod stored;
 
 use std::collections::BTreeMap;
 
 use crate::files::report_files;
-use crate::internal::{Recorder, RunInfo, RunKind, SystemInfo, SystemRole, TaskInfo};
+use crate::internal::{Counts, Recorder, RunInfo, RunKind, SystemInfo, SystemRole, TaskInfo};
 use crate::{Key, Results, Run, Task};
 
 /// A recorder for the profile `p`, which knows NER and some systems of vectors.
@@ -29,6 +30,21 @@ pub(crate) fn vector_seed(seed: u64) -> Run {
         vector_seed: Some(seed),
         task_seed: None,
     }
+}
+
+/// Records five seeds of noisy counts that score about `score`.
+fn record(recorder: &mut Recorder, key: Key, score: u64) {
+    let stride = 3 + key.system.len() as u64;
+    for seed in 1..=5 {
+        let counts: Vec<Counts> = (0..30)
+            .map(|document| Counts::of_answers(100, score + (document * 7 + seed * stride) % 11))
+            .collect();
+        recorder.push_counts(key.clone(), vector_seed(seed), &counts);
+    }
+}
+
+fn ner(dataset: &str, system: &str) -> Key {
+    Key::new(Task::Ner, dataset, system, "f1")
 }
 
 /// Results with one row of NER scores.

@@ -1,20 +1,19 @@
 //! Which way the claims trend, what makes one reversed, and whether the tests pass their controls.
 
 use super::{listing, with_difference};
-use crate::description::Control;
+use crate::description::{ConditionInfo, Control};
 use crate::experiment::Experiment;
-use crate::movement::{Direction, Movement, movements};
+use crate::movement::{AtSize, Direction, Movement, Variation, movements};
 use crate::sections::sensitivity::is_as_expected;
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::Verdict;
 
 pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<String> {
     let movements = movements(&experiment.description, verdicts);
     let trending = |direction: Direction| {
         let trends = movements
             .iter()
-            .filter_map(|movement| Some((movement, movement.trend()?)));
-        let chosen = trends.filter(move |(_, trend)| Direction::of(*trend) == direction);
-        chosen.map(|(movement, trend)| format!("{} ({:+.2})", movement.claim, trend.difference))
+            .filter(move |movement| movement.trend().map(Direction::of) == Some(direction));
+        trends.filter_map(least_to_most)
     };
     let mut paragraphs = vec![
         format!(
@@ -24,37 +23,83 @@ pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<S
             trending(Direction::Down).count(),
             trending(Direction::Unclear).count(),
         ),
-        listing("With more text, these gain", trending(Direction::Up)),
-        listing("These lose", trending(Direction::Down)),
+        listing("It rises for", trending(Direction::Up)),
+        listing("It falls for", trending(Direction::Down)),
     ];
+    paragraphs.push(common_cause(&movements));
     paragraphs.extend(movements.iter().filter_map(cause_of_reversal));
     paragraphs.push(controls(verdicts));
     paragraphs
 }
 
-/// For a claim that is reversed on the most text, names the settings that undo that.
+/// A claim, with its effect on the least text and on the most.
+fn least_to_most(movement: &Movement) -> Option<String> {
+    let least = movement.by_size.first()?.verdict.estimate.difference;
+    let most = movement.by_size.last()?.verdict.estimate.difference;
+    Some(format!(
+        "{} (from {least:+.2} to {most:+.2})",
+        movement.claim
+    ))
+}
+
+/// Names the settings that undo every reversal, if there are several reversals.
+fn common_cause(movements: &[Movement]) -> String {
+    let reversed: Vec<&Movement> = movements
+        .iter()
+        .filter(|movement| movement.reversal().is_some())
+        .collect();
+    let [first, _, ..] = reversed[..] else {
+        return String::new();
+    };
+    let undoes_all = |variation: &&Variation| {
+        reversed
+            .iter()
+            .all(|movement| remedies(movement).any(|other| other.condition == variation.condition))
+    };
+    let settings = remedies(first).filter(undoes_all);
+    listing(
+        &format!(
+            "None of the {} reversed claims stays reversed with",
+            reversed.len()
+        ),
+        settings.map(|variation| variation.condition.title.clone()),
+    )
+}
+
+fn remedies<'a>(movement: &'a Movement) -> impl Iterator<Item = &'a Variation<'a>> {
+    let variations = movement.variations.iter();
+    variations.filter(|variation| variation.undoes_a_reversal())
+}
+
+/// For a claim that is reversed on the most text, names the settings that undo that, and the text that they had.
 fn cause_of_reversal(movement: &Movement) -> Option<String> {
-    let largest = movement.by_size.last()?.verdict;
-    if largest.outcome() != Outcome::Reversed || movement.variations.is_empty() {
+    let largest = movement.reversal()?;
+    if movement.variations.is_empty() {
         return None;
     }
-    let undoing = movement
-        .variations
-        .iter()
-        .filter(|variation| variation.undoes_a_reversal());
-    let settings = undoing.map(|own| {
-        format!(
-            "{} ({:+.2})",
-            own.condition.title, own.verdict.estimate.difference
+    let from_size = |size: &AtSize| {
+        let settings = remedies(movement)
+            .filter(|variation| variation.condition.like.as_ref() == Some(&size.condition.name))
+            .map(|variation| titled_difference(variation.condition, variation.verdict));
+        let start = titled_difference(size.condition, size.verdict);
+        listing(
+            &format!(" On {start}, the reversal goes away with"),
+            settings,
         )
-    });
-    let causes = listing("It is no longer reversed with", settings);
-    let causes = if causes.is_empty() {
-        "No setting that was tried undoes that, so its cause was not found."
-    } else {
-        &causes
     };
-    Some(format!("Reversed: {}. {causes}", with_difference(largest)))
+    let mut causes: String = movement.by_size.iter().map(from_size).collect();
+    if causes.is_empty() {
+        causes = " No setting that was tried undoes that, so its cause was not found.".into();
+    }
+    Some(format!(
+        "Reversed on {}: {}.{causes}",
+        largest.condition.title,
+        with_difference(largest.verdict)
+    ))
+}
+
+fn titled_difference(condition: &ConditionInfo, verdict: &Verdict) -> String {
+    format!("{} ({:+.2})", condition.title, verdict.estimate.difference)
 }
 
 fn controls(verdicts: &[Verdict]) -> String {
