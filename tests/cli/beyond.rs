@@ -105,6 +105,12 @@ fn the_beyond_profile_holds_each_idea_against_its_rival_and_ends_in_advice() {
         page.contains("The tagger gains from tuning at")
             && page.contains("--epochs 1 --with tuning")
     );
+    // The advice below rests on a clear gain at NER, so the findings must open with that gain.
+    let (findings, _) = page.split_once("## Verdicts").unwrap();
+    assert!(
+        findings.contains("At NER on sample: strong beats "),
+        "{findings}"
+    );
     assert!(page.contains("lexicon-filtered beats lexicon at paraphrase on sample"));
     assert!(
         page.split_once("## Advice")

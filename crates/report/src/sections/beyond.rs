@@ -145,8 +145,8 @@ fn tagger_table(taggers: Selection) -> Table {
 }
 
 fn ablations(experiment: &Experiment, taggers: &Selection) -> Table {
-    let caption = "F1 with each feature, less F1 without it. A feature is in the default tagger \
-        if it gains on dev.";
+    let caption = "F1 with each feature, less F1 without it. This tagger uses a feature \
+        by default if it gains on dev.";
     let datasets = taggers.labels(label::dataset);
     let mut table = Table::new("ablations", "What each feature adds", caption)
         .with_columns(["Feature"])

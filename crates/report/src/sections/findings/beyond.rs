@@ -1,34 +1,43 @@
 //! Which of the ideas beyond the papers help.
 
-use super::{listing, with_difference};
-use crate::sections::selection::distinct;
+use super::listing;
 use crate::verdict::{Finding, Verdict};
 
 pub(super) fn paragraphs(verdicts: &[Verdict]) -> Vec<String> {
-    let with = |finding: Finding| {
+    let count = |finding: Finding| {
         verdicts
             .iter()
-            .filter(move |verdict| verdict.finding() == finding)
+            .filter(|verdict| verdict.finding() == finding)
+            .count()
     };
-    let harmed =
-        distinct(with(Finding::Reversed).filter_map(|verdict| verdict.claim.family.clone()));
-    let losses = harmed.into_iter().map(|test| {
-        let on_test =
-            with(Finding::Reversed).filter(|verdict| verdict.claim.family.as_ref() == Some(&test));
-        let systems: Vec<&str> = on_test.map(Verdict::system).collect();
-        format!("{} at {test}", systems.join(", "))
+    let mut paragraphs = vec![format!(
+        "Each idea is held against the same system without that idea. Of {} such comparisons, {} show a clear gain \
+         and {} a clear loss. A useful gain is ruled out in {}, and {} are open.",
+        verdicts.len(),
+        count(Finding::Holds),
+        count(Finding::Reversed),
+        count(Finding::RuledOut),
+        count(Finding::Open),
+    )];
+    let tests = verdicts.chunk_by(|a, b| a.claim.family == b.claim.family);
+    paragraphs.extend(tests.filter_map(on_one_test));
+    paragraphs
+}
+
+/// The clear gains and losses among the verdicts on one test.
+fn on_one_test(verdicts: &[Verdict]) -> Option<String> {
+    let test = verdicts.first()?.claim.family.as_ref()?;
+    let named_test = format!(" at {test}");
+    let clear = verdicts.iter().filter_map(|verdict| {
+        let text = &verdict.claim.text;
+        let outcome = match verdict.finding() {
+            Finding::Holds => text.strip_suffix(&named_test).unwrap_or(text).to_owned(),
+            Finding::Reversed => {
+                format!("{} loses to {}", verdict.system(), verdict.contrast.rival)
+            }
+            Finding::RuledOut | Finding::Open => return None,
+        };
+        Some(format!("{outcome} ({:+.2})", verdict.estimate.difference))
     });
-    vec![
-        format!(
-            "Each idea is held against a rival that differs from it in one thing. Of {} such comparisons, {} show a \
-             clear gain and {} a clear loss. A useful gain is ruled out in {}, and {} are open.",
-            verdicts.len(),
-            with(Finding::Holds).count(),
-            with(Finding::Reversed).count(),
-            with(Finding::RuledOut).count(),
-            with(Finding::Open).count(),
-        ),
-        listing("The gains", with(Finding::Holds).map(with_difference)),
-        listing("The losses", losses),
-    ]
+    Some(listing(&format!("At {test}"), clear))
 }
