@@ -47,7 +47,8 @@ pub(crate) fn effect_plot(
     panel.line(&across(0.0), TEXT_COLOUR, 1.0);
     if let Some(reported) = reported {
         panel.line(&across(reported), RED_TRIANGLE.colour, 1.4);
-        let above = Point::new(LEFT + MARGIN, y_axis.position(reported) - 4.0);
+        // The label starts to the right of the first interval, which may cross the line.
+        let above = Point::new(x_of(first) + MARGIN, y_axis.position(reported) - 4.0);
         panel.text(
             above,
             &format!("the paper's {reported:+.1}"),
