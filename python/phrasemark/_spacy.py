@@ -38,8 +38,8 @@ class Component(Generic[Model]):
     def _annotate(self, docs: list[Doc]) -> None:
         raise NotImplementedError
 
-    @property
-    def model(self) -> Model:
+    def _loaded(self) -> Model:
+        """This is not a property, because spaCy probes a component's attributes before it loads a saved pipeline."""
         if self._model is None:
             self._model = self._load(self._path)
         return self._model
@@ -54,7 +54,7 @@ class Component(Generic[Model]):
             yield from docs
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.model._native.to_bytes()
+        return self._loaded()._native.to_bytes()
 
     def from_bytes(self, file: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._model = self._decode(file)
@@ -62,7 +62,7 @@ class Component(Generic[Model]):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.model.save(Path(path) / MODEL_FILE)
+        self._loaded().save(Path(path) / MODEL_FILE)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._model = self._load(Path(path) / MODEL_FILE)
@@ -88,7 +88,7 @@ class EntityComponent(Component[Tagger]):
 
     def _annotate(self, docs: list[Doc]) -> None:
         texts = [doc.text for doc in docs]
-        found = self.model.tag(texts, wrapped=self.wrapped, threshold=self.threshold, progress=False)
+        found = self._loaded().tag(texts, wrapped=self.wrapped, threshold=self.threshold, progress=False)
         for doc, entities in zip(docs, found, strict=True):
             self._add_entities(doc, entities)
 
@@ -117,8 +117,9 @@ class CategoryComponent(Component[Classifier]):
         return Classifier._of_native(_native.Classifier.from_bytes(file))
 
     def _annotate(self, docs: list[Doc]) -> None:
-        labels = self.model.classes_.tolist()
-        for doc, scores in zip(docs, self.model.predict_proba([doc.text for doc in docs]), strict=True):
+        classifier = self._loaded()
+        labels = classifier.classes_.tolist()
+        for doc, scores in zip(docs, classifier.predict_proba([doc.text for doc in docs]), strict=True):
             doc.cats.update(zip(labels, scores.tolist(), strict=True))
 
 

@@ -1,5 +1,6 @@
 """The components, which spaCy must find by their entry points alone."""
 
+import inspect
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,13 @@ def test_a_saved_pipeline_holds_its_models():
     script = f"import spacy; doc = spacy.load('pipeline')({doc.text!r})"
     script += "; print(*doc.ents, max(doc.cats, key=doc.cats.get))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "London weather\n"
+
+
+@pytest.mark.parametrize("factory", ["phrasemark_ner", "phrasemark_textcat"])
+def test_probing_a_component_reads_no_file(factory):
+    # spaCy probes attributes while it builds a saved pipeline, in an order that changes from run to run.
+    component = spacy.blank("en").add_pipe(factory, config={"model": "gone"})
+    assert "model" not in dict(inspect.getmembers(component))
 
 
 def test_a_model_of_the_wrong_kind_is_refused():
