@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
@@ -73,6 +76,24 @@ fn the_readmes_figures_are_in_a_report_or_a_benchmark() {
     let known = figures(&sources);
     let unknown: Vec<_> = quoted.difference(&known).collect();
     assert!(unknown.is_empty(), "no source has {unknown:?}");
+}
+
+/// The README and the recipes call `cargo run` with no `--bin`, which needs just one default among the default members.
+#[test]
+fn cargo_run_chooses_the_command() {
+    let output = Command::new(env!("CARGO"))
+        .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .unwrap();
+    let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let members = metadata["workspace_default_members"].as_array().unwrap();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    let defaults: Vec<&str> = packages
+        .filter(|package| members.contains(&package["id"]))
+        .filter_map(|package| package["default_run"].as_str())
+        .collect();
+    assert_eq!(defaults, ["phrasemark"]);
 }
 
 #[test]
