@@ -106,9 +106,9 @@ def encoded(most: int | None = None) -> Path:
     return path
 
 
-def epoch(corpus: Path, *flags: object) -> dict[str, float]:
+def epoch(corpus: Path, *flags: object, out: Path = Path(os.devnull)) -> dict[str, float]:
     """Trains for one epoch, and returns the command's figures with those that --verbose gives."""
-    run = timed(BINARY, "train", corpus, "-o", os.devnull, "--epochs", 1, "--json", "--verbose", *flags)
+    run = timed(BINARY, "train", corpus, "-o", out, "--epochs", 1, "--json", "--verbose", *flags)
     (line,) = re.findall(r"epoch 1: (.*)", run.err)
     names = ["epoch", "dealing", "making", "updates", "room"]
     parts = dict(zip(names, map(float, re.findall(r"[\d.]+", line)), strict=True))

@@ -4,6 +4,7 @@ The larger text is ten copies, in which words seen under five times take a new s
 third copy. Its vocabulary then grows about fourfold, as real text's does over a tenfold stretch.
 """
 
+import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -34,7 +35,9 @@ def main() -> None:
         path.unlink()
     rows = [["`corpus encode`", "", "", "", f"{encoding.seconds / 60:.1f}", "", f"{encoding.peak / 2**20:,.0f}"]]
     for model in MODELS:
-        small, big = runs = [epoch(corpus, "--model", model, "--threads", 2) for corpus in [encoded(), large]]
+        # A lexicon model is saved as two files, so it cannot be thrown away as the others are.
+        out = WORK / "lexicon.bin" if model == "lexicon" else Path(os.devnull)
+        small, big = runs = [epoch(corpus, "--model", model, "--threads", 2, out=out) for corpus in [encoded(), large]]
         # What comes before and after the epoch, counting included, is spread over a whole run.
         whole = [run["wall"] + (EPOCHS - 1) * run["epoch"] for run in runs]
         before, after = (seconds / EPOCHS / run["tokens"] * 1e9 for seconds, run in zip(whole, runs, strict=True))
