@@ -118,6 +118,11 @@ impl Verdict {
     }
 }
 
+/// Splits a run's verdicts into the families that were corrected together.
+pub(crate) fn families(verdicts: &[Verdict]) -> impl Iterator<Item = &[Verdict]> {
+    verdicts.chunk_by(|a, b| a.claim.family == b.claim.family)
+}
+
 /// The verdict on each claim that the run has the rows and the seeds to test.
 pub(crate) fn verdicts(experiment: &Experiment) -> Vec<Verdict> {
     let claims = &experiment.description.claims;

@@ -7,7 +7,7 @@ use crate::inference::{ALPHA, Paired};
 use crate::page::Block;
 use crate::row::Key;
 use crate::table::{Cell, Table};
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::{Outcome, Verdict, families};
 
 pub(super) fn blocks(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<Block> {
     let mut blocks = vec![Block::Table(table(experiment, verdicts))];
@@ -60,7 +60,7 @@ fn tests<'a>(experiment: &Experiment, verdicts: &'a [Verdict]) -> Vec<Test<'a>> 
         return Vec::new();
     }
     let mut tests = Vec::new();
-    for verdicts in verdicts.chunk_by(|a, b| a.claim.family == b.claim.family) {
+    for verdicts in families(verdicts) {
         if let Some(name) = &verdicts[0].claim.family {
             tests.push(Test { name, verdicts });
         }

@@ -1,7 +1,7 @@
 //! Which of the ideas beyond the papers help.
 
 use super::listing;
-use crate::verdict::{Finding, Verdict};
+use crate::verdict::{Finding, Verdict, families};
 
 pub(super) fn paragraphs(verdicts: &[Verdict]) -> Vec<String> {
     let count = |finding: Finding| {
@@ -19,8 +19,7 @@ pub(super) fn paragraphs(verdicts: &[Verdict]) -> Vec<String> {
         count(Finding::RuledOut),
         count(Finding::Open),
     )];
-    let tests = verdicts.chunk_by(|a, b| a.claim.family == b.claim.family);
-    paragraphs.extend(tests.filter_map(on_one_test));
+    paragraphs.extend(families(verdicts).filter_map(on_one_test));
     paragraphs
 }
 
