@@ -69,11 +69,18 @@ impl Movement<'_> {
         let largest = self.by_size.last()?;
         (largest.verdict.outcome() == Outcome::Reversed).then_some(largest)
     }
+
+    /// The variations that undo a reversal.
+    pub fn undoing_variations(&self) -> impl Iterator<Item = &Variation<'_>> {
+        self.variations
+            .iter()
+            .filter(|variation| variation.undoes_a_reversal())
+    }
 }
 
 impl Variation<'_> {
     /// A wider interval alone would also end a reversal, so the effect must clearly have risen too.
-    pub fn undoes_a_reversal(&self) -> bool {
+    fn undoes_a_reversal(&self) -> bool {
         self.shift.map(Direction::of) == Some(Direction::Up)
             && self.verdict.outcome() != Outcome::Reversed
             && self.verdict.estimate.interval().high > 0.0

@@ -25,8 +25,8 @@ pub(super) fn paragraphs(experiment: &Experiment, verdicts: &[Verdict]) -> Vec<S
         ),
         listing("It rises for", trending(Direction::Up)),
         listing("It falls for", trending(Direction::Down)),
+        common_cause(&movements),
     ];
-    paragraphs.push(common_cause(&movements));
     paragraphs.extend(movements.iter().filter_map(cause_of_reversal));
     paragraphs.push(controls(verdicts));
     paragraphs
@@ -52,11 +52,13 @@ fn common_cause(movements: &[Movement]) -> String {
         return String::new();
     };
     let undoes_all = |variation: &&Variation| {
-        reversed
-            .iter()
-            .all(|movement| remedies(movement).any(|other| other.condition == variation.condition))
+        reversed.iter().all(|movement| {
+            movement
+                .undoing_variations()
+                .any(|other| other.condition == variation.condition)
+        })
     };
-    let settings = remedies(first).filter(undoes_all);
+    let settings = first.undoing_variations().filter(undoes_all);
     listing(
         &format!(
             "None of the {} reversed claims stays reversed with",
@@ -66,11 +68,6 @@ fn common_cause(movements: &[Movement]) -> String {
     )
 }
 
-fn remedies<'a>(movement: &'a Movement) -> impl Iterator<Item = &'a Variation<'a>> {
-    let variations = movement.variations.iter();
-    variations.filter(|variation| variation.undoes_a_reversal())
-}
-
 /// For a claim that is reversed on the most text, names the settings that undo that, and the text that they had.
 fn cause_of_reversal(movement: &Movement) -> Option<String> {
     let largest = movement.reversal()?;
@@ -78,7 +75,8 @@ fn cause_of_reversal(movement: &Movement) -> Option<String> {
         return None;
     }
     let from_size = |size: &AtSize| {
-        let settings = remedies(movement)
+        let settings = movement
+            .undoing_variations()
             .filter(|variation| variation.condition.like.as_ref() == Some(&size.condition.name))
             .map(|variation| titled_difference(variation.condition, variation.verdict));
         let start = titled_difference(size.condition, size.verdict);
